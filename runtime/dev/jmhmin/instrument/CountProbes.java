@@ -1,0 +1,93 @@
+package dev.jmhmin.instrument;
+
+import dev.jmhmin.worker.Symbols;
+import java.util.HashSet;
+import java.util.Set;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LookupSwitchInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TableSwitchInsnNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+
+/** Probes that count calls and instructions, and note which classes are used. */
+final class CountProbes {
+  private CountProbes() {}
+
+  /** Test code has no number of its own, and touches its class instead. */
+  static void entry(MethodNode method, Integer number, int type) {
+    method.instructions.insert(
+        number == null
+            ? Probe.call("Recorder", "touch", type)
+            : Probe.call("Recorder", "call", number));
+  }
+
+  /** Counts each basic block in full as it starts, even if an exception then cuts it short. */
+  static void blocks(MethodNode method, int number) {
+    Set<AbstractInsnNode> targets = jumpTargets(method);
+    AbstractInsnNode first = null;
+    int size = 0;
+    for (AbstractInsnNode node : method.instructions.toArray()) {
+      if (node.getOpcode() >= 0 && size++ == 0) {
+        first = node;
+      }
+      boolean ends =
+          node instanceof JumpInsnNode || targets.contains(node) || node.getNext() == null;
+      if (ends && size > 0) {
+        InsnList probe = Probe.call("Recorder", "block", number, size);
+        if (first.getOpcode() == Opcodes.NEW) {
+          // Stack frames name a new object by the label that stands right before this instruction.
+          method.instructions.insert(first, probe);
+        } else {
+          method.instructions.insertBefore(first, probe);
+        }
+        size = 0;
+      }
+    }
+  }
+
+  /** Notes sleeps, and reads of another class's static state, which call none of its methods. */
+  static void uses(ClassNode owner, MethodNode method, Symbols symbols) {
+    for (AbstractInsnNode node : method.instructions.toArray()) {
+      if (node.getOpcode() == Opcodes.GETSTATIC) {
+        String holder = ((FieldInsnNode) node).owner;
+        Integer type = symbols.number(holder.replace('/', '.'));
+        if (type != null && !holder.equals(owner.name)) {
+          method.instructions.insertBefore(node, Probe.call("Recorder", "touch", type));
+        }
+      } else if (node instanceof MethodInsnNode && isSleep((MethodInsnNode) node)) {
+        method.instructions.insertBefore(node, Probe.call("Threads", "sleeps"));
+      }
+    }
+  }
+
+  private static boolean isSleep(MethodInsnNode call) {
+    return call.name.equals("sleep")
+        && (call.owner.equals("java/lang/Thread")
+            || call.owner.equals("java/util/concurrent/TimeUnit"));
+  }
+
+  private static Set<AbstractInsnNode> jumpTargets(MethodNode method) {
+    Set<AbstractInsnNode> targets = new HashSet<>();
+    for (TryCatchBlockNode block : method.tryCatchBlocks) {
+      targets.add(block.handler);
+    }
+    for (AbstractInsnNode node : method.instructions) {
+      if (node instanceof JumpInsnNode) {
+        targets.add(((JumpInsnNode) node).label);
+      } else if (node instanceof TableSwitchInsnNode) {
+        targets.add(((TableSwitchInsnNode) node).dflt);
+        targets.addAll(((TableSwitchInsnNode) node).labels);
+      } else if (node instanceof LookupSwitchInsnNode) {
+        targets.add(((LookupSwitchInsnNode) node).dflt);
+        targets.addAll(((LookupSwitchInsnNode) node).labels);
+      }
+    }
+    return targets;
+  }
+}

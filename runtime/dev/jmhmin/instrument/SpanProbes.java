@@ -1,0 +1,102 @@
+package dev.jmhmin.instrument;
+
+import java.lang.invoke.MethodType;
+import java.util.function.Supplier;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FrameNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
+
+/** Probes at both ends of static initialisers, and of the methods that an engine may call. */
+final class SpanProbes {
+  private SpanProbes() {}
+
+  static void initialiser(ClassNode owner, MethodNode method, int type) {
+    Supplier<InsnList> exit = () -> Probe.call("Initialisers", "exit", type);
+    surround(owner, method, Probe.call("Initialisers", "enter", type), exit);
+  }
+
+  static void testCode(ClassNode owner, MethodNode method) {
+    String type = owner.name.replace('/', '.');
+    if (method.name.equals("<init>")) {
+      Supplier<InsnList> exit = () -> Probe.call("Session", "exit", type);
+      surround(owner, method, Probe.call("Session", "construct", type), exit);
+    } else if (engineMayCall(method)) {
+      String name = type + "#" + method.name + method.desc;
+      InsnList enter = Probe.call("Session", "enter", name);
+      if (!method.desc.startsWith("()")) {
+        enter.add(passArguments(method, name));
+      }
+      surround(owner, method, enter, () -> Probe.call("Session", "exit", name));
+    }
+  }
+
+  private static boolean engineMayCall(MethodNode method) {
+    return (method.access & Opcodes.ACC_SYNTHETIC) == 0
+        && (method.visibleAnnotations != null || method.name.matches("test.*|setUp|tearDown"));
+  }
+
+  private static void surround(
+      ClassNode owner, MethodNode method, InsnList enter, Supplier<InsnList> exit) {
+    InsnList code = method.instructions;
+    for (AbstractInsnNode node : code.toArray()) {
+      if (node.getOpcode() >= Opcodes.IRETURN && node.getOpcode() <= Opcodes.RETURN) {
+        code.insertBefore(node, exit.get());
+      }
+    }
+    LabelNode start = new LabelNode();
+    enter.add(start);
+    code.insert(enter);
+    // The verifier allows no handler around super(), and a constructor that throws ends the test.
+    if (!method.name.equals("<init>")) {
+      LabelNode handler = new LabelNode();
+      code.add(handler);
+      if ((owner.version & 0xffff) >= Opcodes.V1_6) {
+        Object[] stack = {"java/lang/Throwable"};
+        code.add(new FrameNode(Opcodes.F_FULL, 0, new Object[0], 1, stack));
+      }
+      code.add(exit.get());
+      code.add(new InsnNode(Opcodes.ATHROW));
+      method.tryCatchBlocks.add(new TryCatchBlockNode(start, handler, handler, null));
+    }
+  }
+
+  private static InsnList passArguments(MethodNode method, String name) {
+    Type[] types = Type.getArgumentTypes(method.desc);
+    InsnList code = new InsnList();
+    code.add(new LdcInsnNode(name));
+    code.add(new LdcInsnNode(types.length));
+    code.add(new TypeInsnNode(Opcodes.ANEWARRAY, "java/lang/Object"));
+    int slot = (method.access & Opcodes.ACC_STATIC) == 0 ? 1 : 0;
+    for (int i = 0; i < types.length; i++) {
+      code.add(new InsnNode(Opcodes.DUP));
+      code.add(new LdcInsnNode(i));
+      code.add(new VarInsnNode(types[i].getOpcode(Opcodes.ILOAD), slot));
+      if (types[i].getSort() < Type.ARRAY) {
+        code.add(box(types[i]));
+      }
+      code.add(new InsnNode(Opcodes.AASTORE));
+      slot += types[i].getSize();
+    }
+    code.add(Probe.invoke("Session", "arguments", "(Ljava/lang/String;[Ljava/lang/Object;)V"));
+    return code;
+  }
+
+  private static MethodInsnNode box(Type primitive) {
+    MethodType returning = MethodType.fromMethodDescriptorString("()" + primitive, null);
+    Type wrapper = Type.getType(returning.wrap().returnType());
+    String descriptor = Type.getMethodDescriptor(wrapper, primitive);
+    return new MethodInsnNode(
+        Opcodes.INVOKESTATIC, wrapper.getInternalName(), "valueOf", descriptor, false);
+  }
+}

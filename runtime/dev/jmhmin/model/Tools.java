@@ -1,0 +1,72 @@
+package dev.jmhmin.model;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Says which jars jmhmin needs beside a test class path, in versions that match it. */
+public final class Tools {
+  private static final String ASM = "9.9.1";
+  private static final String JMH = "1.37";
+
+  /** The last line of the JUnit Platform that runs on Java 8 is 1.x. */
+  private static final String PLATFORM = "1.13.4";
+
+  private Tools() {}
+
+  /** Prints a role and its coordinates on each line, for the class path listed in a file. */
+  public static void main(String[] args) throws IOException {
+    List<File> classpath = new ArrayList<>();
+    for (String entry : Files.readAllLines(Paths.get(args[0]), StandardCharsets.UTF_8)) {
+      classpath.add(new File(entry));
+    }
+    wanted(classpath)
+        .forEach((role, jars) -> jars.forEach(jar -> System.out.println(role + " " + jar)));
+  }
+
+  /** Coordinates by role: {@code asm}, {@code jmh} and {@code junit}. */
+  public static Map<String, List<String>> wanted(Collection<File> classpath) {
+    String jmh = version(classpath, "jmh-core", JMH);
+    Map<String, List<String>> wanted = new LinkedHashMap<>();
+    wanted.put("asm", Collections.singletonList("org.ow2.asm:asm-tree:" + ASM));
+    wanted.put("jmh", Collections.singletonList("org.openjdk.jmh:jmh-generator-annprocess:" + jmh));
+    wanted.put("junit", junit(classpath));
+    return wanted;
+  }
+
+  private static List<String> junit(Collection<File> classpath) {
+    String platform = version(classpath, "junit-platform-commons", PLATFORM);
+    // Until version 6 the engines were numbered 5.x, and the platform 1.x.
+    String engines = platform.replaceFirst("^1\\.", "5.");
+    List<String> jars = new ArrayList<>();
+    jars.add("org.junit.platform:junit-platform-launcher:" + platform);
+    if (version(classpath, "junit-jupiter-api", null) != null) {
+      jars.add("org.junit.jupiter:junit-jupiter-engine:" + engines);
+    }
+    if (version(classpath, "junit(?:-dep)?", null) != null) {
+      jars.add("org.junit.vintage:junit-vintage-engine:" + engines);
+    }
+    return jars;
+  }
+
+  private static String version(Collection<File> classpath, String artifact, String otherwise) {
+    Pattern name = Pattern.compile(artifact + "-(\\d.*)\\.jar");
+    for (File entry : classpath) {
+      Matcher jar = name.matcher(entry.getName());
+      if (jar.matches()) {
+        return jar.group(1);
+      }
+    }
+    return otherwise;
+  }
+}

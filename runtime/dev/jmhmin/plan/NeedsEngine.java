@@ -1,0 +1,16 @@
+package dev.jmhmin.plan;
+
+/** Ends planning. The message completes "it runs through the engine, because". */
+final class NeedsEngine extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  NeedsEngine(String why) {
+    super(why);
+  }
+
+  static void when(boolean condition, String why) {
+    if (condition) {
+      throw new NeedsEngine(why);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package dev.jmhmin.plan;
+
+import dev.jmhmin.model.Json;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Member;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** The steps of one direct call, in the order in which a benchmark takes them. */
+final class Plan {
+  /** From the outermost class to the one that holds the test. */
+  final List<Class<?>> classes;
+
+  final Visibility visibility;
+  final List<Object> instances = new ArrayList<>();
+  final List<Object> classRules = new ArrayList<>();
+  final List<Object> beforeAll = new ArrayList<>();
+  final List<Object> inject = new ArrayList<>();
+  final List<Object> rules = new ArrayList<>();
+  final List<Object> beforeEach = new ArrayList<>();
+  final List<Object> afterEach = new ArrayList<>();
+  final List<Object> afterAll = new ArrayList<>();
+
+  /** How many of the instances, from the outermost, last as long as the class's fixtures. */
+  int shared;
+
+  Object source;
+  Object test;
+  String expected;
+
+  Plan(List<Class<?>> classes) {
+    this.classes = classes;
+    NeedsEngine.when(Visibility.packageOf(classes.get(0)).isEmpty(), "it is in the default package");
+    visibility = new Visibility(classes.get(0));
+  }
+
+  /** A call or construction. A field is read, or with one argument written. */
+  Object step(Member member, int level, Object... arguments) {
+    boolean isStatic = Modifier.isStatic(member.getModifiers());
+    boolean isConstructor = member instanceof Constructor;
+    Class<?> through = isStatic || isConstructor ? member.getDeclaringClass() : classes.get(level);
+    boolean visible = visibility.sees(member, through);
+    return Json.object(
+        "owner", member.getDeclaringClass().getName(),
+        "name", isConstructor ? "<init>" : member.getName(),
+        "descriptor", member instanceof Executable ? descriptor((Executable) member) : null,
+        "instance", isStatic || level < 0 ? null : level,
+        "visible_in", visible ? visibility.name(through) : null,
+        "arguments", Arrays.asList(arguments));
+  }
+
+  /** The argument that is this column of the source's row. */
+  Object column(int index, Class<?> type) {
+    String cast = visibility.sees(type) ? visibility.name(type) : "Object";
+    return Json.object("column", Json.object("index", index, "cast", cast));
+  }
+
+  /** Takes the columns from this row of what a step returns. Fresh ones are made for each call. */
+  void source(Object step, int row, boolean fresh) {
+    source = Json.object("step", step, "row", row, "fresh", fresh);
+  }
+
+  Map<String, Object> describe() {
+    return Json.object(
+        "instances", instances,
+        "shared", shared,
+        "source", source,
+        "class_rules", classRules,
+        "before_all", beforeAll,
+        "inject", inject,
+        "rules", rules,
+        "before_each", beforeEach,
+        "test", test,
+        "expected", expected,
+        "after_each", afterEach,
+        "after_all", afterAll);
+  }
+
+  private static String descriptor(Executable executable) {
+    Class<?> result =
+        executable instanceof Method ? ((Method) executable).getReturnType() : void.class;
+    return MethodType.methodType(result, executable.getParameterTypes()).toMethodDescriptorString();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.jmhmin.plan;
+
+import dev.jmhmin.model.Json;
+import dev.jmhmin.support.Access;
+import dev.jmhmin.worker.Failures;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+
+/** Works out the plain calls that stand for a test, or why only its engine can run it. */
+public final class Plans {
+  private Plans() {}
+
+  /** Describes how one framework runs a test. */
+  interface Planner {
+    void plan(Plan plan, MethodSource test, List<String> invocation, List<Value> arguments)
+        throws ReflectiveOperationException;
+  }
+
+  public static Map<String, Object> of(
+      String uniqueId,
+      List<String> classes,
+      MethodSource test,
+      List<String> invocation,
+      List<Value> arguments) {
+    try {
+      Plan plan;
+      Planner planner;
+      if (uniqueId.startsWith("[engine:junit-jupiter]")) {
+        NeedsEngine.when(uniqueId.contains("[test-factory:"), "it is made by a @TestFactory");
+        NeedsEngine.when(uniqueId.contains("class-template:"), "its class is a template");
+        plan = new Plan(classes.stream().map(Access::type).collect(Collectors.toList()));
+        planner = new JupiterPlanner();
+      } else {
+        NeedsEngine.when(!uniqueId.startsWith("[engine:junit-vintage]"), "its engine is not JUnit");
+        plan = new Plan(Collections.singletonList(Access.type(test.getClassName())));
+        // That class is compiled only where the project has JUnit 4.
+        Class<?> type = Access.type("dev.jmhmin.plan.VintagePlanner");
+        planner = (Planner) type.getDeclaredConstructor().newInstance();
+      }
+      planner.plan(plan, test, invocation, arguments);
+      return Json.object("direct", plan.describe());
+    } catch (NeedsEngine e) {
+      return throughEngine(e.getMessage());
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      return throughEngine("its class could not be examined: " + Failures.describe(e));
+    }
+  }
+
+  public static Map<String, Object> throughEngine(String why) {
+    return Json.object("engine", why);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.jmhmin.recorder;
+
+import java.util.BitSet;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What one run of one test did. */
+public final class Tally {
+  /** Calls and executed instructions by method, on the threads that work for the test. */
+  public final Map<Integer, long[]> counts = new TreeMap<>();
+
+  /** The methods and classes used meanwhile, on any thread. */
+  public final BitSet touched = new BitSet();
+
+  /** Time in the test's constructor, fixtures and body: the engine's share is left out. */
+  public long ownNanos;
+
+  /** Time from start to finish, with rules and extensions. */
+  public long wallNanos;
+
+  public volatile boolean usesThreads;
+  public volatile boolean waits;
+
+  /** The engine's id of the test. It is not known yet while Jupiter constructs the instance. */
+  volatile String test;
+
+  final long openedAt = System.nanoTime();
+  final Object testClass;
+
+  Tally(Object testClass) {
+    this.testClass = testClass;
+  }
+}

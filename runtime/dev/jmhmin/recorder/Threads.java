@@ -1,0 +1,124 @@
+package dev.jmhmin.recorder;
+
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/** Knows which test started each thread, and so whose calls the thread makes. */
+public final class Threads {
+  private static final String[] TIME_OUT_THREADS = {
+    "Time-limited test", "junit-timeout-thread", "junit-jupiter-timeout"
+  };
+
+  private static final Origin UNKNOWN = new Origin(new Tally(null), false);
+  private static final Map<Thread, Origin> ORIGINS = new IdentityHashMap<>();
+  private static final ThreadLocal<Origin> MINE =
+      new ThreadLocal<Origin>() {
+        @Override
+        protected Origin initialValue() {
+          synchronized (ORIGINS) {
+            return ORIGINS.getOrDefault(Thread.currentThread(), UNKNOWN);
+          }
+        }
+      };
+
+  private Threads() {}
+
+  private static final class Origin {
+    final Tally startedIn;
+    final boolean timeOut;
+
+    Origin(Tally startedIn, boolean timeOut) {
+      this.startedIn = startedIn;
+      this.timeOut = timeOut;
+    }
+
+    boolean belongsTo(Tally run) {
+      // A pool that a class fixture or an earlier run of this test started still works for it.
+      return startedIn == run
+          || startedIn.testClass == run.testClass
+              && (startedIn == Session.fixtures
+                  || startedIn.test != null && startedIn.test.equals(run.test));
+    }
+  }
+
+  /** Probe inside the JDK: the current thread starts another. */
+  public static void starts(Thread thread) {
+    Tally run = Session.run;
+    Tally parent =
+        Thread.currentThread() != Recorder.own
+            ? MINE.get().startedIn
+            : run != null ? run : Session.fixtures;
+    if (parent == null) {
+      return;
+    }
+    boolean timeOut = isTimeOut(thread);
+    synchronized (ORIGINS) {
+      ORIGINS.put(thread, new Origin(parent, timeOut));
+    }
+    if (parent == run && timeOut) {
+      Session.excuseWaits();
+    } else if (parent == run) {
+      run.usesThreads = true;
+    }
+  }
+
+  /** Probe inside the JDK: the current thread gives work to a pool, or wakes another thread. */
+  public static void handsOver() {
+    if (Thread.currentThread() == Recorder.own) {
+      Session.noteHandOver();
+    }
+  }
+
+  /** Probe: project code is about to sleep. */
+  public static void sleeps() {
+    Tally run = Session.run;
+    if (run != null && (Thread.currentThread() == Recorder.own || worksForTest())) {
+      run.waits = true;
+    }
+  }
+
+  /** Whether the current thread, which is not the test's own, works for the running test. */
+  static boolean worksForTest() {
+    Tally run = Session.run;
+    Origin origin = MINE.get();
+    if (run == null || !origin.belongsTo(run)) {
+      return false;
+    }
+    if (!origin.timeOut) {
+      run.usesThreads = true;
+    }
+    return true;
+  }
+
+  static boolean isTimeOutOf(Tally run) {
+    Origin origin = MINE.get();
+    return origin.timeOut && origin.belongsTo(run);
+  }
+
+  /** Whether a thread that some test left behind is still using a core. */
+  public static boolean anyLeftRunning() {
+    synchronized (ORIGINS) {
+      ORIGINS.keySet().removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+      for (Thread thread : ORIGINS.keySet()) {
+        StackTraceElement[] stack = thread.getStackTrace();
+        // A thread that is blocked in a system call is RUNNABLE too.
+        if (thread.getState() == Thread.State.RUNNABLE
+            && stack.length > 0
+            && !stack[0].isNativeMethod()) {
+          return true;
+        }
+      }
+      return false;
+    }
+  }
+
+  private static boolean isTimeOut(Thread thread) {
+    for (String prefix : TIME_OUT_THREADS) {
+      if (thread.getName().startsWith(prefix)) {
+        return true;
+      }
+    }
+    // Before 4.12, JUnit gave the thread no name.
+    return thread.getClass().getName().startsWith("org.junit.");
+  }
+}

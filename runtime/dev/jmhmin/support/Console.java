@@ -1,0 +1,23 @@
+package dev.jmhmin.support;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+
+/** A test that prints would do so a million times as a benchmark. */
+public final class Console {
+  private Console() {}
+
+  public static void discard() {
+    PrintStream nowhere =
+        new PrintStream(
+            new OutputStream() {
+              @Override
+              public void write(int b) {}
+
+              @Override
+              public void write(byte[] bytes, int offset, int length) {}
+            });
+    System.setOut(nowhere);
+    System.setErr(nowhere);
+  }
+}

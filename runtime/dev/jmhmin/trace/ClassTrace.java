@@ -1,0 +1,298 @@
+package dev.jmhmin.trace;
+
+import dev.jmhmin.plan.Value;
+import dev.jmhmin.recorder.Session;
+import dev.jmhmin.recorder.Tally;
+import dev.jmhmin.support.Requests;
+import dev.jmhmin.worker.Channel;
+import dev.jmhmin.worker.Failures;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+
+/** Runs one test class up to three times, and reports each test as soon as its outcome is final. */
+final class ClassTrace implements TestExecutionListener {
+  /** A first run that loads this many classes says little about the test's steady time. */
+  private static final int MANY_CLASSES = 100;
+
+  private final Tracer tracer;
+  private final Channel.Request request;
+  private final long cap;
+  private final int[] classOf;
+
+  /** Unique ids that have their outcome, from an earlier JVM too. */
+  private final Set<String> done;
+
+  private final Map<String, TestTrace> pending = new LinkedHashMap<>();
+  private final Map<String, Integer> invocations = new HashMap<>();
+  private final Deque<String> containers = new ArrayDeque<>();
+  private final Set<String> ranThisPass = new HashSet<>();
+
+  private Discovery discovery;
+  private Tally fixtures;
+  private TestPlan plan;
+  private TestTrace running;
+  private int pass;
+  private long classesAtStart;
+  private long fixtureNanos;
+
+  ClassTrace(Tracer tracer, Channel.Request request) {
+    this.tracer = tracer;
+    this.request = request;
+    cap = request.number("cap");
+    classOf = tracer.symbols.classOf;
+    done = new HashSet<>(request.all("done"));
+  }
+
+  void trace() {
+    Set<String> classes = new HashSet<>();
+    fixtures = Session.beginClass(classes);
+    Session.argumentListener = this::capture;
+    report(null, null);
+    discovery = new Discovery(tracer.launcher, request);
+    classes.addAll(discovery.classes);
+    List<String> selected = firstSelection();
+    for (pass = 1; !selected.isEmpty(); pass++) {
+      run(selected);
+      selected = new ArrayList<>(pending.keySet());
+    }
+  }
+
+  void finish(boolean retire) {
+    Session.endFixtures();
+    tracer.channel.send(
+        "finished",
+        "fixtures", TestTrace.reach(fixtures.touched, classOf),
+        "fixture_nanos", fixtureNanos,
+        "retire", retire);
+  }
+
+  void lastWords(String reason, String detail) {
+    BitSet touched = new BitSet();
+    if (running != null) {
+      touched.or(running.touched);
+      touched.or(Session.endTest().touched);
+    }
+    Session.endFixtures();
+    tracer.channel.send(
+        "dying",
+        "reason", reason,
+        "detail", detail,
+        "reach", TestTrace.reach(touched, classOf),
+        "fixtures", TestTrace.reach(fixtures.touched, classOf));
+  }
+
+  private List<String> firstSelection() {
+    // These containers took an earlier JVM down.
+    List<String> fatal = request.all("fatal");
+    for (int i = 0; i < fatal.size(); i++) {
+      rejectUnder(fatal.get(i), request.all("reason").get(i), request.all("detail").get(i));
+    }
+    List<String> selected = new ArrayList<>();
+    if (!request.all("only").isEmpty()) {
+      selected.addAll(request.all("only"));
+      selected.removeIf(id -> done.contains(id) || fatal.stream().anyMatch(f -> within(id, f)));
+      return selected;
+    }
+    discovery.leaves.forEach(
+        (id, name) -> {
+          if (withinCap(id, name)) {
+            expand(id, selected);
+          }
+        });
+    return selected;
+  }
+
+  /** Names invocations one by one, so that those past the cap and fatal ones never start. */
+  private void expand(String id, List<String> selected) {
+    if (done.contains(id) || request.all("fatal").contains(id)) {
+      return;
+    }
+    boolean holdsDone = done.stream().anyMatch(other -> within(other, id));
+    List<String> children = Discovery.children(id, cap + 1);
+    if (children.isEmpty() || !discovery.leaves.containsKey(id) && !holdsDone) {
+      selected.add(id);
+    } else {
+      children.forEach(child -> expand(child, selected));
+    }
+  }
+
+  private boolean withinCap(String id, TestName name) {
+    if (name.invocation.isEmpty()) {
+      return true;
+    }
+    int count = invocations.merge(name.withoutInvocation(), 1, Integer::sum);
+    if (count == cap + 1) {
+      String detail = "this and later invocations are past the cap of " + cap + " for a method";
+      reject(new TestTrace(id, name), "over-cap", detail);
+    }
+    return count <= cap;
+  }
+
+  private void run(List<String> selected) {
+    ranThisPass.clear();
+    long before = fixtures.ownNanos;
+    tracer.launcher.execute(
+        Requests.of(
+                selected.stream()
+                    .map(DiscoverySelectors::selectUniqueId)
+                    .collect(Collectors.toList()))
+            .build(),
+        this);
+    tracer.defaults.restore();
+    fixtureNanos = fixtures.ownNanos - before;
+    long slow = TimeUnit.MILLISECONDS.toNanos(request.number("slow_ms"));
+    for (TestTrace test : new ArrayList<>(pending.values())) {
+      if (!ranThisPass.contains(test.uniqueId)) {
+        reject(test, "passes-once", "the engine did not find it again");
+      } else if (!test.needsAnotherRun(slow)) {
+        report(null, null);
+        test.shareLazySetUp(classOf);
+        emit(test, test.passed(classOf));
+      }
+    }
+  }
+
+  @Override
+  public void testPlanExecutionStarted(TestPlan started) {
+    plan = started;
+  }
+
+  @Override
+  public void executionStarted(TestIdentifier node) {
+    String id = node.getUniqueId();
+    if (!node.isTest()) {
+      // Vintage announces a class late, when its first test already has an instance.
+      if (containers.isEmpty() || !id.startsWith("[engine:junit-vintage]")) {
+        Session.endFixtures();
+      }
+      containers.push(id);
+      report(id, null);
+      return;
+    }
+    running = test(node);
+    report(id, running.name.toString());
+    classesAtStart = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
+    Session.beginTest(id);
+  }
+
+  @Override
+  public void executionFinished(TestIdentifier node, TestExecutionResult result) {
+    if (!node.isTest()) {
+      containers.poll();
+    } else if (running != null) {
+      running.add(Session.endTest());
+      long loaded = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
+      running.loadedManyClasses = loaded - classesAtStart > MANY_CLASSES;
+      ranThisPass.add(running.uniqueId);
+      running = null;
+      Thread.interrupted();
+    }
+    if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
+      boolean aborted = result.getStatus() == TestExecutionResult.Status.ABORTED;
+      String detail = result.getThrowable().map(Failures::describe).orElse("no reason given");
+      rejectUnder(node.getUniqueId(), aborted ? "aborted" : "fails", detail);
+    }
+    report(containers.peek(), null);
+  }
+
+  @Override
+  public void executionSkipped(TestIdentifier node, String reason) {
+    Session.endFixtures();
+    if (node.isTest()) {
+      test(node);
+    }
+    rejectUnder(node.getUniqueId(), "disabled", reason == null ? "" : reason);
+  }
+
+  private TestTrace test(TestIdentifier node) {
+    String id = node.getUniqueId();
+    if (pending.containsKey(id)) {
+      return pending.get(id);
+    }
+    TestName known = discovery.leaves.get(id);
+    TestTrace test = new TestTrace(id, known != null ? known : new TestName(plan, node));
+    // A runner that can't be filtered also runs tests that nobody asked for.
+    boolean wanted =
+        known != null
+            ? invocationIsWanted(known)
+            : !test.name.invocation.isEmpty() && withinCap(id, test.name);
+    if (wanted && pass == 1 && !done.contains(id)) {
+      pending.put(id, test);
+    }
+    return test;
+  }
+
+  private boolean invocationIsWanted(TestName name) {
+    return name.invocation.isEmpty() || Long.parseLong(name.invocation.get(0)) < cap;
+  }
+
+  private void capture(String method, Object[] arguments) {
+    TestTrace test = running;
+    if (test != null
+        && test.name.source != null
+        && method.contains("#" + test.name.source.getMethodName() + "(")) {
+      test.arguments = Arrays.stream(arguments).map(Value::new).collect(Collectors.toList());
+    }
+  }
+
+  private void rejectUnder(String container, String reason, String detail) {
+    for (TestTrace test : new ArrayList<>(pending.values())) {
+      if (within(test.uniqueId, container)) {
+        reject(test, reason, detail);
+      }
+    }
+    List<String> only = request.all("only");
+    discovery.leaves.forEach(
+        (id, name) -> {
+          boolean asked = only.isEmpty() || only.stream().anyMatch(one -> within(one, id));
+          if (within(id, container)
+              && asked
+              && invocationIsWanted(name)
+              && done.stream().noneMatch(other -> within(other, id))) {
+            reject(new TestTrace(id, name), reason, detail);
+          }
+        });
+  }
+
+  private void reject(TestTrace test, String reason, String detail) {
+    emit(
+        test,
+        pass > 1 && !reason.equals("passes-once")
+            ? test.rejected("passes-once", "in run " + pass + ": " + detail, classOf)
+            : test.rejected(reason, detail, classOf));
+  }
+
+  private void emit(TestTrace test, Map<String, Object> description) {
+    pending.remove(test.uniqueId);
+    if (done.add(test.uniqueId)) {
+      tracer.channel.send("test", "trace", description);
+    }
+  }
+
+  /** Tells jmhmin whom to blame if the JVM dies now, and restarts the time limit. */
+  private void report(String uniqueId, String test) {
+    tracer.watchdog.allow(request.number("hang_ms"));
+    tracer.channel.send("at", "unique_id", uniqueId, "test", test);
+  }
+
+  private static boolean within(String id, String container) {
+    return id.startsWith(container);
+  }
+}
