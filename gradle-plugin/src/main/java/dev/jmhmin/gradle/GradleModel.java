@@ -1,0 +1,118 @@
+package dev.jmhmin.gradle;
+
+import dev.jmhmin.model.Json;
+import dev.jmhmin.model.Tools;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.gradle.api.Project;
+import org.gradle.api.artifacts.Dependency;
+import org.gradle.api.file.FileCollection;
+import org.gradle.api.tasks.SourceSet;
+import org.gradle.api.tasks.SourceSetContainer;
+import org.gradle.api.tasks.bundling.Jar;
+import org.gradle.api.tasks.compile.JavaCompile;
+import org.gradle.api.tasks.testing.Test;
+import org.gradle.api.tasks.testing.junit.JUnitOptions;
+import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
+
+/** Describes one Gradle project that has the Java plugin. */
+final class GradleModel {
+  private final Project project;
+  private final Test test;
+  private final SourceSet main;
+  private final SourceSet tests;
+
+  GradleModel(Project project) {
+    this.project = project;
+    test = project.getTasks().withType(Test.class).getByName("test");
+    SourceSetContainer sets = project.getExtensions().getByType(SourceSetContainer.class);
+    main = sets.getByName(SourceSet.MAIN_SOURCE_SET_NAME);
+    tests = sets.getByName(SourceSet.TEST_SOURCE_SET_NAME);
+  }
+
+  /** What must be built before the description holds. */
+  FileCollection inputs() {
+    return project.files(test.getClasspath(), test.getTestClassesDirs(), main.getOutput());
+  }
+
+  Map<String, Object> describe() {
+    JavaCompile compile =
+        project.getTasks().withType(JavaCompile.class).getByName(main.getCompileJavaTaskName());
+    Set<File> resources = new LinkedHashSet<>(main.getResources().getSrcDirs());
+    resources.addAll(tests.getResources().getSrcDirs());
+    Set<File> classpath = test.getClasspath().getFiles();
+    Jar jar = project.getTasks().withType(Jar.class).getByName(main.getJarTaskName());
+    Integer release = compile.getOptions().getRelease().getOrNull();
+    boolean isRoot = project.getPath().equals(":");
+    return Json.object(
+        "name", isRoot ? project.getName() : project.getPath().substring(1).replace(':', '-'),
+        "folder", project.getProjectDir(),
+        "build_folder", project.getLayout().getBuildDirectory().get().getAsFile(),
+        "sources", main.getAllJava().getSrcDirs(),
+        "test_sources", tests.getAllJava().getSrcDirs(),
+        "resources", resources,
+        "classes", main.getOutput().getFiles(),
+        "test_classes", test.getTestClassesDirs().getFiles(),
+        "archives", Collections.singleton(jar.getArchiveFile().get().getAsFile()),
+        "classpath", classpath,
+        "jdk", test.getJavaLauncher().get().getMetadata().getInstallationPath().getAsFile(),
+        "encoding", compile.getOptions().getEncoding(),
+        "release", release != null ? release.toString() : compile.getTargetCompatibility(),
+        "working_folder", test.getWorkingDir(),
+        "jvm_args", test.getAllJvmArgs(),
+        "environment", environment(),
+        "filter", filter(),
+        "tools", tools(classpath));
+  }
+
+  /** Only what the build adds: the rest is inherited, and may hold secrets. */
+  private Map<String, String> environment() {
+    Map<String, String> added = new LinkedHashMap<>();
+    test.getEnvironment().forEach((name, value) -> added.put(name, String.valueOf(value)));
+    added.entrySet().removeAll(System.getenv().entrySet());
+    return added;
+  }
+
+  private Map<String, Object> filter() {
+    Set<String> tags = Collections.emptySet();
+    Set<String> notTags = Collections.emptySet();
+    if (test.getOptions() instanceof JUnitPlatformOptions) {
+      tags = ((JUnitPlatformOptions) test.getOptions()).getIncludeTags();
+      notTags = ((JUnitPlatformOptions) test.getOptions()).getExcludeTags();
+    } else if (test.getOptions() instanceof JUnitOptions) {
+      tags = ((JUnitOptions) test.getOptions()).getIncludeCategories();
+      notTags = ((JUnitOptions) test.getOptions()).getExcludeCategories();
+    }
+    return Json.object(
+        "includes", test.getIncludes(),
+        "excludes", test.getEnabled() ? test.getExcludes() : Collections.singleton("**"),
+        "include_names", test.getFilter().getIncludePatterns(),
+        "exclude_names", test.getFilter().getExcludePatterns(),
+        "include_tags", tags,
+        "exclude_tags", notTags);
+  }
+
+  private Map<String, Set<File>> tools(Set<File> classpath) {
+    Map<String, Set<File>> tools = new LinkedHashMap<>();
+    // A project without tests may have no repository to resolve from.
+    if (!project.hasProperty("jmhmin.jars") && !tests.getAllSource().isEmpty()) {
+      Tools.wanted(classpath).forEach((role, jars) -> tools.put(role, resolve(jars)));
+    }
+    return tools;
+  }
+
+  private Set<File> resolve(List<String> coordinates) {
+    List<Dependency> jars = new ArrayList<>();
+    coordinates.forEach(jar -> jars.add(project.getDependencies().create(jar)));
+    return project
+        .getConfigurations()
+        .detachedConfiguration(jars.toArray(new Dependency[0]))
+        .getFiles();
+  }
+}

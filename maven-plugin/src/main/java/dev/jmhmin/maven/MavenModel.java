@@ -1,0 +1,176 @@
+package dev.jmhmin.maven;
+
+import dev.jmhmin.model.Json;
+import dev.jmhmin.model.Tools;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.maven.artifact.Artifact;
+import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Resource;
+import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.Toolchain;
+import org.apache.maven.toolchain.ToolchainManager;
+import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.collection.CollectRequest;
+import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.resolution.DependencyRequest;
+import org.eclipse.aether.resolution.DependencyResolutionException;
+
+/** Describes a reactor whose tests have been compiled. */
+final class MavenModel {
+  private final MavenSession session;
+  private final RepositorySystem repositories;
+  private final ToolchainManager toolchains;
+
+  MavenModel(MavenSession session, RepositorySystem repositories, ToolchainManager toolchains) {
+    this.session = session;
+    this.repositories = repositories;
+    this.toolchains = toolchains;
+  }
+
+  Map<String, Object> describe() throws DependencyResolutionException {
+    List<Object> modules = new ArrayList<>();
+    Set<File> buildFiles = new LinkedHashSet<>();
+    buildFiles.add(session.getRequest().getUserSettingsFile());
+    buildFiles.add(session.getRequest().getUserToolchainsFile());
+    for (MavenProject project : session.getProjects()) {
+      for (MavenProject p = project; p != null; p = p.getParent()) {
+        buildFiles.add(p.getFile());
+      }
+      if (!project.getPackaging().equals("pom")) {
+        modules.add(module(project));
+      }
+    }
+    buildFiles.remove(null);
+    return Json.object("format", 1, "tool", "maven", "build_files", buildFiles, "modules", modules);
+  }
+
+  private Map<String, Object> module(MavenProject project) throws DependencyResolutionException {
+    List<PluginSettings> executions =
+        PluginSettings.of(session, project, "maven-surefire-plugin", "test");
+    PluginSettings compiler =
+        PluginSettings.of(session, project, "maven-compiler-plugin", "compile").get(0);
+    List<File> classpath = classpath(project, executions.get(0));
+    List<String> resources = new ArrayList<>();
+    for (List<Resource> set : Arrays.asList(project.getResources(), project.getTestResources())) {
+      set.forEach(resource -> resources.add(resource.getDirectory()));
+    }
+    String release = compiler.text("release", "maven.compiler.release");
+    return Json.object(
+        "name", project.getArtifactId(),
+        "folder", project.getBasedir(),
+        "build_folder", project.getBuild().getDirectory(),
+        "sources", project.getCompileSourceRoots(),
+        "test_sources", project.getTestCompileSourceRoots(),
+        "resources", resources,
+        "classes", Collections.singleton(project.getBuild().getOutputDirectory()),
+        "test_classes", Collections.singleton(project.getBuild().getTestOutputDirectory()),
+        "archives", archives(project),
+        "classpath", classpath,
+        "jdk", jdk(project, executions.get(0)),
+        "encoding", compiler.text("encoding", "project.build.sourceEncoding"),
+        "release", release != null ? release : compiler.text("target", "maven.compiler.target"),
+        "surefire", executions.stream().map(this::surefire).collect(Collectors.toList()),
+        "tools", tools(project, classpath));
+  }
+
+  /** Surefire's settings as given. The core knows what they mean, and their defaults. */
+  private Map<String, Object> surefire(PluginSettings settings) {
+    Map<String, String> properties = settings.map("systemProperties");
+    properties.putAll(settings.map("systemPropertyVariables"));
+    session
+        .getUserProperties()
+        .forEach((key, value) -> properties.put(key.toString(), value.toString()));
+    properties.keySet().removeIf(key -> key.matches("jmhmin\\..*|maven\\.ext\\..*|style\\.color"));
+    return Json.object(
+        "skip", settings.isSet("skip") || settings.isSet("skipTests"),
+        "arg_line", settings.text("argLine", "argLine"),
+        "assertions", settings.text("enableAssertions", "enableAssertions"),
+        "working_folder", settings.text("workingDirectory", null),
+        "properties", properties,
+        "properties_file", settings.text("systemPropertiesFile", "surefire.systemPropertiesFile"),
+        "parameters", settings.map("properties").get("configurationParameters"),
+        "environment", settings.map("environmentVariables"),
+        "test", settings.text("test", "test"),
+        "includes", settings.list("includes", "surefire.includes"),
+        "excludes", settings.list("excludes", "surefire.excludes"),
+        "includes_file", settings.text("includesFile", "surefire.includesFile"),
+        "excludes_file", settings.text("excludesFile", "surefire.excludesFile"),
+        "groups", settings.text("groups", "groups"),
+        "excluded_groups", settings.text("excludedGroups", "excludedGroups"));
+  }
+
+  private static List<File> classpath(MavenProject project, PluginSettings surefire) {
+    List<File> classpath = new ArrayList<>();
+    classpath.add(new File(project.getBuild().getTestOutputDirectory()));
+    classpath.add(new File(project.getBuild().getOutputDirectory()));
+    List<String> excluded =
+        surefire.list("classpathDependencyExcludes", "maven.test.dependency.excludes");
+    for (Artifact artifact : project.getArtifacts()) {
+      if (artifact.getArtifactHandler().isAddedToClasspath()
+          && artifact.getFile() != null
+          && !excluded.contains(artifact.getGroupId() + ":" + artifact.getArtifactId())) {
+        classpath.add(artifact.getFile());
+      }
+    }
+    for (String extra :
+        surefire.list("additionalClasspathElements", "maven.test.additionalClasspath")) {
+      classpath.add(project.getBasedir().toPath().resolve(extra).toFile());
+    }
+    return classpath;
+  }
+
+  private static List<File> archives(MavenProject project) {
+    File main = project.getArtifact().getFile();
+    return main != null && main.isFile() ? Collections.singletonList(main) : Collections.emptyList();
+  }
+
+  private String jdk(MavenProject project, PluginSettings surefire) {
+    MavenSession own = session.clone();
+    own.setCurrentProject(project);
+    Map<String, String> wanted = surefire.map("jdkToolchain");
+    Toolchain toolchain =
+        wanted.isEmpty()
+            ? toolchains.getToolchainFromBuildContext("jdk", own)
+            : toolchains.getToolchains(own, "jdk", wanted).stream().findFirst().orElse(null);
+    String java = surefire.text("jvm", "jvm");
+    if (java == null && toolchain != null) {
+      java = toolchain.findTool("java");
+    }
+    return java == null
+        ? System.getProperty("java.home")
+        : new File(java).getAbsoluteFile().getParentFile().getParent();
+  }
+
+  private Map<String, List<File>> tools(MavenProject project, List<File> classpath)
+      throws DependencyResolutionException {
+    Map<String, List<File>> tools = new LinkedHashMap<>();
+    for (Map.Entry<String, List<String>> role : Tools.wanted(classpath).entrySet()) {
+      CollectRequest wanted = new CollectRequest();
+      wanted.setRepositories(project.getRemoteProjectRepositories());
+      role.getValue()
+          .forEach(jar -> wanted.addDependency(new Dependency(new DefaultArtifact(jar), "runtime")));
+      boolean given = session.getUserProperties().containsKey("jmhmin.jars");
+      tools.put(role.getKey(), given ? Collections.emptyList() : resolve(wanted));
+    }
+    return tools;
+  }
+
+  private List<File> resolve(CollectRequest wanted) throws DependencyResolutionException {
+    return repositories
+        .resolveDependencies(session.getRepositorySession(), new DependencyRequest(wanted, null))
+        .getArtifactResults()
+        .stream()
+        .map(result -> result.getArtifact().getFile())
+        .collect(Collectors.toList());
+  }
+}

@@ -1,0 +1,175 @@
+//! Reads one class file. Checksums ignore line numbers and the layout of the constant pool.
+
+use crate::files::checksum;
+use cafebabe::attributes::{AttributeData, AttributeInfo, BootstrapMethodEntry, CodeData, InnerClassAccessFlags};
+use cafebabe::bytecode::Opcode;
+use cafebabe::constant_pool::ConstantPoolItem;
+use cafebabe::{MethodAccessFlags, MethodInfo, ParseError};
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+pub struct Class {
+    /// With dots, and `$` for nesting.
+    pub name: String,
+    pub supertypes: Vec<String>,
+    /// Top-level, or a static member: an engine can be given such a class by itself.
+    pub stands_alone: bool,
+    /// Changes with all that is seen from outside a method: supertypes, fields, annotations and what may be overridden.
+    pub shape: u64,
+    /// Changes with anything but debug information.
+    pub whole: u64,
+    /// Names in its constants and annotations, among them every class that it refers to.
+    pub mentions: BTreeSet<String>,
+    pub methods: Vec<Method>,
+}
+
+pub struct Method {
+    pub name: String,
+    pub descriptor: String,
+    /// None for an abstract or native method.
+    pub code: Option<u64>,
+    /// Someone wrote it, and it can run more than once. Lambdas count, but bridges and initialisers don't.
+    pub watchable: bool,
+}
+
+pub fn parse(bytes: &[u8]) -> Result<Class, ParseError> {
+    let file = cafebabe::parse_class(bytes)?;
+    let mut bootstraps: &[BootstrapMethodEntry] = &[];
+    let mut stands_alone = true;
+    for attribute in &file.attributes {
+        match &attribute.data {
+            AttributeData::BootstrapMethods(entries) => bootstraps = entries,
+            AttributeData::InnerClasses(entries) => {
+                if let Some(own) = entries.iter().find(|entry| *entry.inner_class_info == *file.this_class) {
+                    stands_alone =
+                        own.outer_class_info.is_some() && own.access_flags.contains(InnerClassAccessFlags::STATIC);
+                }
+            }
+            _ => {}
+        }
+    }
+    let supertypes: Vec<_> =
+        file.super_class.iter().chain(&file.interfaces).map(|name| name.replace('/', ".")).collect();
+    let mut outline = format!("{:?} {supertypes:?} {}", file.access_flags, declared(&file.attributes));
+    for field in &file.fields {
+        let _ = write!(
+            outline,
+            " {:?} {} {} {}",
+            field.access_flags,
+            field.name,
+            field.descriptor,
+            declared(&field.attributes)
+        );
+    }
+    // Sets, since moving a method changes nothing.
+    let (mut overridable, mut headings, mut bodies) = (BTreeSet::new(), BTreeSet::new(), BTreeSet::new());
+    let mut methods = Vec::new();
+    for info in &file.methods {
+        let heading =
+            format!("{:?} {} {} {}", info.access_flags, info.name, info.descriptor, declared(&info.attributes));
+        let method = method(info, &heading, bootstraps);
+        if !info.access_flags.intersects(MethodAccessFlags::STATIC | MethodAccessFlags::PRIVATE)
+            || info.name == "<clinit>"
+        {
+            overridable.insert(heading.clone());
+        }
+        headings.insert(heading);
+        bodies.insert(method.code);
+        methods.push(method);
+    }
+    let mut mentions = BTreeSet::new();
+    headings.iter().chain([&outline]).for_each(|text| add_names(text, &mut mentions));
+    for constant in file.constantpool_iter() {
+        if let ConstantPoolItem::ClassInfo(name) = constant {
+            add_names(&name, &mut mentions);
+        }
+    }
+    Ok(Class {
+        name: file.this_class.replace('/', "."),
+        supertypes,
+        stands_alone,
+        shape: checksum((&outline, overridable)),
+        whole: checksum((&outline, headings, bodies)),
+        mentions,
+        methods,
+    })
+}
+
+fn method(info: &MethodInfo, heading: &str, bootstraps: &[BootstrapMethodEntry]) -> Method {
+    let code = info.attributes.iter().find_map(|attribute| match &attribute.data {
+        AttributeData::Code(code) => Some(checksum((heading, listing(code, bootstraps)))),
+        _ => None,
+    });
+    let written = !info.access_flags.contains(MethodAccessFlags::SYNTHETIC) || info.name.starts_with("lambda$");
+    Method {
+        name: info.name.to_string(),
+        descriptor: info.descriptor.to_string(),
+        code,
+        watchable: code.is_some() && written && info.name != "<clinit>",
+    }
+}
+
+/// The attributes that a running program can tell apart.
+fn declared(attributes: &[AttributeInfo]) -> String {
+    use AttributeData::{
+        AnnotationDefault, ConstantValue, RuntimeVisibleAnnotations, RuntimeVisibleParameterAnnotations, Signature,
+    };
+    let seen = attributes.iter().map(|attribute| &attribute.data).filter(|data| {
+        matches!(
+            data,
+            ConstantValue(_)
+                | Signature(_)
+                | AnnotationDefault(_)
+                | RuntimeVisibleAnnotations(_)
+                | RuntimeVisibleParameterAnnotations(_)
+        )
+    });
+    format!("{:?}", seen.collect::<Vec<_>>())
+}
+
+fn add_names(text: &str, names: &mut BTreeSet<String>) {
+    for word in text.split(|c: char| !c.is_alphanumeric() && !"_$/.".contains(c)).filter(|word| word.len() > 1) {
+        let name = word.replace('/', ".");
+        // In a descriptor, an L and any primitive parameters stand before the name.
+        if let Some(rest) = name.trim_start_matches(['B', 'C', 'D', 'F', 'I', 'J', 'S', 'Z']).strip_prefix('L') {
+            names.insert(rest.to_owned());
+        }
+        names.insert(name);
+    }
+}
+
+/// The instructions as text. Places are counted in instructions, whose sizes depend on the constant pool.
+fn listing(code: &CodeData, bootstraps: &[BootstrapMethodEntry]) -> String {
+    use Opcode::*;
+    let opcodes = code.bytecode.as_ref().map_or(&[][..], |bytecode| &bytecode.opcodes);
+    let place = |offset: usize| opcodes.partition_point(|(at, _)| *at < offset);
+    let mut text = String::new();
+    for (offset, opcode) in opcodes {
+        let target = |jump: &i32| place(offset.saturating_add_signed(*jump as isize));
+        let _ = match opcode {
+            Goto(jump) | Jsr(jump) | IfAcmpeq(jump) | IfAcmpne(jump) | IfIcmpeq(jump) | IfIcmpge(jump)
+            | IfIcmpgt(jump) | IfIcmple(jump) | IfIcmplt(jump) | IfIcmpne(jump) | Ifeq(jump) | Ifge(jump)
+            | Ifgt(jump) | Ifle(jump) | Iflt(jump) | Ifne(jump) | Ifnonnull(jump) | Ifnull(jump) => {
+                writeln!(text, "{:?} {}", std::mem::discriminant(opcode), target(jump))
+            }
+            Lookupswitch(table) => {
+                let cases: Vec<_> = table.match_offsets.iter().map(|(key, jump)| (key, target(jump))).collect();
+                writeln!(text, "switch {cases:?} {}", target(&table.default))
+            }
+            Tableswitch(table) => {
+                let cases: Vec<_> = table.jumps.iter().map(target).collect();
+                writeln!(text, "switch {} {cases:?} {}", table.low, target(&table.default))
+            }
+            Ldc(constant) | LdcW(constant) => writeln!(text, "ldc {constant:?}"),
+            Invokedynamic(site) => {
+                writeln!(text, "{:?} {:?}", site.name_and_type, bootstraps.get(usize::from(site.attr_index)))
+            }
+            _ => writeln!(text, "{opcode:?}"),
+        };
+    }
+    for handler in &code.exception_table {
+        let places = [handler.start_pc, handler.end_pc, handler.handler_pc].map(|offset| place(offset.into()));
+        let _ = writeln!(text, "{places:?} {:?}", handler.catch_type);
+    }
+    text
+}

@@ -1,0 +1,155 @@
+//! The project's compiled classes, and a number and a checksum for each method and class.
+
+mod class_file;
+
+pub use class_file::Class;
+
+use crate::project::Project;
+use crate::{files, progress};
+use anyhow::Result;
+use rayon::prelude::*;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::PathBuf;
+
+/// A place in [`Index::symbols`].
+pub type Number = u32;
+
+pub struct Symbol {
+    /// `p.Class`, or `p.Class#name(descriptor)`.
+    pub name: String,
+    /// Changes when whatever ran this method, or used this class, may now behave differently.
+    pub checksum: u64,
+    pub watchable: bool,
+}
+
+pub struct Index {
+    /// Production methods, then production classes, then test classes.
+    pub symbols: Vec<Symbol>,
+    pub methods: usize,
+    pub first_test_class: usize,
+    /// For each module, by name.
+    pub test_classes: Vec<BTreeMap<String, Class>>,
+    numbers: HashMap<String, Number>,
+}
+
+/// Two modules may each have a class of one name.
+type ByName<'a> = BTreeMap<&'a str, Vec<&'a Class>>;
+
+impl Index {
+    pub fn read(project: &Project) -> Result<Index> {
+        let production: Vec<_> =
+            project.modules.iter().map(|module| read_all(&module.classes)).collect::<Result<_>>()?;
+        let test_classes: Vec<_> =
+            project.modules.iter().map(|module| read_all(&module.test_classes)).collect::<Result<_>>()?;
+        let (mut code, tests) = (by_name(&production), by_name(&test_classes));
+        code.retain(|name, _| !tests.contains_key(name));
+
+        let mut methods: BTreeMap<String, (Vec<u64>, bool)> = BTreeMap::new();
+        for class in code.values().flatten() {
+            for method in &class.methods {
+                if let Some(checksum) = method.code {
+                    let entry =
+                        methods.entry(format!("{}#{}{}", class.name, method.name, method.descriptor)).or_default();
+                    entry.0.push(checksum);
+                    entry.1 = method.watchable;
+                }
+            }
+        }
+        let method = |(name, (code, watchable))| Symbol { name, checksum: files::checksum(code), watchable };
+        let mut symbols: Vec<_> = methods.into_iter().map(method).collect();
+        let methods = symbols.len();
+        let class =
+            |name: &&str| Symbol { name: name.to_string(), checksum: lineage(name, &code, &tests), watchable: false };
+        symbols.extend(code.keys().map(class));
+        let first_test_class = symbols.len();
+        symbols.extend(tests.keys().map(class));
+        let numbers = symbols.iter().zip(0..).map(|(symbol, number)| (symbol.name.clone(), number)).collect();
+        Ok(Index { symbols, methods, first_test_class, test_classes, numbers })
+    }
+
+    pub fn number(&self, name: &str) -> Option<Number> {
+        self.numbers.get(name).copied()
+    }
+
+    pub fn name(&self, number: Number) -> &str {
+        &self.symbols[number as usize].name
+    }
+
+    /// Changes when any of these symbols does.
+    pub fn checksum(&self, numbers: impl IntoIterator<Item = Number>) -> u64 {
+        let symbols = numbers.into_iter().map(|number| &self.symbols[number as usize]);
+        symbols.fold(0, |sum, symbol| sum.wrapping_add(files::checksum((&symbol.name, symbol.checksum))))
+    }
+
+    /// These test classes, and all classes that they refer to directly or through other test classes.
+    pub fn referred_to(&self, module: usize, classes: &[String]) -> BTreeSet<Number> {
+        let mut found = BTreeSet::new();
+        let mut next: Vec<&String> = classes.iter().collect();
+        while let Some(name) = next.pop() {
+            if self.number(name).is_some_and(|number| found.insert(number)) {
+                next.extend(self.test_class(module, name).into_iter().flat_map(|class| &class.mentions));
+            }
+        }
+        found
+    }
+
+    /// The module's own class of that name, or else another module's.
+    pub fn test_class(&self, module: usize, name: &str) -> Option<&Class> {
+        self.test_classes[module].get(name).or_else(|| self.test_classes.iter().find_map(|classes| classes.get(name)))
+    }
+}
+
+fn by_name(modules: &[BTreeMap<String, Class>]) -> ByName<'_> {
+    let mut classes = ByName::new();
+    for (name, class) in modules.iter().flatten() {
+        classes.entry(name).or_default().push(class);
+    }
+    classes
+}
+
+/// A checksum of a class with its supertypes: all of a test class, and the shape and initialiser of any other.
+fn lineage(name: &str, code: &ByName, tests: &ByName) -> u64 {
+    let mut seen = BTreeSet::new();
+    let mut parts = Vec::new();
+    let mut next = vec![name];
+    while let Some(name) = next.pop() {
+        for class in code.get(name).or(tests.get(name)).filter(|_| seen.insert(name)).into_iter().flatten() {
+            let initialiser =
+                class.methods.iter().find(|method| method.name == "<clinit>").and_then(|method| method.code);
+            parts.push((if tests.contains_key(name) { class.whole } else { class.shape }, initialiser));
+            next.extend(class.supertypes.iter().map(String::as_str));
+        }
+    }
+    files::checksum(parts)
+}
+
+fn read_all(folders: &[PathBuf]) -> Result<BTreeMap<String, Class>> {
+    let mut paths = Vec::new();
+    // Reversed, so that an earlier folder's class replaces a later one's.
+    for folder in folders.iter().rev() {
+        paths.extend(
+            files::under(folder)
+                .filter(|file| {
+                    let name = files::relative(file, folder);
+                    // No class has a hyphen in its name, unlike META-INF, module-info and package-info.
+                    name.ends_with(".class") && !name.contains('-') && !name.contains("jmh_generated/")
+                })
+                .map(|file| (folder, file)),
+        );
+    }
+    let classes =
+        paths.par_iter().map(|(folder, path)| {
+            let bytes = files::read(path)?;
+            match class_file::parse(&bytes) {
+                // One that is not where its name says is a resource.
+                Ok(class) => Ok((files::relative(path, folder) == format!("{}.class", class.name.replace('.', "/")))
+                    .then_some(class)),
+                Err(e) => {
+                    progress::warn(format!("{} is left out, since it is no valid class file: {e}", path.display()));
+                    Ok(None)
+                }
+            }
+        });
+    let classes: Vec<Option<Class>> = classes.collect::<Result<_>>()?;
+    Ok(classes.into_iter().flatten().map(|class| (class.name.clone(), class)).collect())
+}

@@ -1,0 +1,65 @@
+//! `jmhmin run`.
+
+use super::Common;
+use crate::progress::{self, counted};
+use crate::settings::{BuildSettings, JmhSettings, RunSettings, SelectSettings, TraceSettings};
+use crate::{fault, project, run, suite};
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub struct Run {
+    #[command(flatten)]
+    common: Common,
+    #[command(flatten)]
+    run: RunSettings,
+    /// JMH's own options, such as -f 5 -prof gc
+    #[arg(last = true, value_name = "JMH OPTIONS")]
+    jmh: Vec<String>,
+}
+
+impl Run {
+    pub fn execute(&self) -> Result<()> {
+        let mut workspace = self.common.open()?;
+        let settings = workspace.file.under(&self.run)?;
+        let options = run::options(&self.jmh, settings.quick)?;
+        // The suite was made for one way of building, which need not be typed twice.
+        if self.common.build == BuildSettings::default()
+            && let Some(flags) = project::last_flags(&workspace)
+        {
+            workspace.set_build_flags(flags)?;
+        }
+        let file = &workspace.file;
+        let selection = match suite::stored(&workspace) {
+            Some(selection) => selection,
+            None => {
+                progress::say("Nothing is selected yet, so `select` runs first");
+                let (select, trace) = (file.under(&SelectSettings::default())?, file.under(&TraceSettings::default())?);
+                suite::select(&workspace, &select, &trace, &file.under(&JmhSettings::default())?)?
+            }
+        };
+        let results = settings.results.unwrap_or_else(|| workspace.out.join("results.json"));
+        let run = run::run(&workspace, &project::load(&workspace)?, &selection, &options, &results)?;
+        self.common.print(&run, || Ok(table(&run)))?;
+        progress::say(format!("Wrote {} to {}", counted(run.benchmarks.len(), "result"), results.display()));
+        if run.missing.is_empty() {
+            return Ok(());
+        }
+        let list: String = run.missing.iter().map(|missing| format!("\n{}{}", missing.name, missing.detail)).collect();
+        Err(fault::failed(
+            format!("{} gave no result:{list}", counted(run.missing.len(), "benchmark")),
+            format!(
+                "Fix the test, or select again with --exclude-test. JMH's output is in {}.",
+                workspace.log("jmh").display()
+            ),
+        ))
+    }
+}
+
+fn table(run: &run::Run) -> String {
+    let width = run.benchmarks.iter().map(|row| row.name.chars().count()).max().unwrap_or(0);
+    let number = |value: &serde_json::Value| value.as_f64().map_or("?".into(), |number| format!("{number:.3}"));
+    let line = |row: &run::Row| {
+        format!("{:width$}  {:>16} ± {:>14}  {}\n", row.name, number(&row.score), number(&row.error), row.unit)
+    };
+    run.benchmarks.iter().map(line).collect()
+}

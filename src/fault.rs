@@ -1,0 +1,74 @@
+//! Failures as users see them: a cause, a remedy and an exit status.
+
+use std::{fmt, io};
+
+const WRONG_INPUT: u8 = 2;
+const FAILED: u8 = 3;
+const INTERRUPTED: u8 = 130;
+
+#[derive(Debug)]
+struct Fault {
+    status: u8,
+    cause: String,
+    remedy: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.cause)
+    }
+}
+
+impl std::error::Error for Fault {}
+
+fn fault(status: u8, cause: impl Into<String>, remedy: impl Into<String>) -> anyhow::Error {
+    anyhow::Error::new(Fault { status, cause: cause.into(), remedy: remedy.into() })
+}
+
+/// A wrong call, setting or input file.
+pub fn wrong_input(cause: impl Into<String>, remedy: impl Into<String>) -> anyhow::Error {
+    fault(WRONG_INPUT, cause, remedy)
+}
+
+/// The build or a JVM failed, or nothing was usable.
+pub fn failed(cause: impl Into<String>, remedy: impl Into<String>) -> anyhow::Error {
+    fault(FAILED, cause, remedy)
+}
+
+pub fn interrupted() -> anyhow::Error {
+    fault(INTERRUPTED, "interrupted", "Run the same command again: it goes on from what is finished.")
+}
+
+/// The message and the exit status for any error.
+pub fn explain(error: &anyhow::Error) -> (String, u8) {
+    let cause = format!("{error:#}");
+    let io_kind = error.chain().find_map(|e| e.downcast_ref::<io::Error>()).map(io::Error::kind);
+    // A child process reports a full disk only in its output.
+    let disk_full = matches!(io_kind, Some(io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded))
+        || cause.contains("No space left on device");
+    let (remedy, status) = match error.downcast_ref::<Fault>() {
+        _ if disk_full => ("The disk is full. Free some space, or give --out a folder on another disk.", FAILED),
+        Some(fault) => (fault.remedy.as_str(), fault.status),
+        None if io_kind.is_some() => {
+            ("Check that path and its permissions. --out moves the output folder, and JMHMIN_CACHE the cache.", FAILED)
+        }
+        None => ("Delete the output folder and try again. If that fails too, please report it.", FAILED),
+    };
+    (format!("error: {cause}\n{remedy}"), status)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_disk_is_named_whoever_met_it() {
+        let own = anyhow::Error::new(io::Error::from(io::ErrorKind::StorageFull)).context("writing");
+        let child = wrong_input("javac: No space left on device", "Fix the source.");
+        for error in [own, child] {
+            let (message, status) = explain(&error);
+            assert!(message.contains("The disk is full"), "{message}");
+            assert_eq!(status, 3);
+        }
+    }
+}

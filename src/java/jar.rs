@@ -1,0 +1,59 @@
+//! Writing jars. Their manifests carry the class path, so its length, order and folders are kept.
+
+use crate::files;
+use anyhow::Result;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use std::io::{self, Cursor, Write};
+use std::path::{Path, PathBuf};
+use zip::write::SimpleFileOptions;
+
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
+
+/// Writes a jar of the files below `content`.
+pub fn write(jar: &Path, manifest: &[(&str, &str)], content: Option<&Path>) -> Result<()> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file("META-INF/MANIFEST.MF", SimpleFileOptions::default())?;
+    for (name, value) in [("Manifest-Version", "1.0")].iter().chain(manifest) {
+        // A manifest's lines hold 72 bytes, and go on after a space.
+        let line = format!("{name}: {value}");
+        zip.write_all(&line.as_bytes().chunks(70).collect::<Vec<_>>().join(&b"\r\n "[..]))?;
+        zip.write_all(b"\r\n")?;
+    }
+    if let Some(folder) = content {
+        for file in files::under(folder) {
+            zip.start_file(files::relative(&file, folder), SimpleFileOptions::default())?;
+            zip.write_all(&files::read(&file)?)?;
+        }
+    }
+    files::write(jar, zip.finish()?.into_inner())
+}
+
+/// Writes a jar that `java -jar` starts with this class path.
+pub fn write_runnable(jar: &Path, main: &str, classpath: &[PathBuf], content: Option<&Path>) -> Result<()> {
+    let urls: Vec<_> = classpath.iter().map(|entry| url(entry)).collect();
+    write(jar, &[("Main-Class", main), ("Class-Path", &urls.join(" "))], content)
+}
+
+pub fn is_intact(jar: &Path) -> bool {
+    let read_all = || -> Result<()> {
+        let mut zip = zip::ZipArchive::new(Cursor::new(files::read(jar)?))?;
+        for entry in 0..zip.len() {
+            io::copy(&mut zip.by_index(entry)?, &mut io::sink())?;
+        }
+        Ok(())
+    };
+    read_all().is_ok()
+}
+
+/// The artifact and the version that a jar's name gives.
+pub fn coordinates(jar: &Path) -> Option<(&str, &str)> {
+    let name = jar.file_name()?.to_str()?.strip_suffix(".jar")?;
+    let (dash, _) = name.match_indices('-').find(|(at, _)| name[at + 1..].starts_with(|c: char| c.is_ascii_digit()))?;
+    Some((&name[..dash], &name[dash + 1..]))
+}
+
+fn url(entry: &Path) -> String {
+    let path = entry.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let path = utf8_percent_encode(path.trim_matches('/'), ESCAPED);
+    format!("file:/{path}{}", if entry.is_file() { "" } else { "/" })
+}

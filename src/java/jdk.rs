@@ -1,0 +1,87 @@
+//! Finding a JDK, and calling its compiler.
+
+use crate::process::{self, Output};
+use crate::{fault, files};
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const REMEDY: &str = "Install a JDK (8 or later), and point JAVA_HOME or --jdk at it.";
+
+#[derive(Clone, Default, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Jdk {
+    pub home: PathBuf,
+}
+
+impl Jdk {
+    pub fn find(given: Option<&Path>) -> Result<Jdk> {
+        let variable = std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+        let on_path = || {
+            let javac = dunce::canonicalize(which::which("javac").ok()?).ok()?;
+            Some(javac.parent()?.parent()?.to_owned())
+        };
+        match given.map(Path::to_owned).or(variable).or_else(on_path) {
+            Some(home) => Jdk::at(&home),
+            None => Err(fault::failed("no JDK found: JAVA_HOME is not set, and javac is not on the PATH", REMEDY)),
+        }
+    }
+
+    pub fn at(home: &Path) -> Result<Jdk> {
+        // Java 8 calls the jre folder inside the JDK its home.
+        let homes = [Some(home), home.parent().filter(|_| home.ends_with("jre"))];
+        let mut jdks = homes.into_iter().flatten().map(|home| Jdk { home: home.to_owned() });
+        jdks.find(|jdk| jdk.program("javac").is_file())
+            .ok_or_else(|| fault::failed(format!("{} is no JDK: it has no bin/javac", home.display()), REMEDY))
+    }
+
+    /// The feature release, such as 17. Builds of 8 may not state theirs.
+    pub fn version(&self) -> u32 {
+        let release = files::read_text(&self.home.join("release")).unwrap_or_default();
+        let version = release.lines().find_map(|line| line.strip_prefix("JAVA_VERSION=\""));
+        let number = version.and_then(|version| version.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
+        number.unwrap_or(0).max(8)
+    }
+
+    /// Changes when the JDK is updated in place.
+    pub fn stamp(&self) -> u64 {
+        files::stamp([self.program("javac"), self.home.join("release")])
+    }
+
+    pub fn java(&self) -> Command {
+        Command::new(self.program("java"))
+    }
+
+    /// Compiles into a folder. The arguments go through a file, so they may be of any length.
+    pub fn compile(
+        &self,
+        sources: &[PathBuf],
+        classpath: &[PathBuf],
+        options: &[String],
+        into: &Path,
+        log: &Path,
+    ) -> Result<Output> {
+        files::make_folder(into)?;
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        let classpath = std::env::join_paths(classpath.iter().map(PathBuf::as_path).chain([into]))?;
+        let mut arguments = vec!["-d".into(), text(into), "-cp".into(), text(classpath.as_ref())];
+        arguments.extend(["-nowarn", "-Xlint:none", "-Xmaxerrs", "2000"].map(String::from));
+        arguments.extend(options.iter().cloned().chain(sources.iter().map(|source| text(source))));
+        let quoted = arguments.iter().map(|a| format!("\"{}\"\n", a.replace('\\', "\\\\").replace('"', "\\\"")));
+        let file = into.with_extension("javac");
+        files::write(&file, quoted.collect::<String>())?;
+        let mut javac = Command::new(self.program("javac"));
+        // These runs are too short for the optimising compiler to pay.
+        javac.args(["-J-XX:TieredStopAtLevel=1", "-J-Duser.language=en", "-J-Dfile.encoding=UTF-8"]);
+        javac.arg(format!("@{}", file.display())).current_dir(into);
+        let output = process::run(javac, log);
+        files::remove(&file)?;
+        output
+    }
+
+    fn program(&self, name: &str) -> PathBuf {
+        self.home.join("bin").join(format!("{name}{EXE_SUFFIX}"))
+    }
+}

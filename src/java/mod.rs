@@ -1,0 +1,9 @@
+//! The JDK, jars, and the Java that jmhmin carries with it.
+
+pub mod embedded;
+pub mod jar;
+mod jdk;
+mod worker;
+
+pub use jdk::Jdk;
+pub use worker::{Reply, Request, Worker, share_out};

@@ -1,0 +1,108 @@
+//! Disposable JVMs that run the user's code on request. `worker/Channel.java` is the other end.
+
+use crate::fault;
+use crate::process::{Heard, Process};
+use anyhow::Result;
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::de::DeserializeOwned;
+use std::fmt::Display;
+use std::path::Path;
+use std::process::Command;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+const MARKER: &str = "@jmhmin ";
+
+/// A JVM's own watchdog normally speaks first. This is for one that is past speaking.
+const GRACE: Duration = Duration::from_secs(20);
+const START_UP: Duration = Duration::from_secs(120);
+
+#[derive(Clone, Default)]
+pub struct Request(Vec<String>);
+
+impl Request {
+    pub fn with(self, name: &str, value: impl Display) -> Request {
+        self.with_all(name, [value])
+    }
+
+    pub fn with_all(mut self, name: &str, values: impl IntoIterator<Item = impl Display>) -> Request {
+        for value in values {
+            self.0.push(format!("{name}={}", utf8_percent_encode(&value.to_string(), NON_ALPHANUMERIC)));
+        }
+        self
+    }
+}
+
+pub enum Reply<E> {
+    Event(E),
+    Stuck,
+    /// With a description of how.
+    Died(String),
+}
+
+pub struct Worker(Process);
+
+impl Worker {
+    pub fn start(command: Command, log: &Path) -> Result<Worker> {
+        let mut worker = Worker(Process::start(command, log)?);
+        match worker.reply::<serde_json::Value>(START_UP)? {
+            Reply::Event(_) => Ok(worker),
+            _ => Err(fault::failed(
+                format!("the test JVM does not start:{}", worker.0.output().excerpt("Error")),
+                format!(
+                    "Check its arguments with `jmhmin project`. The command and its output are in {}.",
+                    log.display()
+                ),
+            )),
+        }
+    }
+
+    pub fn send(&mut self, request: &Request) {
+        self.0.tell(&request.0.join("&"));
+    }
+
+    pub fn reply<E: DeserializeOwned>(&mut self, limit: Duration) -> Result<Reply<E>> {
+        let start = std::time::Instant::now();
+        // Counted from here, since a stuck JVM may well go on printing.
+        while let Some(patience) = (limit + GRACE).checked_sub(start.elapsed()) {
+            match self.0.listen(patience)? {
+                Heard::Line(line) => match line.strip_prefix(MARKER).map(serde_json::from_str) {
+                    Some(Ok(event)) => return Ok(Reply::Event(event)),
+                    Some(Err(e)) => return Ok(Reply::Died(format!("the JVM's report was garbled: {e}"))),
+                    None if line.is_empty() => {}
+                    None => self.0.note(line),
+                },
+                Heard::Silence => break,
+                Heard::Exit(status) => return Ok(Reply::Died(format!("the JVM ended with {status}"))),
+            }
+        }
+        Ok(Reply::Stuck)
+    }
+}
+
+/// Does the tasks in order on several threads, each with a state of its own, such as its worker.
+pub fn share_out<T: Sync, S: Default, R: Send>(
+    tasks: &[T],
+    threads: usize,
+    work: impl Fn(&mut S, &T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let next = AtomicUsize::new(0);
+    let serve = || -> Result<Vec<(usize, R)>> {
+        let mut state = S::default();
+        let mut results = Vec::new();
+        loop {
+            let number = next.fetch_add(1, Ordering::Relaxed);
+            let Some(task) = tasks.get(number) else { return Ok(results) };
+            let result = work(&mut state, task).inspect_err(|_| next.store(tasks.len(), Ordering::Relaxed));
+            results.push((number, result?));
+        }
+    };
+    let parts = std::thread::scope(|scope| {
+        let running: Vec<_> = (0..threads.min(tasks.len())).map(|_| scope.spawn(serve)).collect();
+        let joined = running.into_iter().map(|thread| thread.join().unwrap_or_else(|p| std::panic::resume_unwind(p)));
+        joined.collect::<Result<Vec<_>>>()
+    })?;
+    let mut results: Vec<_> = parts.into_iter().flatten().collect();
+    results.sort_by_key(|(number, _)| *number);
+    Ok(results.into_iter().map(|(_, result)| result).collect())
+}

@@ -1,0 +1,24 @@
+//! Turns a Java project's tests into a small JMH suite that catches slowdowns.
+//!
+//! The stable interface is the `jmhmin` command and its JSON: see the README.
+
+mod classes;
+mod cli;
+mod commands;
+mod fault;
+mod files;
+mod java;
+mod process;
+mod progress;
+mod project;
+mod run;
+mod select;
+mod settings;
+mod suite;
+mod trace;
+mod workspace;
+
+/// Runs the `jmhmin` command with this process's arguments.
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,176 @@
+//! The only module that starts processes. Each is stopped, with all its children, when dropped.
+
+use crate::{fault, files};
+use anyhow::{Context, Result};
+use process_wrap::std::{ChildWrapper, CommandWrap};
+use std::collections::VecDeque;
+use std::fs::File;
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+const POLL: Duration = Duration::from_millis(50);
+const LINES_KEPT: usize = 20_000;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Turns Ctrl-C into an error from the next wait, so that everything is cleaned up on the way out.
+pub fn handle_interrupts() -> Result<()> {
+    Ok(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?)
+}
+
+pub fn check_interrupt() -> Result<()> {
+    if INTERRUPTED.load(Ordering::Relaxed) { Err(fault::interrupted()) } else { Ok(()) }
+}
+
+pub fn pause(time: Duration) -> Result<()> {
+    std::thread::sleep(time);
+    check_interrupt()
+}
+
+pub enum Heard {
+    Line(String),
+    Silence,
+    Exit(ExitStatus),
+}
+
+pub struct Process {
+    child: Box<dyn ChildWrapper>,
+    lines: Receiver<String>,
+    log: File,
+    recent: VecDeque<String>,
+}
+
+impl Process {
+    /// Starts a command, and notes it in the log. Its two output streams are read as one.
+    pub fn start(mut command: Command, log: &Path) -> Result<Process> {
+        check_interrupt()?;
+        allow_accented_paths(&mut command);
+        files::make_folder(log.parent().unwrap_or(log))?;
+        let log = File::options()
+            .create(true)
+            .append(true)
+            .open(log)
+            .and_then(|mut file| writeln!(file, "$ {command:?}").map(|()| file))
+            .with_context(|| format!("can't write {}", log.display()))?;
+        let (output, writer) = std::io::pipe()?;
+        command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
+        let program = Path::new(command.get_program()).display().to_string();
+        let mut group = CommandWrap::from(command);
+        #[cfg(unix)]
+        group.wrap(process_wrap::std::ProcessGroup::leader());
+        #[cfg(windows)]
+        group.wrap(process_wrap::std::JobObject);
+        let child = group.spawn().with_context(|| format!("can't start {program}"))?;
+        let (sender, lines) = mpsc::sync_channel(1024);
+        std::thread::spawn(move || {
+            BufReader::new(output)
+                .split(b'\n')
+                .map_while(Result::ok)
+                .try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim_end().to_owned()))
+        });
+        Ok(Process { child, lines, log, recent: VecDeque::new() })
+    }
+
+    /// A process that has died can't be told: the next [`Process::listen`] finds that out.
+    pub fn tell(&mut self, line: &str) {
+        if let Some(input) = self.child.stdin() {
+            let _ = writeln!(input, "{line}");
+        }
+    }
+
+    pub fn listen(&mut self, patience: Duration) -> Result<Heard> {
+        let start = Instant::now();
+        let mut exit = None;
+        loop {
+            check_interrupt()?;
+            match self.lines.recv_timeout(POLL) {
+                Ok(line) => return Ok(Heard::Line(line)),
+                Err(RecvTimeoutError::Disconnected) => std::thread::sleep(POLL / 10),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            // A grandchild may hold the pipe open, so its end is no sure sign.
+            if let Some(status) = exit {
+                return Ok(Heard::Exit(status));
+            }
+            exit = self.child.try_wait()?;
+            if exit.is_none() && start.elapsed() > patience {
+                return Ok(Heard::Silence);
+            }
+        }
+    }
+
+    /// Keeps a line for the log and for error messages.
+    pub fn note(&mut self, line: String) {
+        // A log that can't be written is no reason to lose the work.
+        let _ = writeln!(self.log, "{line}");
+        if self.recent.len() == LINES_KEPT {
+            self.recent.pop_front();
+        }
+        self.recent.push_back(line);
+    }
+
+    pub fn output(&mut self) -> Output {
+        Output { succeeded: false, lines: self.recent.drain(..).collect() }
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.start_kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub struct Output {
+    pub succeeded: bool,
+    pub lines: Vec<String>,
+}
+
+impl Output {
+    pub fn mentions(&self, text: &str) -> bool {
+        self.lines.iter().any(|line| line.contains(text))
+    }
+
+    /// A few indented lines, from the first that holds the marker, or else the last few.
+    pub fn excerpt(&self, marker: &str) -> String {
+        const LINES: usize = 8;
+        let lines: Vec<_> = self.lines.iter().filter(|line| !line.trim().is_empty()).collect();
+        let marked = lines.iter().position(|line| line.contains(marker));
+        let shown = lines.iter().skip(marked.unwrap_or(lines.len().saturating_sub(LINES))).take(LINES);
+        shown.map(|line| format!("\n  {line:.600}")).collect()
+    }
+}
+
+pub fn run(command: Command, log: &Path) -> Result<Output> {
+    run_unless_silent(command, log, Duration::MAX)
+}
+
+/// Runs a command to its end, or until it has printed nothing for too long.
+pub fn run_unless_silent(command: Command, log: &Path, patience: Duration) -> Result<Output> {
+    let mut process = Process::start(command, log)?;
+    process.child.stdin().take();
+    loop {
+        match process.listen(patience)? {
+            Heard::Line(line) => process.note(line),
+            Heard::Exit(status) => return Ok(Output { succeeded: status.success(), ..process.output() }),
+            Heard::Silence => {
+                process.note(format!("<failure> stopped after {} s without output", patience.as_secs()));
+                return Ok(process.output());
+            }
+        }
+    }
+}
+
+/// In the C locale, which containers often have, a JVM can't open a path with an accent.
+fn allow_accented_paths(command: &mut Command) {
+    let locale =
+        ["LC_ALL", "LC_CTYPE", "LANG"].iter().filter_map(|name| std::env::var(name).ok()).find(|v| !v.is_empty());
+    let mut paths = command.get_args().chain(command.get_current_dir().map(Path::as_os_str));
+    if matches!(locale.as_deref(), None | Some("C" | "POSIX")) && paths.any(|path| !path.is_ascii()) {
+        command.env("LC_ALL", "C.UTF-8");
+    }
+}

@@ -1,0 +1,97 @@
+//! What starting Maven and starting Gradle have in common.
+
+use super::Project;
+use crate::process::Output;
+use crate::workspace::Workspace;
+use crate::{fault, files};
+use anyhow::{Context, Result};
+use std::path::Path;
+use std::process::Command;
+
+pub struct Launcher {
+    pub name: &'static str,
+    pub program: &'static str,
+    pub wrapper: &'static str,
+}
+
+impl Launcher {
+    pub fn is_installed(&self) -> bool {
+        which::which(self.program).is_ok()
+    }
+
+    /// The project's wrapper, or else the installed tool.
+    pub fn command(&self, workspace: &Workspace) -> Result<Command> {
+        let names: &[&str] = if cfg!(windows) { &[".cmd", ".bat"] } else { &[""] };
+        let wrapper = workspace.root.ancestors().filter(|_| !workspace.build.no_wrapper).find_map(|folder| {
+            names.iter().map(|suffix| folder.join(format!("{}{suffix}", self.wrapper))).find(|file| file.is_file())
+        });
+        let mut command = match wrapper {
+            Some(wrapper) if which::which(&wrapper).is_ok() => Command::new(wrapper),
+            // An archive or a Windows checkout loses the executable bit.
+            Some(wrapper) => {
+                let mut shell = Command::new("sh");
+                shell.arg(wrapper);
+                shell
+            }
+            None => Command::new(which::which(self.program).map_err(|_| {
+                fault::failed(
+                    format!("this is a {} project, but `{}` is not on the PATH", self.name, self.program),
+                    format!("Install {}, or pass --no-build.", self.name),
+                )
+            })?),
+        };
+        command.current_dir(&workspace.root);
+        if let Some(jdk) = &workspace.build.jdk {
+            command.env("JAVA_HOME", jdk);
+        }
+        Ok(command)
+    }
+
+    /// Explains a failed build by the first kind of trouble that its output shows.
+    pub fn failure(&self, output: &Output, excerpt: &str, log: &Path) -> anyhow::Error {
+        let name = self.name;
+        let shows = |signs: &[&str]| signs.iter().any(|sign| output.mentions(sign));
+        let rest = format!("The whole output is in {}.", log.display());
+        if shows(&[
+            "Non-parseable POM",
+            "Malformed POM",
+            "Non-readable POM",
+            "Could not compile build file",
+            "Script compilation error",
+        ]) || shows(&["ProjectBuildingException"]) && !shows(&["Non-resolvable"])
+        {
+            let cause = format!("{name} can't read the build file:{excerpt}");
+            return fault::wrong_input(cause, format!("Correct it. {rest}"));
+        }
+        let (cause, remedy) = if shows(&["COMPILATION ERROR", "Compilation failure", "Compilation failed"]) {
+            ("the project does not compile".to_owned(), "Fix the code.")
+        } else if shows(&[
+            "not resolve",
+            "not be resolved",
+            "Non-resolvable",
+            "Could not find",
+            "Cannot resolve",
+            "offline mode",
+        ]) {
+            (
+                format!("{name} can't resolve a jar"),
+                "Check the version, the network and your mirror (--settings), and leave out --offline for one run. \
+                 --jars names a folder that holds jmhmin's own jars.",
+            )
+        } else if shows(&["wrapper", "Wrapper", "Failed to fetch"]) && !shows(&["BUILD FAIL"]) {
+            (format!("the project's wrapper can't start {name}"), "Pass --no-wrapper to use the installed one.")
+        } else {
+            (format!("the {name} build failed"), "Make it pass, or give it what it needs with --build-arg.")
+        };
+        fault::failed(format!("{cause}:{excerpt}"), format!("{remedy} {rest}"))
+    }
+}
+
+pub fn read_model(file: &Path) -> Result<Project> {
+    serde_json::from_slice(&files::read(file)?).context("the build's description of the project is not valid")
+}
+
+/// The jars that a build tool installed in this folder is made of.
+pub fn libraries(home: &str) -> Vec<std::path::PathBuf> {
+    files::under(&Path::new(home.trim()).join("lib")).filter(|file| files::has_extension(file, "jar")).collect()
+}

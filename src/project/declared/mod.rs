@@ -1,0 +1,190 @@
+//! Projects without a running build: spelled out in `jmhmin.toml`, or read from their build files.
+
+mod compile;
+mod gradle_script;
+mod jars;
+mod pom;
+mod reactor;
+mod repository;
+mod xml;
+
+use super::filter::TestFilter;
+use super::surefire::{self, Execution};
+use super::{Module, Project};
+use crate::java::Jdk;
+use crate::settings::BuildTool;
+use crate::workspace::Workspace;
+use crate::{fault, files};
+use anyhow::Result;
+use repository::{Needs, Repository};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+/// A `[[module]]` of `jmhmin.toml`. Paths are relative to its folder.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Declared {
+    name: Option<String>,
+    folder: PathBuf,
+    sources: Option<Vec<PathBuf>>,
+    test_sources: Option<Vec<PathBuf>>,
+    resources: Option<Vec<PathBuf>>,
+    test_resources: Option<Vec<PathBuf>>,
+    /// Compiled by something else. Without them jmhmin compiles the sources.
+    classes: Vec<PathBuf>,
+    test_classes: Vec<PathBuf>,
+    /// Jars and folders, with wildcards.
+    classpath: Vec<String>,
+    /// `group:artifact:version`.
+    dependencies: Vec<String>,
+    /// Names of other modules.
+    depends_on: Vec<String>,
+    jdk: Option<PathBuf>,
+    encoding: Option<String>,
+    release: Option<toml::Value>,
+    compiler_args: Vec<String>,
+    working_folder: PathBuf,
+    jvm_args: Vec<String>,
+    properties: BTreeMap<String, String>,
+    environment: BTreeMap<String, String>,
+    includes: Vec<String>,
+    excludes: Vec<String>,
+    include_tags: Vec<String>,
+    exclude_tags: Vec<String>,
+}
+
+/// A module before its class path is put together.
+#[derive(Default)]
+struct Draft {
+    declared: Declared,
+    needs: Needs,
+    /// Where the build puts main and test classes. They are used if they are up to date.
+    built: Option<[PathBuf; 2]>,
+    surefire: Vec<Execution>,
+}
+
+pub fn describe(workspace: &Workspace) -> Result<Project> {
+    let mut repository = Repository::new(workspace)?;
+    let mut project = Project { format: 1, ..Default::default() };
+    let drafts = match workspace.tool {
+        Some(BuildTool::Maven) => reactor::read(workspace, &mut repository, &mut project)?,
+        Some(BuildTool::Gradle) => gradle_script::read(workspace, &mut project)?,
+        None => spelled_out(workspace, &mut project)?,
+    };
+    for draft in in_build_order(drafts)? {
+        let module = module(workspace, &mut repository, &mut project, draft)?;
+        project.modules.push(module);
+    }
+    project.gaps.sort();
+    project.gaps.dedup();
+    Ok(project)
+}
+
+fn spelled_out(workspace: &Workspace, project: &mut Project) -> Result<Vec<Draft>> {
+    project.tool = "jmhmin.toml".into();
+    let draft = |declared: &Declared| {
+        let folder: PathBuf = workspace.root.join(&declared.folder).components().collect();
+        let named = [&declared.sources, &declared.test_sources, &declared.resources, &declared.test_resources]
+            .into_iter()
+            .flatten()
+            .flatten();
+        let mut named = named.chain(&declared.classes).chain(&declared.test_classes).chain([&declared.working_folder]);
+        if let Some(missing) = named.find(|path| !folder.join(path).is_dir()) {
+            let cause = format!("jmhmin.toml names {}, which is not a folder", folder.join(missing).display());
+            return Err(fault::wrong_input(cause, "Paths in a [[module]] are relative to its `folder`."));
+        }
+        let name = declared.name.clone().unwrap_or_else(|| files::file_name(&folder));
+        if name.contains(['/', '\\', ':']) || name.trim_matches('.').is_empty() {
+            return Err(fault::wrong_input(
+                format!("`{name}` can't be a module's name, which also names a folder"),
+                "Choose a plain word.",
+            ));
+        }
+        let needs = Needs::of(&declared.dependencies)?;
+        Ok(Draft { declared: Declared { name: Some(name), folder, ..declared.clone() }, needs, ..Default::default() })
+    };
+    workspace.file.modules.iter().map(draft).collect()
+}
+
+fn in_build_order(mut drafts: Vec<Draft>) -> Result<Vec<Draft>> {
+    let mut ordered: Vec<Draft> = Vec::new();
+    while !drafts.is_empty() {
+        let ready = |draft: &Draft| {
+            draft
+                .declared
+                .depends_on
+                .iter()
+                .all(|name| ordered.iter().any(|done| done.declared.name.as_ref() == Some(name)))
+        };
+        let Some(next) = drafts.iter().position(ready) else {
+            let Declared { name, depends_on, .. } = &drafts[0].declared;
+            return Err(fault::wrong_input(
+                format!(
+                    "the module {} depends on {}: one of those is unknown, or they form a cycle",
+                    name.as_deref().unwrap_or(""),
+                    depends_on.join(", ")
+                ),
+                "Correct `depends-on`.",
+            ));
+        };
+        ordered.push(drafts.remove(next));
+    }
+    Ok(ordered)
+}
+
+fn module(workspace: &Workspace, repository: &mut Repository, project: &mut Project, draft: Draft) -> Result<Module> {
+    let Draft { declared, needs, built, surefire } = draft;
+    let (name, folder) = (declared.name.unwrap_or_default(), declared.folder);
+    let inside = |paths: Vec<PathBuf>| {
+        paths.iter().map(|path| folder.join(path).components().collect()).collect::<Vec<PathBuf>>()
+    };
+    let or_usual = |paths: Option<Vec<PathBuf>>, usual: &str| inside(paths.unwrap_or_else(|| vec![usual.into()]));
+    let resources =
+        [or_usual(declared.resources, "src/main/resources"), or_usual(declared.test_resources, "src/test/resources")];
+
+    let mut libraries = jars::matching(&folder, &declared.classpath)?;
+    libraries.extend(jars::dependencies(workspace, repository, &needs, &mut project.gaps)?);
+    for other in project.modules.iter().filter(|other| declared.depends_on.contains(&other.name)) {
+        // From its main classes on, which leaves out its tests.
+        let shared = other.classpath.iter().skip_while(|entry| !other.classes.contains(entry));
+        libraries.extend(shared.filter(|entry| !libraries.contains(entry)).cloned().collect::<Vec<_>>());
+    }
+    let mut jvm_args = declared.jvm_args;
+    if surefire.is_empty() {
+        jvm_args.insert(0, "-ea".into());
+    }
+    jvm_args.extend(declared.properties.iter().map(|(key, value)| format!("-D{key}={value}")));
+    let patterns = surefire::patterns(&declared.includes, &declared.excludes);
+    let mut module = Module {
+        build_folder: workspace.out.clone(),
+        sources: or_usual(declared.sources, "src/main/java"),
+        test_sources: or_usual(declared.test_sources, "src/test/java"),
+        resources: resources.concat(),
+        classes: inside(declared.classes),
+        test_classes: inside(declared.test_classes),
+        jdk: Jdk::find(declared.jdk.map(|jdk| folder.join(jdk)).as_deref().or(workspace.build.jdk.as_deref()))?,
+        encoding: declared.encoding,
+        release: declared.release.map(|release| release.as_str().map_or_else(|| release.to_string(), String::from)),
+        working_folder: declared.working_folder,
+        jvm_args,
+        environment: declared.environment,
+        filter: TestFilter { include_tags: declared.include_tags, exclude_tags: declared.exclude_tags, ..patterns },
+        surefire,
+        name,
+        folder,
+        ..Default::default()
+    };
+    compile::classes(workspace, &mut module, built, &libraries, &declared.compiler_args, &project.gaps)?;
+    let [main_resources, test_resources] = resources;
+    module.classpath =
+        [&module.test_classes[..], &test_resources, &module.classes, &main_resources, &libraries].concat();
+    if workspace.build.jars.is_none() {
+        module.tools = jars::tools(workspace, repository, &module)?;
+    }
+    // A new jar in a folder that a wildcard names must be noticed.
+    project
+        .build_files
+        .extend(declared.classpath.iter().filter_map(|entry| Some(module.folder.join(entry.split_once("/*")?.0))));
+    Ok(module)
+}

@@ -1,0 +1,178 @@
+//! Builds the project and describes it, or reuses the last description if nothing has changed.
+
+mod build_tool;
+mod declared;
+mod filter;
+mod gradle;
+mod maven;
+mod model;
+mod surefire;
+
+pub use declared::Declared;
+pub use model::{Module, Project};
+
+use crate::java::{Jdk, embedded, jar};
+use crate::settings::{BuildSettings, BuildTool};
+use crate::workspace::{GRADLE_FILES, Workspace};
+use crate::{fault, files, progress};
+use anyhow::Result;
+use model::Tools;
+use serde::{Deserialize, Serialize};
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+const STORED: &str = "project.json.zst";
+
+/// Beside the files that the build itself names.
+const BUILD_INPUTS: [&str; 7] = [
+    ".mvn",
+    "gradle",
+    "gradle.properties",
+    "buildSrc/src",
+    "buildSrc/build.gradle",
+    "buildSrc/build.gradle.kts",
+    "build-logic/src",
+];
+
+/// Agents that only watch a test run, and would distort a timed one.
+const OBSERVERS: [&str; 5] = ["jacoco", "jdwp", "coverage", "cobertura", "kover"];
+
+#[derive(Serialize, Deserialize)]
+pub struct Built {
+    pub project: Project,
+    /// Changes with any source, build file, class, jar or build setting.
+    pub stamp: u64,
+    flags: BuildSettings,
+}
+
+pub fn load(workspace: &Workspace) -> Result<Built> {
+    let stored = files::load::<Built>(&workspace.out.join(STORED));
+    let built = match stored {
+        Some(built) if built.stamp == stamp(workspace, &built.project)? => built,
+        _ => build(workspace)?,
+    };
+    for gap in &built.project.gaps {
+        progress::warn(format!("without the build, {gap}"));
+    }
+    Ok(built)
+}
+
+/// The flags with which the project was last built.
+pub fn last_flags(workspace: &Workspace) -> Option<BuildSettings> {
+    Some(files::load::<Built>(&workspace.out.join(STORED))?.flags)
+}
+
+fn build(workspace: &Workspace) -> Result<Built> {
+    Jdk::find(workspace.build.jdk.as_deref())?;
+    let given_tools = workspace.build.jars.as_deref().map(tools_in).transpose()?;
+    let started = SystemTime::now();
+    let mut project = match workspace.tool {
+        Some(BuildTool::Maven) if !workspace.build.no_build => maven::describe(workspace, &workspace.root)?,
+        Some(BuildTool::Gradle) if !workspace.build.no_build => gradle::describe(workspace, &workspace.root)?,
+        _ => declared::describe(workspace)?,
+    };
+    project.root = workspace.root.clone();
+    project.modules.sort_by(|a, b| (&a.name, &a.folder).cmp(&(&b.name, &b.folder)));
+    let mut names = HashSet::new();
+    for module in &mut project.modules {
+        // Two Maven groups may use the same artifact id.
+        while !names.insert(module.name.clone()) {
+            module.name.push('_');
+        }
+        complete(module)?;
+        module.tools = given_tools.clone().unwrap_or(std::mem::take(&mut module.tools));
+    }
+    let during_build = started..=SystemTime::now();
+    let edited = files::last_change(inputs(workspace, &project)).is_some_and(|time| during_build.contains(&time));
+    let built = Built { stamp: stamp(workspace, &project)?, project, flags: workspace.build_flags.clone() };
+    // The build may have missed an edit that was made while it ran.
+    let built = Built { stamp: built.stamp ^ u64::from(edited), ..built };
+    files::store(&workspace.out.join(STORED), &built)?;
+    Ok(built)
+}
+
+fn complete(module: &mut Module) -> Result<()> {
+    module.jdk = Jdk::at(&module.jdk.home)?;
+    module.working_folder = module.folder.join(&module.working_folder).components().collect();
+    surefire::apply(module)?;
+    // Build tools create it just before they run tests.
+    if module.working_folder.starts_with(&module.build_folder) {
+        files::make_folder(&module.working_folder)?;
+    }
+    module.jvm_args.retain(|argument| {
+        let agent = ["-javaagent:", "-agentlib:", "-Xrun"].iter().find_map(|flag| argument.strip_prefix(flag));
+        let name = agent.map(|agent| files::file_name(agent.split('=').next().unwrap_or(agent).as_ref()));
+        !name.is_some_and(|name| OBSERVERS.iter().any(|observer| name.contains(observer)))
+    });
+    Ok(())
+}
+
+fn tools_in(folder: &Path) -> Result<Tools> {
+    let mut tools = Tools::default();
+    let jars: Vec<_> = files::children(folder).into_iter().filter(|jar| files::has_extension(jar, "jar")).collect();
+    let artifacts: Vec<_> = jars.iter().map(|jar| jar::coordinates(jar).map_or("", |(artifact, _)| artifact)).collect();
+    for (jar, artifact) in jars.iter().zip(&artifacts) {
+        match artifact.split('-').next() {
+            Some("asm") => tools.asm.push(jar.clone()),
+            Some("jmh" | "jopt" | "commons") => tools.jmh.push(jar.clone()),
+            _ => tools.junit.push(jar.clone()),
+        }
+    }
+    let needed = [
+        "asm",
+        "asm-tree",
+        "jmh-core",
+        "jmh-generator-annprocess",
+        "jopt-simple",
+        "commons-math3",
+        "junit-platform-launcher",
+    ];
+    let missing: Vec<_> = needed.into_iter().filter(|artifact| !artifacts.contains(artifact)).collect();
+    if missing.is_empty() {
+        return Ok(tools);
+    }
+    Err(fault::wrong_input(
+        format!("{} has no jar of {}", folder.display(), missing.join(", ")),
+        "Add them, named as Maven names them (asm-9.9.1.jar), or leave out --jars.",
+    ))
+}
+
+/// What people edit.
+fn inputs(workspace: &Workspace, project: &Project) -> Vec<PathBuf> {
+    let mut inputs = project.build_files.clone();
+    inputs.extend(BUILD_INPUTS.iter().chain(&GRADLE_FILES).map(|name| workspace.root.join(name)));
+    inputs.extend(workspace.build.settings.clone());
+    for module in &project.modules {
+        let folders = module.sources.iter().chain(&module.test_sources).chain(&module.resources);
+        // Poms often name the whole module as a resource folder, to include its licence.
+        let own = |folder: &&PathBuf| !folder.starts_with(&module.build_folder) && !workspace.out.starts_with(folder);
+        let src = module.folder.join("src");
+        inputs.extend(folders.filter(own).filter(|folder| !folder.starts_with(&src)).cloned());
+        let holds_output = module.sources.iter().chain(&module.test_sources).filter(|f| workspace.out.starts_with(f));
+        inputs.extend(
+            holds_output
+                .flat_map(|f| files::under(f))
+                .filter(|file| !file.starts_with(&workspace.out) && files::has_extension(file, "java")),
+        );
+        inputs.push(src);
+    }
+    inputs
+}
+
+fn stamp(workspace: &Workspace, project: &Project) -> Result<u64> {
+    let mut outputs: Vec<&PathBuf> = Vec::new();
+    for module in &project.modules {
+        let tools = module.tools.asm.iter().chain(&module.tools.jmh).chain(&module.tools.junit);
+        outputs.extend(module.classpath.iter().chain(&module.classes).chain(tools));
+    }
+    outputs.sort();
+    outputs.dedup();
+    let jdks: Vec<_> = project.modules.iter().map(|module| module.jdk.stamp()).collect();
+    let environment = ["MAVEN_ARGS", "MAVEN_OPTS", "GRADLE_OPTS"].map(std::env::var_os);
+    let settings = serde_json::to_string(&(&workspace.build, &workspace.file.modules))?;
+    let jdk = Jdk::find(workspace.build.jdk.as_deref()).ok();
+    let program = (env!("CARGO_PKG_VERSION"), embedded::checksum());
+    let contents = (files::stamp(inputs(workspace, project)), files::stamp(outputs));
+    Ok(files::checksum((&workspace.root, contents, jdks, jdk, environment, settings, program)))
+}

@@ -1,0 +1,110 @@
+//! What a build says about a project. Maven, Gradle and `jmhmin.toml` all end up here.
+
+use super::filter::TestFilter;
+use super::surefire::Execution;
+use crate::java::{Jdk, jar};
+use crate::workspace::Workspace;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Project {
+    pub format: u32,
+    pub tool: String,
+    pub root: PathBuf,
+    pub build_files: Vec<PathBuf>,
+    pub modules: Vec<Module>,
+    /// What could not be worked out without running the build.
+    pub gaps: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Module {
+    pub name: String,
+    pub folder: PathBuf,
+    pub build_folder: PathBuf,
+    pub sources: Vec<PathBuf>,
+    pub test_sources: Vec<PathBuf>,
+    pub resources: Vec<PathBuf>,
+    pub classes: Vec<PathBuf>,
+    pub test_classes: Vec<PathBuf>,
+    /// Jars of `classes`, which other modules may have on their class paths.
+    pub archives: Vec<PathBuf>,
+    /// The tests' whole class path, in order.
+    pub classpath: Vec<PathBuf>,
+    pub jdk: Jdk,
+    pub encoding: Option<String>,
+    pub release: Option<String>,
+    pub working_folder: PathBuf,
+    /// System properties are among them.
+    pub jvm_args: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+    pub filter: TestFilter,
+    pub tools: Tools,
+    /// From Maven only, and turned into the fields above on arrival.
+    #[serde(skip_serializing)]
+    pub surefire: Vec<Execution>,
+}
+
+/// The jars that jmhmin itself needs.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Tools {
+    pub asm: Vec<PathBuf>,
+    pub jmh: Vec<PathBuf>,
+    pub junit: Vec<PathBuf>,
+}
+
+impl Module {
+    /// The tests' class path, with what the JUnit Platform needs to run them.
+    pub fn test_classpath(&self) -> Vec<PathBuf> {
+        let mut classpath = self.classpath.clone();
+        // The platform needs 4.12 at least, and that runs older tests unchanged.
+        classpath.retain(|entry| !jar::coordinates(entry).is_some_and(is_old_junit));
+        add_missing(classpath, &self.tools.junit)
+    }
+
+    pub fn benchmark_classpath(&self) -> Vec<PathBuf> {
+        add_missing(self.test_classpath(), &self.tools.jmh)
+    }
+
+    /// `java`, in the folder and the environment that the tests have.
+    pub fn java(&self) -> Command {
+        let mut java = self.jdk.java();
+        java.current_dir(&self.working_folder).envs(&self.environment);
+        java
+    }
+
+    /// A JVM with the tests' arguments, and these besides, that starts a jar.
+    pub fn test_jvm(&self, workspace: &Workspace, arguments: &[String], jar: &Path) -> Command {
+        let mut java = self.java();
+        // A crash report would otherwise land in the user's tree.
+        java.arg(format!("-XX:ErrorFile={}", workspace.log("crash-%p").display()));
+        java.args(&self.jvm_args).args(arguments).arg("-jar").arg(jar);
+        java
+    }
+
+    /// What javac needs to read classes that use preview features.
+    pub fn preview_options(&self) -> Vec<String> {
+        if !self.jvm_args.iter().any(|argument| argument == "--enable-preview") {
+            return Vec::new();
+        }
+        vec!["--enable-preview".into(), "--release".into(), self.jdk.version().to_string()]
+    }
+}
+
+fn is_old_junit((artifact, version): (&str, &str)) -> bool {
+    let numbers: Vec<u32> = version.split(['.', '-']).map_while(|number| number.parse().ok()).collect();
+    matches!(artifact, "junit" | "junit-dep") && numbers < vec![4, 12]
+}
+
+fn add_missing(mut classpath: Vec<PathBuf>, jars: &[PathBuf]) -> Vec<PathBuf> {
+    let artifact = |jar: &PathBuf| jar::coordinates(jar).map(|(artifact, _)| artifact.to_owned());
+    let present: Vec<_> = classpath.iter().filter_map(artifact).collect();
+    classpath.extend(jars.iter().filter(|jar| artifact(jar).is_none_or(|name| !present.contains(&name))).cloned());
+    classpath
+}

@@ -1,0 +1,118 @@
+//! Measures a selection with JMH. Each result is stored as it arrives, so a run can be resumed.
+
+mod jmh;
+
+pub use jmh::options;
+
+use crate::classes::Index;
+use crate::progress::{self, Progress, counted};
+use crate::project::{Built, Module};
+use crate::suite::package;
+use crate::suite::selection::{Benchmark, Selection};
+use crate::workspace::Workspace;
+use crate::{fault, files};
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+const UNFINISHED: &str = "unfinished-run.json.zst";
+
+#[derive(Serialize)]
+pub struct Run {
+    pub format: u32,
+    /// The file of JMH's JSON.
+    pub results: PathBuf,
+    pub benchmarks: Vec<Row>,
+    pub missing: Vec<Missing>,
+}
+
+#[derive(Serialize)]
+pub struct Row {
+    pub name: String,
+    pub mode: String,
+    pub score: Value,
+    pub error: Value,
+    pub unit: String,
+}
+
+#[derive(Serialize)]
+pub struct Missing {
+    pub name: String,
+    pub detail: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Unfinished {
+    /// Of the code, the suite and JMH's options.
+    checksum: u64,
+    rows: Vec<Value>,
+}
+
+pub fn run(
+    workspace: &Workspace,
+    built: &Built,
+    selection: &Selection,
+    options: &[String],
+    results: &Path,
+) -> Result<Run> {
+    let project = &built.project;
+    let index = Index::read(project)?;
+    let module_of = |benchmark: &Benchmark| -> Result<&Module> {
+        let module = project.modules.iter().find(|module| module.name == benchmark.module);
+        let fits = |module: &&Module| {
+            package::jar_of(workspace, project, module) == benchmark.jar && package::sources_of(&benchmark.jar).exists()
+        };
+        module.filter(fits).ok_or_else(|| {
+            let cause =
+                format!("the selection no longer fits the module {}, or the project has moved", benchmark.module);
+            fault::wrong_input(cause, "Run `jmhmin select` again.")
+        })
+    };
+    let mut jars = BTreeSet::new();
+    for benchmark in selection.benchmarks.iter().filter(|benchmark| jars.insert(&benchmark.jar)) {
+        package::refresh(workspace, project, &index, module_of(benchmark)?)?;
+    }
+    // Two measurements at once would spoil each other, whatever their projects.
+    let _alone = files::lock(&std::env::temp_dir().join("jmhmin-run.lock"), "another `jmhmin run` on this machine")?;
+
+    let checksum = files::checksum((built.stamp, files::stamp(jars), options));
+    let state = workspace.out.join(UNFINISHED);
+    let resumed = files::load::<Unfinished>(&state).filter(|run| run.checksum == checksum);
+    let mut run = resumed.unwrap_or(Unfinished { checksum, rows: Vec::new() });
+    let measured = |benchmark: &&Benchmark| run.rows.iter().any(|row| row["benchmark"] == benchmark.name.as_str());
+    let (done, due): (Vec<_>, Vec<_>) = selection.benchmarks.iter().partition(measured);
+    if !done.is_empty() {
+        progress::say(format!("Resuming, with {} already measured", counted(done.len(), "benchmark")));
+    }
+    // An older file must not pass for this run's.
+    files::write_json(results, &run.rows)?;
+    let progress = Progress::new(&format!("Measuring {}", counted(due.len(), "benchmark")), due.len());
+    let mut missing = Vec::new();
+    for benchmark in due {
+        match jmh::measure(workspace, module_of(benchmark)?, benchmark, options, &progress)? {
+            Ok(rows) => {
+                run.rows.extend(rows);
+                files::store(&state, &run)?;
+                files::write_json(results, &run.rows)?;
+            }
+            Err(detail) => missing.push(Missing { name: benchmark.name.clone(), detail }),
+        }
+        progress.step();
+    }
+    files::remove(&state)?;
+    Ok(Run { format: 1, results: results.to_owned(), benchmarks: run.rows.iter().map(row).collect(), missing })
+}
+
+fn row(result: &Value) -> Row {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let metric = &result["primaryMetric"];
+    Row {
+        name: text(&result["benchmark"]),
+        mode: text(&result["mode"]),
+        score: metric["score"].clone(),
+        error: metric["scoreError"].clone(),
+        unit: text(&metric["scoreUnit"]),
+    }
+}

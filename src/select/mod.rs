@@ -1,0 +1,114 @@
+//! Choosing benchmarks. Nothing here knows of files, builds or JVMs.
+
+mod greedy;
+mod keep;
+mod watch;
+
+pub use keep::Change;
+pub use watch::{Candidate, Score};
+
+use greedy::Suite;
+use rand::{SeedableRng, seq::SliceRandom};
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Strategy {
+    /// The tests that would show the most and the smallest slowdowns
+    #[default]
+    Sensitivity,
+    /// Each time, the test that adds the most methods
+    Coverage,
+    /// The tests that call the most methods, however much they overlap
+    TotalCoverage,
+    /// A seeded draw
+    Random,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Limit {
+    Count(usize),
+    /// Seconds.
+    Budget(f64),
+    /// A share of the reachable methods.
+    Cover(f64),
+}
+
+/// Picks are places in `candidates`.
+#[derive(Clone, Copy)]
+pub struct Problem<'a> {
+    pub candidates: &'a [Candidate],
+    /// Methods are numbered below this.
+    pub methods: usize,
+    /// How many of them some usable candidate calls.
+    pub reachable: usize,
+    pub strategy: Strategy,
+    pub limit: Limit,
+    pub seed: u64,
+}
+
+impl Problem<'_> {
+    /// Picks from `among`, best first. The greedy strategies stop early when nothing adds anything.
+    pub fn choose(&self, among: &[usize]) -> Vec<usize> {
+        let mut suite = Suite::new(self);
+        suite.fill(among);
+        suite.finish()
+    }
+
+    /// Starts from earlier picks, and changes as few as it can.
+    pub fn choose_keeping(&self, kept: &[usize], among: &[usize]) -> (Vec<usize>, Vec<Change>) {
+        keep::revise(self, kept, among)
+    }
+
+    /// The candidates that are worth timing well: the picks, their runners-up and their substitutes.
+    pub fn shortlist(&self, among: &[usize]) -> Vec<usize> {
+        let mut listed = self.choose(among);
+        // Timing grows with the suite, so a large one gets fewer alternatives.
+        let extra = listed.len().min(100);
+        let longer = Problem { limit: Limit::Count(listed.len() + extra), ..*self };
+        let mut suite = Suite::new(&longer);
+        listed.iter().for_each(|pick| suite.add(*pick));
+        suite.fill(among);
+        listed = suite.finish();
+        listed.sort_unstable();
+        let rest: Vec<_> = among.iter().copied().filter(|c| listed.binary_search(c).is_err()).collect();
+        listed.extend(Problem { limit: Limit::Count(extra), ..*self }.choose(&rest));
+        listed
+    }
+
+    pub fn score(&self, picks: &[usize]) -> Score {
+        Score::of(picks.iter().map(|pick| &self.candidates[*pick]), self.methods)
+    }
+
+    /// The mean score of random suites of this size.
+    pub fn random_score(&self, among: &[usize], count: usize) -> Score {
+        const SUITES: u64 = 100;
+        let draw =
+            |seed| Problem { strategy: Strategy::Random, limit: Limit::Count(count), seed, ..*self }.choose(among);
+        let scores: Vec<_> = (0..SUITES).map(|seed| self.score(&draw(seed))).collect();
+        let mean = |part: fn(&Score) -> f64| scores.iter().map(part).sum::<f64>() / SUITES as f64;
+        Score { covered: mean(|score| score.covered), caught: mean(|score| score.caught) }
+    }
+
+    /// The order of the strategies that take no account of earlier picks.
+    fn ranking(&self, among: &[usize]) -> Option<Vec<usize>> {
+        let mut ranked = among.to_vec();
+        match self.strategy {
+            Strategy::Sensitivity | Strategy::Coverage => return None,
+            Strategy::TotalCoverage => {
+                ranked.sort_by_key(|&c| (Reverse(self.candidates[c].watches.len()), self.candidates[c].nanos, c))
+            }
+            Strategy::Random => {
+                // All are shuffled, so that losing one candidate leaves the other picks as they were.
+                let mut places: Vec<_> = (0..self.candidates.len()).collect();
+                places.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(self.seed));
+                ranked.sort_unstable_by_key(|&c| places[c]);
+            }
+        }
+        Some(ranked)
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,152 @@
+//! `jmhmin.toml`.
+
+use super::{BuildSettings, JmhSettings, RunSettings, SelectSettings, TraceSettings};
+use crate::project::Declared;
+use crate::{fault, files};
+use anyhow::Result;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+const NAME: &str = "jmhmin.toml";
+const PATH_KEYS: [&str; 5] = ["settings", "jdk", "jars", "keep", "results"];
+const LIMIT_KEYS: [&str; 3] = ["count", "budget", "cover"];
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct General {
+    format: Option<u32>,
+    out: Option<PathBuf>,
+    module: Vec<Declared>,
+}
+
+pub struct SettingsFile {
+    root: PathBuf,
+    text: String,
+    pub out: Option<PathBuf>,
+    pub modules: Vec<Declared>,
+}
+
+impl SettingsFile {
+    /// A project without the file has an empty one.
+    pub fn read(root: &Path) -> Result<SettingsFile> {
+        let path = root.join(NAME);
+        let text = if path.exists() { files::read_text(&path)? } else { String::new() };
+        SettingsFile::parse(root, text)
+    }
+
+    fn parse(root: &Path, text: String) -> Result<SettingsFile> {
+        let table: toml::Table = decode(&text)?;
+        if let Some(format) = table.get("format").filter(|format| format.as_integer() != Some(1)) {
+            return Err(fault::wrong_input(
+                format!("{NAME} has format {format}, and this jmhmin reads format 1"),
+                "Upgrade jmhmin.",
+            ));
+        }
+        let groups = [
+            keys::<General>(),
+            keys::<BuildSettings>(),
+            keys::<TraceSettings>(),
+            keys::<SelectSettings>(),
+            keys::<JmhSettings>(),
+            keys::<RunSettings>(),
+        ];
+        check_keys(&table, &groups.concat(), "")?;
+        for module in table.get("module").and_then(toml::Value::as_array).into_iter().flatten() {
+            if let Some(module) = module.as_table() {
+                check_keys(module, &keys::<Declared>(), " in [[module]]")?;
+            }
+        }
+        let general: General = decode(&text)?;
+        let out = general.out.map(|out| root.join(out));
+        Ok(SettingsFile { root: root.to_owned(), text, out, modules: general.module })
+    }
+
+    /// The flags, with the file's values where no flag was given.
+    pub fn under<T: Serialize + DeserializeOwned>(&self, flags: &T) -> Result<T> {
+        let mut merged = serde_json::to_value(decode::<T>(&self.text)?)?;
+        for key in PATH_KEYS {
+            if let Some(Value::String(path)) = merged.get_mut(key) {
+                *path = self.root.join(&path).to_string_lossy().into_owned();
+            }
+        }
+        let flags = serde_json::to_value(flags)?;
+        let limited = LIMIT_KEYS.iter().any(|key| !flags[key].is_null());
+        for (key, value) in flags.as_object().into_iter().flatten() {
+            let absent = value.is_null() || value == false || value.as_array().is_some_and(Vec::is_empty);
+            if !absent || limited && LIMIT_KEYS.contains(&key.as_str()) {
+                merged[key] = value.clone();
+            }
+        }
+        Ok(serde_json::from_value(merged)?)
+    }
+}
+
+fn decode<T: DeserializeOwned>(text: &str) -> Result<T> {
+    toml::from_str(text).map_err(|e| {
+        fault::wrong_input(
+            format!("{NAME} is not valid: {}", e.to_string().trim_end()),
+            "Correct that line. A Windows path needs 'single quotes' or forward slashes.",
+        )
+    })
+}
+
+fn keys<T: Default + Serialize>() -> Vec<String> {
+    let fields = serde_json::to_value(T::default()).unwrap_or_default();
+    fields.as_object().into_iter().flat_map(|fields| fields.keys().cloned()).collect()
+}
+
+fn check_keys(table: &toml::Table, known: &[String], place: &str) -> Result<()> {
+    let Some(unknown) = table.keys().find(|key| !known.contains(key)) else { return Ok(()) };
+    let nearest = known.iter().min_by_key(|key| strsim::damerau_levenshtein(key, unknown));
+    Err(fault::wrong_input(
+        format!("{NAME} has the unknown key `{unknown}`{place}"),
+        format!("Did you mean `{}`?", nearest.map_or("", String::as_str)),
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::select::{Limit, Strategy};
+
+    fn select(text: &str, flags: &SelectSettings) -> Result<SelectSettings> {
+        SettingsFile::parse(Path::new("/p"), text.to_owned())?.under(flags)
+    }
+
+    fn refusal(text: &str) -> String {
+        let error = select(text, &SelectSettings::default()).and_then(|s| s.limit()).unwrap_err();
+        let (message, status) = fault::explain(&error);
+        assert_eq!(status, 2, "{message}");
+        message
+    }
+
+    #[test]
+    fn a_flag_beats_the_file_and_any_limit_beats_any_other() {
+        let flags = SelectSettings { budget: "2m".parse().ok(), ..Default::default() };
+        let merged = select("count = 7\nstrategy = 'coverage'\nkeep = 'k.json'", &flags).unwrap();
+        assert_eq!(merged.limit().unwrap(), Limit::Budget(120.0));
+        assert_eq!(merged.strategy, Some(Strategy::Coverage));
+        assert_eq!(merged.keep, Some(Path::new("/p").join("k.json")));
+    }
+
+    #[test]
+    fn a_share_may_be_written_in_any_usual_way() {
+        for share in ["'92.5%'", "'92,5 %'", "0.925"] {
+            let merged = select(&format!("cover = {share}"), &SelectSettings::default()).unwrap();
+            assert_eq!(merged.limit().unwrap(), Limit::Cover(0.925));
+        }
+    }
+
+    #[test]
+    fn mistakes_are_named() {
+        assert!(refusal("cuont = 3").contains("Did you mean `count`?"));
+        assert!(refusal("allow_noisy = true").contains("Did you mean `allow-noisy`?"));
+        assert!(refusal("[[module]]\nsoures = []").contains("Did you mean `sources`?"));
+        assert!(refusal("\ncount = 0").contains("line 2"));
+        assert!(refusal("cover = 90").contains("write it as 90%"));
+        assert!(refusal("budget = 10").contains("write it as 500ms"));
+        assert!(refusal("count = 1\nbudget = '1m'").contains("more than one"));
+        assert!(refusal("format = 2\nnovel = 1").contains("Upgrade jmhmin"));
+    }
+}

@@ -1,0 +1,218 @@
+//! Settings. Each is a flag and a key in `jmhmin.toml`; the flag wins, and defaults live here.
+
+mod file;
+mod units;
+
+pub use file::SettingsFile;
+
+use crate::fault;
+use crate::select::{Limit, Strategy};
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
+use std::num::{NonZeroU16, NonZeroU32};
+use std::path::PathBuf;
+use std::time::Duration;
+use units::{Share, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum BuildTool {
+    Maven,
+    Gradle,
+}
+
+#[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "The build")]
+pub struct BuildSettings {
+    /// The build tool to use, where a project has both
+    #[arg(long)]
+    pub tool: Option<BuildTool>,
+    /// Read pom.xml or build.gradle without running the build
+    #[arg(long)]
+    pub no_build: bool,
+    /// Use mvn or gradle from the PATH, even if the project has a wrapper
+    #[arg(long)]
+    pub no_wrapper: bool,
+    /// Run the build tool offline
+    #[arg(long, short)]
+    pub offline: bool,
+    /// Maven profiles to activate
+    #[arg(long, short = 'P', value_name = "ID", value_delimiter = ',')]
+    pub profile: Vec<String>,
+    /// Maven's settings.xml
+    #[arg(long, short, value_name = "FILE", value_parser = absolute)]
+    pub settings: Option<PathBuf>,
+    /// Any other argument for the build tool; may be repeated
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    pub build_arg: Vec<String>,
+    /// The JDK that runs the build [default: JAVA_HOME, then the PATH]
+    #[arg(long, value_name = "DIR", value_parser = absolute)]
+    pub jdk: Option<PathBuf>,
+    /// Take ASM, JMH and the JUnit launcher from this folder instead of a repository
+    #[arg(long, value_name = "DIR", value_parser = absolute)]
+    pub jars: Option<PathBuf>,
+}
+
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Tracing")]
+pub struct TraceSettings {
+    /// How many invocations of one parameterised method are candidates [default: 20]
+    #[arg(long, value_name = "N")]
+    max_invocations: Option<NonZeroU16>,
+    /// A test that takes longer than this is too slow [default: 100ms]
+    #[arg(long, value_name = "TIME")]
+    max_test_time: Option<Span>,
+    /// A test or class fixture that takes longer than this hangs [default: 30s]
+    #[arg(long, value_name = "TIME")]
+    test_timeout: Option<Span>,
+    /// How many JVMs to run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroU16>,
+    /// Ignore the stored trace
+    #[arg(long)]
+    pub retrace: bool,
+}
+
+impl TraceSettings {
+    pub fn max_invocations(&self) -> u16 {
+        self.max_invocations.map_or(20, NonZeroU16::get)
+    }
+
+    pub fn max_test_time(&self) -> Duration {
+        self.max_test_time.map_or(Duration::from_millis(100), |span| span.0)
+    }
+
+    pub fn test_timeout(&self) -> Duration {
+        self.test_timeout.map_or(Duration::from_secs(30), |span| span.0)
+    }
+
+    /// All that can change a test's outcome.
+    pub fn limits(&self) -> (u16, Duration, Duration) {
+        (self.max_invocations(), self.max_test_time(), self.test_timeout())
+    }
+
+    pub fn jobs(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.jobs.map_or_else(cores, |jobs| jobs.get().into())
+    }
+}
+
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Selection")]
+pub struct SelectSettings {
+    /// The most benchmarks to pick [default: 50]
+    #[arg(long, value_name = "N", group = "limit")]
+    count: Option<NonZeroU32>,
+    /// Pick as many as run in this time, such as 10m
+    #[arg(long, value_name = "TIME", group = "limit")]
+    budget: Option<Span>,
+    /// Pick until this share of the reachable methods is watched, such as 90%
+    #[arg(long, value_name = "SHARE", group = "limit")]
+    cover: Option<Share>,
+    /// How to pick [default: sensitivity]
+    #[arg(long)]
+    pub strategy: Option<Strategy>,
+    /// The seed for random picks [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Also pick tests that use other threads, sleep or wait
+    #[arg(long)]
+    pub allow_noisy: bool,
+    /// Hold the selection in this file steady, and create or update it
+    #[arg(long, value_name = "FILE", value_parser = absolute)]
+    pub keep: Option<PathBuf>,
+    /// Watch only the code in this package and below; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub package: Vec<String>,
+    /// Pick only from these tests: Class or Class#method, with * as a wildcard; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    pub test: Vec<String>,
+    /// Never pick these tests; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    pub exclude_test: Vec<String>,
+}
+
+impl SelectSettings {
+    pub fn limit(&self) -> Result<Limit> {
+        match (self.count, self.budget, self.cover) {
+            (count, None, None) => Ok(Limit::Count(count.map_or(50, |count| count.get() as usize))),
+            (None, Some(budget), None) => Ok(Limit::Budget(budget.0.as_secs_f64())),
+            (None, None, Some(cover)) => Ok(Limit::Cover(cover.0)),
+            _ => Err(fault::wrong_input(
+                "jmhmin.toml sets more than one of `count`, `budget` and `cover`",
+                "Keep one of them.",
+            )),
+        }
+    }
+}
+
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "JMH settings of the generated benchmarks")]
+pub struct JmhSettings {
+    /// Forks for each benchmark [default: 3]
+    #[arg(long, value_name = "N")]
+    forks: Option<NonZeroU16>,
+    /// Warm-up iterations in each fork [default: 4]
+    #[arg(long, value_name = "N")]
+    warmups: Option<u16>,
+    /// Measured iterations in each fork [default: 3]
+    #[arg(long, value_name = "N")]
+    iterations: Option<NonZeroU16>,
+    /// The length of an iteration [default: 500ms]
+    #[arg(long, value_name = "TIME")]
+    iteration_time: Option<Span>,
+}
+
+impl JmhSettings {
+    pub fn schedule(&self) -> Schedule {
+        Schedule {
+            forks: self.forks.map_or(3, NonZeroU16::get),
+            warmups: self.warmups.unwrap_or(4),
+            iterations: self.iterations.map_or(3, NonZeroU16::get),
+            iteration_ms: self.iteration_time.map_or(500, |span| span.0.as_millis() as u64),
+        }
+    }
+}
+
+/// How long JMH spends on one benchmark.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Schedule {
+    pub forks: u16,
+    pub warmups: u16,
+    pub iterations: u16,
+    pub iteration_ms: u64,
+}
+
+impl Schedule {
+    pub const QUICK: Schedule = Schedule { forks: 1, warmups: 2, iterations: 3, iteration_ms: 200 };
+
+    /// An allowance for starting and stopping one JVM: JMH's own, or a fork.
+    const JVM_SECONDS: f64 = 0.35;
+
+    pub fn seconds(&self) -> f64 {
+        let iterations = f64::from(self.warmups) + f64::from(self.iterations);
+        let fork = iterations * self.iteration_ms as f64 / 1000.0 + Self::JVM_SECONDS;
+        f64::from(self.forks) * fork + Self::JVM_SECONDS
+    }
+}
+
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Measuring")]
+pub struct RunSettings {
+    /// Where to write JMH's JSON [default: results.json in the output folder]
+    #[arg(long, value_name = "FILE", value_parser = absolute)]
+    pub results: Option<PathBuf>,
+    /// One fork and one second for each benchmark: enough to see that all of them work
+    #[arg(long)]
+    pub quick: bool,
+}
+
+pub fn absolute(path: &str) -> std::io::Result<PathBuf> {
+    std::path::absolute(path)
+}

@@ -1,0 +1,194 @@
+//! Compiles benchmarks and calls them in plain JVMs, to time them and to see that they work.
+
+use super::source::Source;
+use crate::java::embedded::{self, Recipe};
+use crate::java::{Reply, Request, Worker, jar, share_out};
+use crate::progress::{Progress, counted};
+use crate::project::{Module, Project};
+use crate::settings::TraceSettings;
+use crate::trace::Test;
+use crate::workspace::Workspace;
+use crate::{fault, files};
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+const EXERCISER: Recipe =
+    Recipe { name: "exerciser.jar", classes: &["exercise/Exerciser"], manifest: &[], resources: &[] };
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Trial {
+    /// A short loop, in a JVM that earlier loops have warmed.
+    Timing,
+    /// Many calls in a JVM of its own, as in a JMH fork.
+    Alone,
+}
+
+/// The time of a call in nanoseconds, or why it failed.
+pub type Verdict = Result<u64, String>;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Event {
+    Timed { nanos: u64 },
+    Failed { detail: String },
+}
+
+pub struct Exerciser<'a> {
+    workspace: &'a Workspace,
+    project: &'a Project,
+    settings: &'a TraceSettings,
+    /// By trial and benchmark, with the test's checksum at the time.
+    verdicts: BTreeMap<String, Kept>,
+    compiled: HashSet<String>,
+    scratch: TempDir,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    checksum: u64,
+    verdict: Verdict,
+}
+
+impl<'a> Exerciser<'a> {
+    pub fn new(workspace: &'a Workspace, project: &'a Project, settings: &'a TraceSettings) -> Result<Self> {
+        let verdicts = files::load(&Self::file(workspace)).unwrap_or_default();
+        Ok(Exerciser {
+            workspace,
+            project,
+            settings,
+            verdicts,
+            compiled: HashSet::new(),
+            scratch: workspace.scratch()?,
+        })
+    }
+
+    fn file(workspace: &Workspace) -> PathBuf {
+        workspace.out.join("trace/exercised.json.zst")
+    }
+
+    /// A verdict for each benchmark. One that is stored, and still holds, costs nothing.
+    pub fn verdicts(&mut self, trial: Trial, benchmarks: &[(&Test, Source)]) -> Result<Vec<Verdict>> {
+        let key = |source: &Source| format!("{trial:?} {}", source.name);
+        let known = |(test, source): &&(&Test, Source)| {
+            self.verdicts.get(&key(source)).is_some_and(|kept| kept.checksum == test.checksum)
+        };
+        let mut due: Vec<_> = benchmarks.iter().filter(|benchmark| !known(benchmark)).collect();
+        due.sort_by_key(|(_, source)| source.module);
+        if !due.is_empty() {
+            let task = match trial {
+                Trial::Timing => format!("Timing a shortlist of {}", counted(due.len(), "test")),
+                Trial::Alone => format!("Trying {}", counted(due.len(), "benchmark")),
+            };
+            let progress = Progress::new(&task, due.len());
+            for group in due.chunk_by(|a, b| a.1.module == b.1.module) {
+                let sources: Vec<_> = group.iter().map(|(_, source)| source).collect();
+                for ((test, source), verdict) in group.iter().zip(self.exercise(trial, &sources, &progress)?) {
+                    self.verdicts.insert(key(source), Kept { checksum: test.checksum, verdict });
+                }
+                files::store(&Self::file(self.workspace), &self.verdicts)?;
+            }
+        }
+        Ok(benchmarks.iter().map(|(_, source)| self.verdicts[&key(source)].verdict.clone()).collect())
+    }
+
+    /// The sources are all of one module.
+    fn exercise(&mut self, trial: Trial, sources: &[&Source], progress: &Progress) -> Result<Vec<Verdict>> {
+        let module = &self.project.modules[sources[0].module];
+        let folder = self.scratch.path().join(sources[0].module.to_string());
+        let broken = self.compile(module, sources, &folder)?;
+        let mut classpath = vec![folder.join("classes")];
+        classpath.extend(module.benchmark_classpath());
+        classpath.push(EXERCISER.matching(self.workspace, &module.jdk, &[])?);
+        let launcher = folder.join("exercise.jar");
+        jar::write_runnable(&launcher, "dev.jmhmin.exercise.Exerciser", &classpath, None)?;
+        share_out(sources, self.settings.jobs(), |jvm: &mut Option<Worker>, source| {
+            let verdict = match broken.get(&source.name.class) {
+                Some(error) => Err(format!("it does not compile: {error}")),
+                None => {
+                    let shared = jvm.is_some();
+                    match self.call(jvm, module, &launcher, trial, source)? {
+                        // What an earlier benchmark left behind may be to blame.
+                        Err(_) if shared => self.call(jvm, module, &launcher, trial, source)?,
+                        verdict => verdict,
+                    }
+                }
+            };
+            progress.step();
+            Ok(verdict)
+        })
+    }
+
+    /// Gives the first error of each class that does not compile.
+    fn compile(&mut self, module: &Module, sources: &[&Source], folder: &Path) -> Result<BTreeMap<String, String>> {
+        let mut broken = BTreeMap::new();
+        let mut due: Vec<_> = sources.iter().filter(|source| !self.compiled.contains(&source.name.file())).collect();
+        while !due.is_empty() {
+            let mut options = embedded::unpack(&self.scratch.path().join("support"))?;
+            options.push("-proc:none".into());
+            options.extend(module.preview_options());
+            let files: Vec<_> =
+                due.iter().map(|source| source.write_in(&folder.join("sources"))).collect::<Result<_>>()?;
+            let log = self.workspace.log("javac");
+            let output =
+                module.jdk.compile(&files, &module.benchmark_classpath(), &options, &folder.join("classes"), &log)?;
+            if output.succeeded {
+                self.compiled.extend(due.iter().map(|source| source.name.file()));
+                break;
+            }
+            let before = due.len();
+            due.retain(|source| {
+                let file = format!("{}.java:", source.name.class);
+                let error = output
+                    .lines
+                    .iter()
+                    .filter(|line| line.contains(&file))
+                    .find_map(|line| line.split_once(" error: "));
+                broken.extend(error.map(|(_, message)| (source.name.class.clone(), message.to_owned())));
+                error.is_none()
+            });
+            // Those are faults of the machine, and would otherwise be stored as the test's.
+            if due.len() == before || output.mentions("error while writing") || output.mentions("error reading") {
+                return Err(fault::failed(
+                    format!("the benchmarks of {} do not compile:{}", module.name, output.excerpt("error")),
+                    format!("Check the class path with `jmhmin project`. The whole output is in {}.", log.display()),
+                ));
+            }
+        }
+        Ok(broken)
+    }
+
+    fn call(
+        &self,
+        jvm: &mut Option<Worker>,
+        module: &Module,
+        launcher: &Path,
+        trial: Trial,
+        source: &Source,
+    ) -> Result<Verdict> {
+        let mut worker = match jvm.take() {
+            Some(worker) => worker,
+            None => Worker::start(module.test_jvm(self.workspace, &[], launcher), &self.workspace.log("exercise"))?,
+        };
+        // Some tests fail only after dozens of calls.
+        let (least_ms, least_calls, most_ms) = if trial == Trial::Timing { (30, 20, 300) } else { (100, 200, 2000) };
+        let request = Request::default()
+            .with("class", source.name.qualified_class())
+            .with("method", &source.name.method)
+            .with("least_ms", least_ms)
+            .with("least_calls", least_calls)
+            .with("most_ms", most_ms)
+            .with("hang_ms", self.settings.test_timeout().as_millis());
+        worker.send(&request);
+        Ok(match worker.reply(self.settings.test_timeout())? {
+            Reply::Event(Event::Timed { nanos }) => {
+                *jvm = (trial == Trial::Timing).then_some(worker);
+                Ok(nanos)
+            }
+            Reply::Event(Event::Failed { detail }) | Reply::Died(detail) => Err(detail),
+            Reply::Stuck => Err("the JVM stopped answering".into()),
+        })
+    }
+}

@@ -1,0 +1,124 @@
+//! The names of generated benchmarks, and the regex that lists them.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// JMH refuses the default package.
+const DEFAULT_PACKAGE: &str = "unnamed";
+
+/// Names become file names, two at a time, inside JMH.
+const LONGEST: usize = 80;
+
+/// Java's keywords, and the methods that a generated class has already.
+const TAKEN: &str = "abstract assert boolean break byte case catch char class const continue default do double else enum \
+    extends false final finally float for goto if implements import instanceof int interface long native new null package \
+    private protected public return short static strictfp super switch synchronized this throw throws transient true try \
+    void volatile while clone finalize getClass hashCode notify notifyAll toString wait \
+    beforeTrial beforeCall afterCall afterTrial";
+
+/// It follows from the test's id alone, so results stay comparable whatever else is picked.
+pub struct Name {
+    pub package: String,
+    pub class: String,
+    pub method: String,
+}
+
+impl Name {
+    /// The module is given where there are several, since two may have the same test.
+    pub fn of(test: &str, module: Option<&str>) -> Name {
+        let (class, method) = test.split_once('#').unwrap_or((test, ""));
+        let (package, class) = class.rsplit_once('.').unwrap_or((DEFAULT_PACKAGE, class));
+        let invocation = method.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
+        let method = identifier(method.split(['(', '[']).next().unwrap_or(method));
+        let unique = xxhash_rust::xxh3::xxh3_64(format!("{}/{test}", module.unwrap_or("")).as_bytes()) as u32;
+        Name {
+            package: package.to_owned(),
+            class: format!("{}_{unique:08x}", identifier(class)),
+            method: match invocation {
+                Some((_, number)) => format!("{method}_{}", plain(number)),
+                None if TAKEN.split_whitespace().any(|taken| taken == method) => format!("{method}Test"),
+                None => method,
+            },
+        }
+    }
+
+    pub fn qualified_class(&self) -> String {
+        format!("{}.{}", self.package, self.class)
+    }
+
+    pub fn file(&self) -> String {
+        format!("{}.java", self.qualified_class().replace('.', "/"))
+    }
+}
+
+/// As JMH lists it.
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}", self.qualified_class(), self.method)
+    }
+}
+
+fn plain(text: &str) -> String {
+    text.chars().take(LONGEST).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
+}
+
+fn identifier(text: &str) -> String {
+    let prefix = if text.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "test" };
+    format!("{prefix}{}", plain(text))
+}
+
+/// Matches exactly these names. It is never empty, which would run everything, and has no commas, on which plugins split.
+pub fn include_regex<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    // Each package stands once, since one argument can't pass 128 KiB on Linux.
+    let mut packages: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for name in names {
+        let class = name.rmatch_indices('.').nth(1).map_or(0, |(dot, _)| dot + 1);
+        packages.entry(&name[..class]).or_default().push(regex::escape(&name[class..]));
+    }
+    let groups = packages.into_iter().map(|(package, mut rest)| {
+        rest.sort();
+        rest.dedup();
+        let rest = if rest.len() == 1 { rest.concat() } else { format!("(?:{})", rest.join("|")) };
+        regex::escape(package) + &rest
+    });
+    let groups: Vec<_> = groups.collect();
+    if groups.is_empty() { "(?!)".into() } else { format!("^(?:{})$", groups.join("|")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_regex_lists_exactly_what_was_selected() {
+        let regex = regex::Regex::new(&include_regex(["p.A.get", "p.B$C.put", "r.A.get"])).unwrap();
+        let all = ["p.A.get", "p.A.getAll", "q.p.A.get", "pxA.get", "p.B$C.put", "p.A.put", "r.A.get", "r.B$C.put"];
+        assert_eq!(
+            all.into_iter().filter(|name| regex.is_match(name)).collect::<Vec<_>>(),
+            ["p.A.get", "p.B$C.put", "r.A.get"]
+        );
+        assert_eq!(include_regex([]), "(?!)");
+    }
+
+    #[test]
+    fn any_test_gets_a_java_name_of_its_own() {
+        let tests = [
+            "p.A$B#c",
+            "p.A_B#c",
+            "p.A#m(int[], long)[2.1]",
+            "p.A#m(int[])",
+            "A#adds, \"twice\"",
+            "p.Ä#1st",
+            "p.A#wait",
+            "p.A",
+        ];
+        let names = tests.map(|test| Name::of(test, None));
+        assert_eq!(
+            names.each_ref().map(|name| name.method.as_str()),
+            ["c", "c", "m_2_1", "m", "adds___twice_", "test1st", "waitTest", "test"]
+        );
+        assert_ne!(names[0].class, names[1].class);
+        assert_eq!(names[4].package, "unnamed");
+        assert_ne!(Name::of("p.A#m", Some("core")).class, Name::of("p.A#m", Some("app")).class);
+    }
+}

@@ -1,0 +1,96 @@
+//! `benchmarks.jar` and the generated sources beside it, for each module.
+
+use super::source::Source;
+use crate::classes::{Index, Number};
+use crate::java::{embedded, jar};
+use crate::project::{Module, Project};
+use crate::workspace::Workspace;
+use crate::{fault, files, progress};
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+const JAR: &str = "benchmarks.jar";
+const SOURCES: &str = "generated";
+/// A checksum of all that the jar was made from.
+const MADE_FROM: &str = "benchmarks.checksum";
+
+fn folder(workspace: &Workspace, project: &Project, module: &Module) -> PathBuf {
+    if project.modules.len() > 1 { workspace.out.join("modules").join(&module.name) } else { workspace.out.clone() }
+}
+
+pub fn jar_of(workspace: &Workspace, project: &Project, module: &Module) -> PathBuf {
+    folder(workspace, project, module).join(JAR)
+}
+
+pub fn sources_of(jar: &Path) -> PathBuf {
+    jar.with_file_name(SOURCES)
+}
+
+/// Replaces the suite with one of these sources.
+pub fn replace(workspace: &Workspace, project: &Project, index: &Index, sources: &[&Source]) -> Result<()> {
+    let used = |number: usize| sources.iter().any(|source| source.module == number);
+    let modules: Vec<_> = project.modules.iter().enumerate().filter(|(number, _)| used(*number)).collect();
+    let folders: Vec<_> = modules.iter().map(|(_, module)| folder(workspace, project, module)).collect();
+    remove_all_but(workspace, &folders)?;
+    for ((number, module), folder) in modules.into_iter().zip(folders) {
+        files::remove(&folder.join(SOURCES))?;
+        for source in sources.iter().filter(|source| source.module == number) {
+            source.write_in(&folder.join(SOURCES))?;
+        }
+        refresh(workspace, project, index, module)?;
+    }
+    Ok(())
+}
+
+fn remove_all_but(workspace: &Workspace, kept: &[PathBuf]) -> Result<()> {
+    for folder in files::children(&workspace.out.join("modules")).iter().filter(|folder| !kept.contains(folder)) {
+        files::remove(folder)?;
+    }
+    if !kept.contains(&workspace.out) {
+        [JAR, SOURCES, MADE_FROM].iter().try_for_each(|name| files::remove(&workspace.out.join(name)))?;
+    }
+    Ok(())
+}
+
+/// Builds the module's jar from its generated sources, unless it is up to date.
+pub fn refresh(workspace: &Workspace, project: &Project, index: &Index, module: &Module) -> Result<()> {
+    let folder = folder(workspace, project, module);
+    let sources: Vec<_> = files::under(&folder.join(SOURCES)).collect();
+    let texts: Vec<_> = sources.iter().map(|source| files::read(source)).collect::<Result<_>>()?;
+    let classpath = module.benchmark_classpath();
+    let tests = index.checksum(index.first_test_class as Number..index.symbols.len() as Number);
+    let made_from = files::checksum((texts, &classpath, tests, module.jdk.stamp(), embedded::checksum())).to_string();
+    if files::read_text(&folder.join(MADE_FROM)).is_ok_and(|text| text == made_from)
+        && jar::is_intact(&folder.join(JAR))
+    {
+        return Ok(());
+    }
+    progress::say(format!("Compiling {}", files::relative(&folder.join(JAR), &workspace.root)));
+    let scratch = workspace.scratch()?;
+    let classes = scratch.path().join("classes");
+    compile(workspace, module, &sources, scratch.path(), &classes)?;
+    files::remove(&folder.join(MADE_FROM))?;
+    jar::write_runnable(&folder.join(JAR), "org.openjdk.jmh.Main", &classpath, Some(&classes))?;
+    files::write(&folder.join(MADE_FROM), made_from)
+}
+
+fn compile(workspace: &Workspace, module: &Module, sources: &[PathBuf], scratch: &Path, classes: &Path) -> Result<()> {
+    let mut options = embedded::unpack(&scratch.join("support"))?;
+    // From JDK 23 javac looks for no processor by itself, and the project's own have no work here.
+    let processors = std::env::join_paths(&module.tools.jmh)?.to_string_lossy().into_owned();
+    options.extend(
+        ["-processor", "org.openjdk.jmh.generators.BenchmarkProcessor", "-processorpath", &processors]
+            .map(String::from),
+    );
+    options.extend(["-s".to_owned(), scratch.to_string_lossy().into_owned()]);
+    options.extend(module.preview_options());
+    let output =
+        module.jdk.compile(sources, &module.benchmark_classpath(), &options, classes, &workspace.log("javac"))?;
+    if output.succeeded {
+        return Ok(());
+    }
+    Err(fault::failed(
+        format!("the benchmarks of {} do not compile:{}", module.name, output.excerpt("error")),
+        "If the tests have changed since they were selected, run `jmhmin select` again.",
+    ))
+}

@@ -1,0 +1,72 @@
+//! How a benchmark can call a test, as `plan/Plan.java` works it out.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Call {
+    Direct(Box<Plan>),
+    /// With the reason why only the engine can run it.
+    Engine(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Plan {
+    /// Constructors, from the outermost class inwards.
+    pub instances: Vec<Step>,
+    /// How many of the instances last as long as the class's fixtures.
+    pub shared: usize,
+    pub source: Option<Source>,
+    pub class_rules: Vec<Step>,
+    pub before_all: Vec<Step>,
+    pub inject: Vec<Step>,
+    /// From the innermost outwards.
+    pub rules: Vec<Step>,
+    pub before_each: Vec<Step>,
+    pub test: Step,
+    /// The exception that the test must throw.
+    pub expected: Option<String>,
+    pub after_each: Vec<Step>,
+    pub after_all: Vec<Step>,
+}
+
+/// A call or a construction. A field is read, or with one argument written.
+#[derive(Serialize, Deserialize)]
+pub struct Step {
+    pub owner: String,
+    pub name: String,
+    /// None for a field.
+    pub descriptor: Option<String>,
+    /// The receiver, or for a constructor the enclosing instance.
+    pub instance: Option<usize>,
+    /// The class through which source code can name the member. Without one it takes a method handle.
+    pub visible_in: Option<String>,
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Argument {
+    Literal(String),
+    /// An immutable value that is built once.
+    Constant {
+        cast: String,
+        code: String,
+    },
+    /// From the row of the plan's source.
+    Column {
+        index: usize,
+        cast: String,
+    },
+    TempFolder {
+        as_file: bool,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Source {
+    pub step: Step,
+    pub row: usize,
+    /// The test could change these arguments, so each call needs its own.
+    pub fresh: bool,
+}

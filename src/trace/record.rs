@@ -1,0 +1,116 @@
+//! What is known of a test after tracing it.
+
+use super::call::Call;
+use crate::classes::{Index, Number};
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub struct TestTrace {
+    /// The engine's name for it.
+    pub unique_id: String,
+    pub id: String,
+    pub outcome: Outcome,
+    /// None if it took the JVM down without a word.
+    pub reach: Option<Reach>,
+    /// Of its reach, when it was traced.
+    #[serde(default)]
+    pub checksum: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Passed(Box<Profile>),
+    Rejected(Rejection),
+}
+
+/// A passing test in its steady state.
+#[derive(Serialize, Deserialize)]
+pub struct Profile {
+    /// In its constructor, per-test fixtures and body, with probes in place: a rough time.
+    pub nanos: u64,
+    /// With the engine's share.
+    pub wall_nanos: u64,
+    /// A production method, its calls, and the instructions that it executed.
+    pub counts: Vec<(Number, u64, u64)>,
+    pub threads: bool,
+    pub waits: bool,
+    pub call: Call,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rejection {
+    pub reason: Reason,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Reason {
+    Fails,
+    Disabled,
+    Aborted,
+    PassesOnce,
+    Hangs,
+    Exits,
+    TooSlow,
+    NoProductionCode,
+    Noisy,
+    OverCap,
+    BenchmarkFails,
+}
+
+impl Reason {
+    pub fn because(self, detail: impl Into<String>) -> Rejection {
+        Rejection { reason: self, detail: detail.into() }
+    }
+}
+
+impl std::fmt::Display for Reason {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// The methods and classes on which an outcome depends, over all runs.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Reach {
+    pub touched: Vec<Number>,
+    /// What built the static state of the touched classes, perhaps under another test.
+    pub relied_on: Vec<Number>,
+}
+
+impl Reach {
+    pub fn all(&self) -> impl Iterator<Item = Number> {
+        self.touched.iter().chain(&self.relied_on).copied()
+    }
+
+    pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut Number> {
+        self.touched.iter_mut().chain(&mut self.relied_on)
+    }
+
+    pub fn add(&mut self, other: Reach) {
+        for (own, more) in [(&mut self.touched, other.touched), (&mut self.relied_on, other.relied_on)] {
+            own.extend(more);
+            own.sort_unstable();
+            own.dedup();
+        }
+    }
+}
+
+impl TestTrace {
+    pub fn current_checksum(&self, index: &Index) -> u64 {
+        match &self.reach {
+            Some(reach) => index.checksum(reach.all()),
+            None => index.checksum(0..index.symbols.len() as Number),
+        }
+    }
+
+    pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut Number> {
+        let counts = match &mut self.outcome {
+            Outcome::Passed(profile) => profile.counts.as_mut_slice(),
+            Outcome::Rejected(_) => &mut [],
+        };
+        counts.iter_mut().map(|(method, ..)| method).chain(self.reach.iter_mut().flat_map(Reach::numbers_mut))
+    }
+}

@@ -1,0 +1,80 @@
+//! Stored traces: a file for each unit, which names the symbols that it uses.
+
+use super::record::{Reach, TestTrace};
+use super::unit::Unit;
+use crate::classes::{Index, Number};
+use crate::files;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+use std::path::Path;
+
+const FORMAT: u32 = 1;
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct UnitTrace {
+    /// What ran outside any test: class fixtures, and sources of arguments.
+    pub fixtures: Reach,
+    pub fixture_nanos: u64,
+    pub tests: Vec<TestTrace>,
+    /// Of the unit and of its fixtures' reach.
+    pub checksum: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored<T> {
+    format: u32,
+    class: String,
+    symbols: Vec<String>,
+    trace: T,
+}
+
+impl UnitTrace {
+    /// What still holds of a stored trace, and the unique ids of the tests that an edit can have affected.
+    pub fn load(file: &Path, unit: &Unit, index: &Index) -> Option<(UnitTrace, Vec<String>)> {
+        let stored = files::load::<Stored<UnitTrace>>(file).filter(|stored| stored.format == FORMAT)?;
+        let numbers: Vec<_> = stored.symbols.iter().map(|name| index.number(name)).collect();
+        let renumber =
+            |number: &mut Number| numbers.get(*number as usize).copied().flatten().map(|now| *number = now).is_some();
+        let mut trace = stored.trace;
+        if !trace.fixtures.numbers_mut().all(renumber) || trace.checksum != trace.current_checksum(unit, index) {
+            return None;
+        }
+        let mut stale = Vec::new();
+        trace.tests.retain_mut(|test| {
+            let holds = test.numbers_mut().all(renumber) && test.checksum == test.current_checksum(index);
+            if !holds {
+                stale.push(test.unique_id.clone());
+            }
+            holds
+        });
+        Some((trace, stale))
+    }
+
+    pub fn save(&mut self, file: &Path, unit: &Unit, index: &Index) -> Result<()> {
+        self.tests.sort_by(|a, b| a.id.cmp(&b.id));
+        self.checksum = self.current_checksum(unit, index);
+        for test in &mut self.tests {
+            test.checksum = test.current_checksum(index);
+        }
+        let (mut used, mut places) = (Vec::new(), HashMap::new());
+        for number in self.numbers_mut() {
+            *number = *places.entry(*number).or_insert_with(|| {
+                used.push(*number);
+                used.len() as Number - 1
+            });
+        }
+        let symbols = used.iter().map(|number| index.name(*number).to_owned()).collect();
+        let written = files::store(file, &Stored { format: FORMAT, class: unit.name.clone(), symbols, trace: &self });
+        self.numbers_mut().for_each(|number| *number = used[*number as usize]);
+        written
+    }
+
+    fn current_checksum(&self, unit: &Unit, index: &Index) -> u64 {
+        files::checksum((unit.checksum, index.checksum(self.fixtures.all())))
+    }
+
+    fn numbers_mut(&mut self) -> impl Iterator<Item = &mut Number> {
+        self.fixtures.numbers_mut().chain(self.tests.iter_mut().flat_map(TestTrace::numbers_mut))
+    }
+}

@@ -1,0 +1,94 @@
+//! The project's folder and the output folder, which one command at a time may use.
+
+use crate::settings::{BuildSettings, BuildTool, SettingsFile};
+use crate::{fault, files};
+use anyhow::{Context, Result};
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use tempfile::TempDir;
+
+pub const GRADLE_FILES: [&str; 4] = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
+
+/// It also marks a folder as jmhmin's own.
+const LOCK: &str = "jmhmin.lock";
+
+/// jmhmin replaces these as it likes, so a folder that is not its own must not have them.
+const OWN_FOLDERS: [&str; 6] = ["classes", "generated", "logs", "modules", "scratch", "trace"];
+
+pub struct Workspace {
+    pub root: PathBuf,
+    pub out: PathBuf,
+    pub file: SettingsFile,
+    pub build_flags: BuildSettings,
+    /// The flags over the file.
+    pub build: BuildSettings,
+    /// None if `jmhmin.toml` spells the project out.
+    pub tool: Option<BuildTool>,
+    _lock: File,
+}
+
+impl Workspace {
+    pub fn open(project: &Path, out: Option<&Path>, flags: &BuildSettings) -> Result<Workspace> {
+        let root = dunce::canonicalize(project).ok().filter(|root| root.is_dir()).ok_or_else(|| {
+            fault::wrong_input(
+                format!("{} is not a folder", project.display()),
+                "Give the folder that holds pom.xml, build.gradle or jmhmin.toml.",
+            )
+        })?;
+        let file = SettingsFile::read(&root)?;
+        let build = file.under(flags)?;
+        let tool = if file.modules.is_empty() { Some(find_tool(&root, build.tool)?) } else { None };
+        let default = root.join(match tool {
+            Some(BuildTool::Maven) => "target/jmhmin",
+            Some(BuildTool::Gradle) => "build/jmhmin",
+            None => ".jmhmin",
+        });
+        let out = out.or(file.out.as_deref()).map_or(default, Path::to_owned);
+        if !out.join(LOCK).exists()
+            && let Some(taken) = OWN_FOLDERS.iter().find(|name| out.join(name).exists())
+        {
+            return Err(fault::wrong_input(
+                format!("{} already holds `{taken}`, which jmhmin did not write and would replace", out.display()),
+                "Give --out a folder of its own.",
+            ));
+        }
+        files::make_folder(&out)?;
+        let lock = files::lock(&out.join(LOCK), "another jmhmin in this project")?;
+        files::remove(&out.join("scratch"))?;
+        files::remove(&out.join("logs"))?;
+        Ok(Workspace { root, out, file, build_flags: flags.clone(), build, tool, _lock: lock })
+    }
+
+    pub fn set_build_flags(&mut self, flags: BuildSettings) -> Result<()> {
+        self.build = self.file.under(&flags)?;
+        self.build_flags = flags;
+        Ok(())
+    }
+
+    pub fn log(&self, name: &str) -> PathBuf {
+        self.out.join("logs").join(format!("{name}.log"))
+    }
+
+    /// A new folder that is removed when it is dropped.
+    pub fn scratch(&self) -> Result<TempDir> {
+        let parent = self.out.join("scratch");
+        files::make_folder(&parent)?;
+        TempDir::new_in(&parent).with_context(|| format!("can't write in {}", parent.display()))
+    }
+}
+
+fn find_tool(root: &Path, wanted: Option<BuildTool>) -> Result<BuildTool> {
+    let maven = root.join("pom.xml").is_file().then_some(BuildTool::Maven);
+    let gradle = GRADLE_FILES.iter().any(|name| root.join(name).is_file()).then_some(BuildTool::Gradle);
+    maven.into_iter().chain(gradle).find(|tool| wanted.is_none_or(|wanted| wanted == *tool)).ok_or_else(|| {
+        let missing = match wanted {
+            Some(BuildTool::Maven) => "no pom.xml",
+            Some(BuildTool::Gradle) => "no build.gradle",
+            None => "no pom.xml, no build.gradle, and no jmhmin.toml with a [[module]]",
+        };
+        fault::wrong_input(
+            format!("{} holds no project: it has {missing}", root.display()),
+            "Run jmhmin in the project's folder, or give that folder as an argument.",
+        )
+    })
+}

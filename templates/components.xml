@@ -1,0 +1,19 @@
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.AbstractMavenLifecycleParticipant</role>
+      <role-hint>jmhmin</role-hint>
+      <implementation>dev.jmhmin.maven.ModelExtension</implementation>
+      <requirements>
+        <requirement>
+          <role>org.eclipse.aether.RepositorySystem</role>
+          <field-name>repositories</field-name>
+        </requirement>
+        <requirement>
+          <role>org.apache.maven.toolchain.ToolchainManager</role>
+          <field-name>toolchains</field-name>
+        </requirement>
+      </requirements>
+    </component>
+  </components>
+</component-set>
