@@ -48,7 +48,7 @@ impl Worker {
         match worker.reply::<serde_json::Value>(START_UP)? {
             Reply::Event(_) => Ok(worker),
             _ => Err(fault::failed(
-                format!("the test JVM does not start:{}", worker.0.output().excerpt("Error")),
+                format!("the test JVM does not start:{}", worker.0.output().excerpt("")),
                 format!(
                     "Check its arguments with `jmhmin project`. The command and its output are in {}.",
                     log.display()

@@ -5,11 +5,11 @@ use crate::progress::Progress;
 use crate::project::Module;
 use crate::settings::Schedule;
 use crate::suite::include_regex;
-use crate::suite::selection::Benchmark;
 use crate::workspace::Workspace;
 use crate::{fault, files};
 use anyhow::Result;
 use serde_json::Value;
+use std::path::Path;
 use std::time::Duration;
 
 /// JMH prints a line for each iteration, and itself waits 10 minutes for one that overruns.
@@ -46,7 +46,8 @@ pub fn options(own: &[String], quick: bool) -> Result<Vec<String>> {
 pub fn measure(
     workspace: &Workspace,
     module: &Module,
-    benchmark: &Benchmark,
+    jar: &Path,
+    benchmark: &str,
     options: &[String],
     progress: &Progress,
 ) -> Result<Result<Vec<Value>, String>> {
@@ -55,7 +56,7 @@ pub fn measure(
     let mut waiting = false;
     let output = loop {
         let mut java = module.java();
-        java.arg("-jar").arg(&benchmark.jar).arg(include_regex([benchmark.name.as_str()]));
+        java.arg("-jar").arg(jar).arg(include_regex([benchmark]));
         java.args(["-rf", "json", "-rff"]).arg(&file).args(options);
         let output = process::run_unless_silent(java, &workspace.log("jmh"), PATIENCE)?;
         if !output.mentions("Another JMH instance might be running") {
@@ -68,11 +69,11 @@ pub fn measure(
     };
     if output.mentions("Error parsing command line") {
         let cause = format!("JMH refuses the options after `--`:{}", output.excerpt("Error parsing"));
-        return Err(fault::wrong_input(cause, format!("`java -jar {} -h` lists them.", benchmark.jar.display())));
+        return Err(fault::wrong_input(cause, format!("`java -jar {} -h` lists them.", jar.display())));
     }
     let rows = files::read(&file).ok().and_then(|bytes| serde_json::from_slice::<Vec<Value>>(&bytes).ok());
     let mut rows = rows.unwrap_or_default();
-    rows.retain(|row| row["benchmark"] == benchmark.name.as_str());
+    rows.retain(|row| row["benchmark"] == benchmark);
     // JMH exits with 0 after a failure, and may report the forks that came before it.
     let failure = ["<failure>", "<forked VM failed"].into_iter().find(|marker| output.mentions(marker));
     Ok(if rows.is_empty() || failure.is_some() { Err(output.excerpt(failure.unwrap_or("ERROR"))) } else { Ok(rows) })

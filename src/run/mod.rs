@@ -6,7 +6,7 @@ pub use jmh::options;
 
 use crate::classes::Index;
 use crate::progress::{self, Progress, counted};
-use crate::project::{Built, Module};
+use crate::project::Built;
 use crate::suite::package;
 use crate::suite::selection::{Benchmark, Selection};
 use crate::workspace::Workspace;
@@ -14,7 +14,7 @@ use crate::{fault, files};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 const UNFINISHED: &str = "unfinished-run.json.zst";
@@ -59,25 +59,23 @@ pub fn run(
 ) -> Result<Run> {
     let project = &built.project;
     let index = Index::read(project)?;
-    let module_of = |benchmark: &Benchmark| -> Result<&Module> {
-        let module = project.modules.iter().find(|module| module.name == benchmark.module);
-        let fits = |module: &&Module| {
-            package::jar_of(workspace, project, module) == benchmark.jar && package::sources_of(&benchmark.jar).exists()
-        };
-        module.filter(fits).ok_or_else(|| {
-            let cause =
-                format!("the selection no longer fits the module {}, or the project has moved", benchmark.module);
-            fault::wrong_input(cause, "Run `jmhmin select` again.")
-        })
-    };
-    let mut jars = BTreeSet::new();
-    for benchmark in selection.benchmarks.iter().filter(|benchmark| jars.insert(&benchmark.jar)) {
-        package::refresh(workspace, project, &index, module_of(benchmark)?)?;
+    let mut jars = BTreeMap::new();
+    for name in selection.benchmarks.iter().map(|benchmark| &benchmark.module).collect::<BTreeSet<_>>() {
+        let named = project.modules.iter().find(|module| module.name == *name);
+        let found = named.map(|module| (module, package::jar_of(workspace, project, module)));
+        let (module, jar) = found.filter(|(_, jar)| package::sources_of(jar).exists()).ok_or_else(|| {
+            fault::wrong_input(
+                format!("the module {name}, or its generated sources, are gone"),
+                "Run `jmhmin select` again.",
+            )
+        })?;
+        package::refresh(workspace, project, &index, module)?;
+        jars.insert(name, (module, jar));
     }
     // Two measurements at once would spoil each other, whatever their projects.
     let _alone = files::lock(&std::env::temp_dir().join("jmhmin-run.lock"), "another `jmhmin run` on this machine")?;
 
-    let checksum = files::checksum((built.stamp, files::stamp(jars), options));
+    let checksum = files::checksum((built.stamp, files::stamp(jars.values().map(|(_, jar)| jar)), options));
     let state = workspace.out.join(UNFINISHED);
     let resumed = files::load::<Unfinished>(&state).filter(|run| run.checksum == checksum);
     let mut run = resumed.unwrap_or(Unfinished { checksum, rows: Vec::new() });
@@ -91,7 +89,8 @@ pub fn run(
     let progress = Progress::new(&format!("Measuring {}", counted(due.len(), "benchmark")), due.len());
     let mut missing = Vec::new();
     for benchmark in due {
-        match jmh::measure(workspace, module_of(benchmark)?, benchmark, options, &progress)? {
+        let (module, jar) = &jars[&benchmark.module];
+        match jmh::measure(workspace, module, jar, &benchmark.name, options, &progress)? {
             Ok(rows) => {
                 run.rows.extend(rows);
                 files::store(&state, &run)?;

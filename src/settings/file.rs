@@ -37,6 +37,10 @@ impl SettingsFile {
 
     fn parse(root: &Path, text: String) -> Result<SettingsFile> {
         let table: toml::Table = decode(&text)?;
+        // Bytes that were not UTF-8 do no harm in a comment.
+        if table.to_string().contains(char::REPLACEMENT_CHARACTER) {
+            return Err(fault::wrong_input(format!("{NAME} is not UTF-8"), "Save it as UTF-8."));
+        }
         if let Some(format) = table.get("format").filter(|format| format.as_integer() != Some(1)) {
             return Err(fault::wrong_input(
                 format!("{NAME} has format {format}, and this jmhmin reads format 1"),

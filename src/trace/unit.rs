@@ -1,10 +1,10 @@
 //! A unit is a top-level test class with the classes in it. It is traced, and stored, as one.
 
 use crate::classes::Index;
-use crate::files;
 use crate::java::embedded;
 use crate::project::{Module, Project};
 use crate::settings::TraceSettings;
+use crate::{files, progress};
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -37,6 +37,10 @@ pub fn list(project: &Project, index: &Index, settings: &TraceSettings) -> Resul
     for (number, module) in project.modules.iter().enumerate() {
         let classes = &index.test_classes[number];
         if classes.is_empty() {
+            continue;
+        }
+        if !module.classpath.iter().any(|entry| files::file_name(entry).starts_with("junit")) {
+            progress::warn(format!("the tests of {} are left out: JUnit is not on their class path", module.name));
             continue;
         }
         let matcher = module.filter.matcher()?;

@@ -28,8 +28,7 @@ public final class Exerciser {
 
   public static void main(String[] args) {
     Channel channel = new Channel();
-    Watchdog watchdog =
-        new Watchdog((reason, detail) -> channel.send("failed", "detail", detail));
+    Watchdog watchdog = new Watchdog((reason, detail) -> channel.send("failed", "detail", detail));
     JvmDefaults defaults = new JvmDefaults();
     channel.send("ready");
     while (true) {

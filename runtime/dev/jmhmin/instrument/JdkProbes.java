@@ -31,9 +31,8 @@ final class JdkProbes implements ClassFileTransformer {
     METHODS.put("java/util/concurrent/locks/LockSupport", "unpark");
   }
 
-  static void install(Instrumentation instrumentation)
-      throws UnmodifiableClassException {
-    
+  static void install(Instrumentation instrumentation) throws UnmodifiableClassException {
+
     instrumentation.addTransformer(new JdkProbes(), true);
     // This loads ASM, and with it more of the classes that the loop must find.
     instrumentation.retransformClasses(Thread.class);

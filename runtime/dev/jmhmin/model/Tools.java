@@ -53,7 +53,7 @@ public final class Tools {
     if (version(classpath, "junit-jupiter-api", null) != null) {
       jars.add("org.junit.jupiter:junit-jupiter-engine:" + engines);
     }
-    if (version(classpath, "junit(?:-dep)?", null) != null) {
+    if (classpath.stream().anyMatch(jar -> jar.getName().matches("junit(-dep)?(-\\d.*)?\\.jar"))) {
       jars.add("org.junit.vintage:junit-vintage-engine:" + engines);
     }
     return jars;

@@ -36,7 +36,8 @@ final class Plan {
 
   Plan(List<Class<?>> classes) {
     this.classes = classes;
-    NeedsEngine.when(Visibility.packageOf(classes.get(0)).isEmpty(), "it is in the default package");
+    NeedsEngine.when(
+        Visibility.packageOf(classes.get(0)).isEmpty(), "it is in the default package");
     visibility = new Visibility(classes.get(0));
   }
 

@@ -72,15 +72,20 @@ final class ClassTrace implements TestExecutionListener {
       run(selected);
       selected = new ArrayList<>(pending.keySet());
     }
+    pass = 0;
+    rejectUnder("", "disabled", "the engine ran nothing for it");
   }
 
   void finish(boolean retire) {
     Session.endFixtures();
     tracer.channel.send(
         "finished",
-        "fixtures", TestTrace.reach(fixtures.touched, classOf),
-        "fixture_nanos", fixtureNanos,
-        "retire", retire);
+        "fixtures",
+        TestTrace.reach(fixtures.touched, classOf),
+        "fixture_nanos",
+        fixtureNanos,
+        "retire",
+        retire);
   }
 
   void lastWords(String reason, String detail) {
@@ -92,10 +97,14 @@ final class ClassTrace implements TestExecutionListener {
     Session.endFixtures();
     tracer.channel.send(
         "dying",
-        "reason", reason,
-        "detail", detail,
-        "reach", TestTrace.reach(touched, classOf),
-        "fixtures", TestTrace.reach(fixtures.touched, classOf));
+        "reason",
+        reason,
+        "detail",
+        detail,
+        "reach",
+        TestTrace.reach(touched, classOf),
+        "fixtures",
+        TestTrace.reach(fixtures.touched, classOf));
   }
 
   private List<String> firstSelection() {
@@ -137,7 +146,12 @@ final class ClassTrace implements TestExecutionListener {
     if (name.invocation.isEmpty()) {
       return true;
     }
-    int count = invocations.merge(name.withoutInvocation(), 1, Integer::sum);
+    // Counting alone would start again from 1 in a new JVM.
+    boolean numbered = name.invocation.size() == 1 && !discovery.leaves.containsKey(id);
+    int count =
+        numbered
+            ? Integer.parseInt(name.invocation.get(0))
+            : invocations.merge(name.withoutInvocation(), 1, Integer::sum);
     if (count == cap + 1) {
       String detail = "this and later invocations are past the cap of " + cap + " for a method";
       reject(new TestTrace(id, name), "over-cap", detail);
@@ -151,6 +165,8 @@ final class ClassTrace implements TestExecutionListener {
     tracer.launcher.execute(
         Requests.of(
                 selected.stream()
+                    .map(Discovery::selectable)
+                    .distinct()
                     .map(DiscoverySelectors::selectUniqueId)
                     .collect(Collectors.toList()))
             .build(),

@@ -56,14 +56,19 @@ final class Discovery {
     String type = id.getSegments().get(id.getSegments().size() - 1).getType();
     List<String> children = new ArrayList<>();
     for (int i = 1; i <= count; i++) {
-      if (type.endsWith("-template")) {
-        children.add(id.append(type.replace("nested-", "") + "-invocation", "#" + i).toString());
+      if (type.equals("test-template")) {
+        children.add(id.append("test-template-invocation", "#" + i).toString());
       } else if (type.equals("test-factory") || type.equals("dynamic-container")) {
         children.add(id.append("dynamic-test", "#" + i).toString());
         children.add(id.append("dynamic-container", "#" + i).toString());
       }
     }
     return children;
+  }
+
+  /** Jupiter runs nothing when given several invocations of one class, so it gets the class. */
+  static String selectable(String uniqueId) {
+    return uniqueId.replaceFirst("/\\[class-template-invocation:.*", "");
   }
 
   private void visit(TestIdentifier node, Map<String, Integer> occurrences) {

@@ -90,12 +90,18 @@ final class GradleModel {
       notTags = ((JUnitOptions) test.getOptions()).getExcludeCategories();
     }
     return Json.object(
-        "includes", test.getIncludes(),
-        "excludes", test.getEnabled() ? test.getExcludes() : Collections.singleton("**"),
-        "include_names", test.getFilter().getIncludePatterns(),
-        "exclude_names", test.getFilter().getExcludePatterns(),
-        "include_tags", tags,
-        "exclude_tags", notTags);
+        "includes",
+        test.getIncludes(),
+        "excludes",
+        test.getEnabled() ? test.getExcludes() : Collections.singleton("**"),
+        "include_names",
+        test.getFilter().getIncludePatterns(),
+        "exclude_names",
+        test.getFilter().getExcludePatterns(),
+        "include_tags",
+        tags,
+        "exclude_tags",
+        notTags);
   }
 
   private Map<String, Set<File>> tools(Set<File> classpath) {

@@ -131,7 +131,9 @@ final class MavenModel {
 
   private static List<File> archives(MavenProject project) {
     File main = project.getArtifact().getFile();
-    return main != null && main.isFile() ? Collections.singletonList(main) : Collections.emptyList();
+    return main != null && main.isFile()
+        ? Collections.singletonList(main)
+        : Collections.emptyList();
   }
 
   private String jdk(MavenProject project, PluginSettings surefire) {
@@ -158,7 +160,8 @@ final class MavenModel {
       CollectRequest wanted = new CollectRequest();
       wanted.setRepositories(project.getRemoteProjectRepositories());
       role.getValue()
-          .forEach(jar -> wanted.addDependency(new Dependency(new DefaultArtifact(jar), "runtime")));
+          .forEach(
+              jar -> wanted.addDependency(new Dependency(new DefaultArtifact(jar), "runtime")));
       boolean given = session.getUserProperties().containsKey("jmhmin.jars");
       tools.put(role.getKey(), given ? Collections.emptyList() : resolve(wanted));
     }

@@ -48,7 +48,8 @@ final class PluginSettings {
       }
     }
     if (all.isEmpty()) {
-      all.add(new PluginSettings(session, project, plugin == null ? null : plugin.getConfiguration()));
+      all.add(
+          new PluginSettings(session, project, plugin == null ? null : plugin.getConfiguration()));
     }
     return all;
   }
