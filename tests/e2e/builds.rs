@@ -1,0 +1,143 @@
+use crate::harness::{BRIEFLY, EVERYTHING, Fixture, list, picked, text, tree};
+use serde_json::{Value, json};
+use std::path::Path;
+
+/// The tests of these fixtures check their own JVM, folder and resources.
+fn selects_and_runs_both_modules(fixture: &Fixture, flags: &str, out: &str) {
+    let before = tree(&fixture.root);
+    let selection = fixture.json(&format!("{EVERYTHING} {flags}"));
+    assert_eq!(selection["rejected"], json!([]));
+    assert_eq!(picked(&selection), ["app.AppCheck#seesItsSurroundings", "core.CalcCheck#negates"].into());
+    let app = &selection["benchmarks"][0];
+    assert_eq!(app["covers"], json!(["app.App#total()I", "core.Calc#add(II)I", "core.Calc#sum(I)I"]));
+    assert_eq!(Path::new(text(&app["jar"])), fixture.root.join(out).join("modules/app/benchmarks.jar"));
+
+    fixture.run(&format!("run {BRIEFLY}")).ok().never_says("Building").says("Wrote 2 results");
+    let results = fixture.read(&format!("{out}/results.json"));
+    assert!(results.contains("-Xmx200m") && !results.contains("javaagent"), "{results}");
+    assert_eq!(tree(&fixture.root), before);
+}
+
+fn module<'a>(project: &'a Value, name: &str) -> &'a Value {
+    list(&project["modules"]).iter().find(|module| module["name"] == name).unwrap()
+}
+
+fn jar_names(module: &Value) -> Vec<&str> {
+    let names =
+        list(&module["classpath"]).iter().map(|entry| Path::new(text(entry)).file_name().unwrap().to_str().unwrap());
+    let mut jars: Vec<_> = names.filter(|name| name.ends_with(".jar")).collect();
+    jars.sort_unstable();
+    jars
+}
+
+#[test]
+fn a_maven_reactor_works_in_an_awkward_folder() {
+    let fixture = Fixture::copy("tests/fixtures/reactor", "my [new] café");
+    selects_and_runs_both_modules(&fixture, "-P spicy", "target/jmhmin");
+    let shown = fixture.run("project -P spicy").ok().stdout;
+    for fact in ["extra", "ISO-8859-1", "-Dflavour=spicy", "**/*Check.class", "network", "junit-jupiter-api-5.13.4.jar"]
+    {
+        assert!(shown.contains(fact), "no {fact} in {shown}");
+    }
+}
+
+#[test]
+fn without_the_build_a_reactor_reads_as_maven_reads_it() {
+    let built = Fixture::new("reactor").json("project -P spicy");
+    let fixture = Fixture::new("reactor");
+    let read = fixture.run("project -P spicy --no-build --format json").says("lacks the property undefined").json();
+    for name in ["core", "app"] {
+        let (built, read) = (module(&built, name), module(&read, name));
+        assert_eq!(jar_names(read), jar_names(built));
+        for field in ["encoding", "release", "filter", "environment"] {
+            assert_eq!(read[field], built[field], "{field}");
+        }
+    }
+    assert!(text(&module(&read, "core")["sources"][1]).ends_with("extra"));
+    selects_and_runs_both_modules(&fixture, "-P spicy --no-build", "target/jmhmin");
+    assert!(!fixture.root.join("core/target").exists());
+}
+
+#[test]
+fn a_gradle_build_in_both_dsls_works_with_and_without_gradle() {
+    let fixture = Fixture::copy("tests/fixtures/gradle", "my [new] café");
+    selects_and_runs_both_modules(&fixture, "", "build/jmhmin");
+    fixture.edit("core/src/main/java/core/Calc.java", "return -a;", "return 0 - a;");
+    fixture.run(EVERYTHING).ok().says("Tracing 1 affected test\n");
+
+    let fixture = Fixture::new("gradle");
+    fixture.edit("core/build.gradle", "id 'java-library'", "id 'java-library'\n    id 'antlr'");
+    fixture.run("project --no-build").ok().says("`id 'antlr'` in core is not understood");
+    selects_and_runs_both_modules(&fixture, "--no-build", "build/jmhmin");
+}
+
+#[test]
+#[ignore = "needs JDK25_HOME"]
+fn a_gradle_toolchain_is_used_throughout() {
+    let jdk = std::env::var("JDK25_HOME").unwrap();
+    let fixture = Fixture::new("gradle");
+    fixture.edit(
+        "gradle.properties",
+        "org.",
+        &format!("toolchain=25\norg.gradle.java.installations.paths={jdk}\norg."),
+    );
+    fixture.edit(
+        "app/build.gradle.kts",
+        "options.encoding",
+        "options.compilerArgs.add(\"--enable-preview\"); options.encoding",
+    );
+    fixture.edit("app/src/main/java/app/App.java", "Calc.sum(10)", "Calc.sum(10) instanceof byte small ? small : 0");
+    selects_and_runs_both_modules(&fixture, "", "build/jmhmin");
+    assert!(fixture.read("build/jmhmin/results.json").contains("\"jdkVersion\": \"25"));
+}
+
+#[test]
+#[ignore = "needs JDK8_HOME"]
+fn surefire_can_name_another_jvm_even_java_8() {
+    let fixture = Fixture::new("vintage");
+    let jvm = format!("<configuration><jvm>{}/bin/java</jvm></configuration>", std::env::var("JDK8_HOME").unwrap());
+    fixture.edit("pom.xml", "<version>3.5.2</version>", &format!("<version>3.5.2</version>{jvm}"));
+    assert_eq!(picked(&fixture.json(EVERYTHING)).len(), 8);
+    fixture.run(&format!("run {BRIEFLY}")).ok();
+    assert!(fixture.read("target/jmhmin/results.json").contains("\"jdkVersion\": \"1.8"));
+}
+
+#[cfg(unix)]
+#[test]
+fn the_wrapper_is_used_and_given_the_build_options() {
+    let fixture = Fixture::new("vintage");
+    fixture.run("project").ok();
+    fixture.write("mvnw", "echo \"$@\" > called.txt\nexec mvn \"$@\"\n");
+    let settings = std::fs::read_to_string(dirs::home_dir().unwrap().join(".m2/settings.xml"));
+    fixture.write("own.xml", settings.unwrap_or("<settings/>".into()));
+    fixture.run("project --offline -P fast --settings own.xml --build-arg -Da=b").ok();
+    let called = fixture.read("called.txt");
+    for option in ["--offline", "-Pfast", "own.xml", "-Da=b"] {
+        assert!(called.contains(option), "no {option} in {called}");
+    }
+    fixture.write("mvnw", "echo 'wget: Failed to fetch it'; exit 1");
+    fixture.run("project").refuses(3, "wrapper can't start Maven", "--no-wrapper");
+    fixture.run("project --no-wrapper").ok();
+}
+
+#[test]
+fn a_folder_of_jars_and_a_huge_class_path_need_no_repository() {
+    let fixture = Fixture::new("small");
+    let project = fixture.json("project");
+    let small = module(&project, "small");
+    let tools = ["asm", "jmh", "junit"].iter().flat_map(|role| list(&small["tools"][role])).map(|jar| ("tools", jar));
+    for (folder, jar) in tools.chain(list(&small["classpath"]).iter().map(|jar| ("lib", jar))) {
+        let jar = Path::new(text(jar));
+        if let Ok(bytes) = std::fs::read(jar) {
+            fixture.write(&format!("{folder}/{}", jar.file_name().unwrap().display()), bytes);
+        }
+    }
+    for n in 0..700 {
+        fixture.write(&format!("more/{n:0200}/empty.txt"), "");
+    }
+    fixture.write("jmhmin.toml", "jars = 'tools'\n[[module]]\nclasspath = ['lib/*.jar', 'more/*']\n");
+    let selection = fixture.json("select --count 1 --offline --build-arg=-Dmaven.repo.local=nowhere");
+    assert_eq!(picked(&selection), ["p.CalcTest#sums"].into());
+    fixture.run(&format!("run {BRIEFLY}")).ok();
+    fixture.run("select --jars lib").refuses(2, "has no jar of asm", "leave out --jars");
+}

@@ -1,0 +1,101 @@
+//! Each fixture's tests assert their own life cycle, so a wrong benchmark fails when it is exercised.
+
+use crate::harness::{BRIEFLY, EVERYTHING, Fixture, list, picked, rejected, text};
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+
+fn through_engine(selection: &Value) -> BTreeSet<&str> {
+    let marked = list(&selection["benchmarks"]).iter().filter(|benchmark| benchmark["engine"].is_string());
+    marked.map(|benchmark| text(&benchmark["tests"][0])).collect()
+}
+
+fn jupiter(version: &str) -> Fixture {
+    let fixture = Fixture::new("jupiter");
+    fixture.edit("pom.xml", "5.13.4", version);
+    let selection = fixture.json(EVERYTHING);
+    assert_eq!(selection["rejected"], serde_json::json!([]));
+    let engine = BTreeSet::from([
+        "HomelessTest#adds",
+        "p.EngineTest#made[1.1]",
+        "p.EngineTest#wantsItsInfo(org.junit.jupiter.api.TestInfo)",
+        "p.EngineTest$Mocked#hasItsMock",
+        "p.TemplateTest#adds[1]",
+        "p.TemplateTest#adds[2]",
+    ]);
+    assert_eq!(through_engine(&selection), engine);
+    let direct = BTreeSet::from([
+        "p.ArgumentsTest#awkwardText(java.lang.String)[1]",
+        "p.ArgumentsTest#constant(java.util.concurrent.TimeUnit)[1]",
+        "p.ArgumentsTest#converted(long, java.lang.Byte, char, double, float, java.time.LocalDate, java.lang.String)[1]",
+        "p.ArgumentsTest#custom(java.util.List)[1]",
+        "p.ArgumentsTest#mutable(int[], java.lang.StringBuilder)[1]",
+        "p.ArgumentsTest#mutable(int[], java.lang.StringBuilder)[2]",
+        "p.FoldersTest#getsEmptyFolders(java.nio.file.Path)",
+        "p.LifecycleTest#fromInterface",
+        "p.LifecycleTest#hasAFreshInstance",
+        "p.LifecycleTest#hasATimeOut",
+        "p.LifecycleTest#inherited",
+        "p.LifecycleTest#prints",
+        "p.LifecycleTest#repeated[1]",
+        "p.LifecycleTest$Inner#seesOuterFixtures",
+        "p.SharedTest#usesTheInstance(java.util.List)[1]",
+    ]);
+    assert_eq!(picked(&selection), &direct | &engine);
+    fixture
+}
+
+#[test]
+fn junit_5_constructs_become_benchmarks_that_jmh_runs() {
+    let fixture = jupiter("5.13.4");
+    fixture.run(&format!("run {BRIEFLY}")).ok().says("Wrote 21 results");
+    assert!(!fixture.read("target/jmhmin/logs/jmh.log").contains("NOISE"));
+    // The engine's cost counts against a test, so with equal coverage a direct one wins.
+    assert_eq!(through_engine(&fixture.json("select --count 1")), BTreeSet::new());
+}
+
+#[test]
+fn junit_6_constructs_become_benchmarks() {
+    jupiter("6.0.3");
+}
+
+#[test]
+fn junit_3_and_4_constructs_become_benchmarks_that_jmh_runs() {
+    let fixture = Fixture::new("vintage");
+    let selection = fixture.json(EVERYTHING);
+    let expected = [
+        "p.OldTest#testAdds",
+        "p.OuterTest$Inner#adds",
+        "p.PlainTest#hasATimeOut",
+        "p.PlainTest#throwsAsExpected",
+        "p.RowsTest#isFresh[0]",
+        "p.RowsTest#isFresh[1]",
+        "p.RulesTest#seesItsRules",
+        "p.RunnerTest#adds",
+    ];
+    assert_eq!(picked(&selection), expected.into());
+    assert_eq!(through_engine(&selection), ["p.RunnerTest#adds"].into());
+    assert_eq!(
+        rejected(&selection),
+        BTreeMap::from([("p.PlainTest#assumes", "aborted"), ("p.PlainTest#ignored", "disabled")])
+    );
+    assert_eq!(fixture.counts("target/jmhmin", "p.PlainTest#hasATimeOut")["p.Calc#add(II)I"].0, 10);
+    fixture.run(&format!("run {BRIEFLY}")).ok().says("Wrote 8 results");
+}
+
+#[test]
+fn a_project_on_junit_3_8_itself_works() {
+    let fixture = Fixture::new("vintage");
+    fixture.edit("pom.xml", "4.13.2", "3.8.1");
+    for class in ["AllTests", "OuterTest", "PlainTest", "RowsTest", "RulesTest", "RunnerTest"] {
+        std::fs::remove_file(fixture.root.join(format!("src/test/java/p/{class}.java"))).unwrap();
+    }
+    assert_eq!(picked(&fixture.json("select")), ["p.OldTest#testAdds"].into());
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_early_junit_5_works() {
+    let fixture = Fixture::new("small");
+    fixture.edit("jmhmin.toml", "5.13.4", "5.4.2");
+    assert_eq!(picked(&fixture.json(EVERYTHING)).len(), 4);
+}

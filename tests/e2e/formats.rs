@@ -1,0 +1,55 @@
+//! Files as editors save them, and as each released version stored them.
+
+use crate::harness::{BRIEFLY, Fixture, picked};
+use serde_json::Value;
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+fn jvm_args(fixture: &Fixture, flags: &str) -> Value {
+    fixture.json(&format!("project {flags}"))["modules"][0]["jvm_args"].clone()
+}
+
+#[test]
+fn jmhmin_toml_reads_the_same_however_it_is_saved() {
+    let fixture = Fixture::new("small");
+    let clean = fixture.read("jmhmin.toml") + "properties = { motto = 'très' }\n";
+    let windows = clean.replace('\n', "\r\n");
+    for saved in [clean.into_bytes(), format!("\u{feff}{windows}").into_bytes(), utf16(&windows)] {
+        fixture.write("jmhmin.toml", saved);
+        assert_eq!(jvm_args(&fixture, ""), serde_json::json!(["-ea", "-Dmotto=très"]));
+    }
+    fixture.write("jmhmin.toml", b"[[module]]\nname = 'tr\xe8s'");
+    fixture.run("project").refuses(2, "jmhmin.toml is not UTF-8", "Save it as UTF-8");
+}
+
+#[test]
+fn a_pom_reads_the_same_however_it_is_saved() {
+    let fixture = Fixture::new("vintage");
+    fixture.edit("pom.xml", "<properties>", "<properties><argLine>-Dmotto=très<![CDATA[&]]>&#233;</argLine>");
+    let expected = jvm_args(&fixture, "");
+    assert_eq!(expected[1], "-Dmotto=très&é");
+    let pom = fixture.read("pom.xml").replace('\n', "\r\n");
+    let declared = |encoding: &str| format!("<?xml version='1.0' encoding='{encoding}'?>\r\n{pom}");
+    let latin = declared("ISO-8859-1").chars().map(|c| c as u8).collect();
+    for saved in [format!("\u{feff}{pom}").into_bytes(), latin, utf16(&declared("UTF-16"))] {
+        fixture.write("pom.xml", saved);
+        assert_eq!(jvm_args(&fixture, "--no-build"), expected);
+    }
+}
+
+#[test]
+fn format_1_settings_and_kept_selections_still_open() {
+    let fixture = Fixture::new("small");
+    fixture.write("jmhmin.toml", include_str!("../formats/1/jmhmin.toml"));
+    for sample in [include_str!("../formats/1/kept.json"), include_str!("../formats/1/selection.json")] {
+        fixture.write("kept.json", sample);
+        let selection = fixture.json("select");
+        assert_eq!(picked(&selection), ["p.CalcTest#sums", "p.text.WordsTest#shouts"].into());
+        assert_eq!(selection["changes"], serde_json::json!([]));
+        assert_eq!(fixture.read("kept.json"), sample, "the benchmarks keep their names");
+    }
+    fixture.write(".jmhmin/selection.json", include_str!("../formats/1/selection.json"));
+    fixture.run(&format!("run {BRIEFLY}")).ok().never_says("`select` runs first").says("Wrote 2 results");
+}

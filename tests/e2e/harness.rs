@@ -1,0 +1,170 @@
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+/// Picks every usable test, so that each is generated, compiled and exercised.
+pub const EVERYTHING: &str = "select --strategy total-coverage --count 999";
+
+/// JMH's options for the shortest run that still forks.
+pub const BRIEFLY: &str = "-- -f 1 -wi 0 -i 1 -r 20ms";
+
+pub struct Fixture {
+    pub root: PathBuf,
+    _parent: TempDir,
+}
+
+pub struct Outcome {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Fixture {
+    pub fn new(name: &str) -> Fixture {
+        Fixture::copy(&format!("tests/fixtures/{name}"), name)
+    }
+
+    /// A copy of a folder of this repository, in a folder of the given name.
+    pub fn copy(source: &str, name: &str) -> Fixture {
+        let parent = TempDir::new().unwrap();
+        let fixture = Fixture { root: dunce::canonicalize(parent.path()).unwrap().join(name), _parent: parent };
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(source);
+        for (path, content) in tree(&source) {
+            fixture.write(&path, content);
+        }
+        fixture
+    }
+
+    pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, content).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    pub fn edit(&self, path: &str, old: &str, new: &str) {
+        let text = self.read(path);
+        assert!(text.contains(old), "{path} has no `{old}`");
+        self.write(path, text.replacen(old, new, 1));
+    }
+
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_jmhmin"));
+        command.args(shlex::split(line).unwrap()).current_dir(&self.root);
+        command.env("JMHMIN_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Outcome {
+        Outcome::of(&mut self.command(line))
+    }
+
+    pub fn json(&self, line: &str) -> Value {
+        self.run(&format!("{line} --format json")).json()
+    }
+
+    /// The steady calls and instructions of each method in one test, from the stored trace.
+    pub fn counts(&self, out: &str, test: &str) -> BTreeMap<String, (u64, u64)> {
+        for file in fs::read_dir(self.root.join(out).join("trace/units")).unwrap() {
+            let bytes = zstd::decode_all(fs::File::open(file.unwrap().path()).unwrap()).unwrap();
+            let unit: Value = serde_json::from_slice(&bytes).unwrap();
+            if let Some(found) = list(&unit["trace"]["tests"]).iter().find(|found| found["id"] == test) {
+                let counts: Vec<(usize, u64, u64)> =
+                    serde_json::from_value(found["outcome"]["passed"]["counts"].clone()).unwrap();
+                return counts
+                    .into_iter()
+                    .map(|(m, calls, work)| (text(&unit["symbols"][m]).to_owned(), (calls, work)))
+                    .collect();
+            }
+        }
+        panic!("{test} is not in the trace");
+    }
+}
+
+impl Outcome {
+    pub fn of(command: &mut Command) -> Outcome {
+        command.output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn ok(self) -> Outcome {
+        self.exits(0)
+    }
+
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Outcome {
+        assert_eq!(self.status, Some(status), "{}\n{}", self.stderr, self.stdout);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Outcome {
+        assert!(self.stderr.contains(text), "no `{text}` in:\n{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(self, text: &str) -> Outcome {
+        assert!(!self.stderr.contains(text), "`{text}` in:\n{}", self.stderr);
+        self
+    }
+
+    /// One message, and nothing that a script could take for a result.
+    #[track_caller]
+    pub fn refuses(self, status: i32, cause: &str, remedy: &str) {
+        let outcome = self.exits(status).says(cause).says(remedy);
+        assert_eq!(outcome.stderr.lines().filter(|line| line.starts_with("error: ")).count(), 1, "{}", outcome.stderr);
+        assert_eq!(outcome.stdout, "");
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        let value: Value = serde_json::from_str(&self.ok().stdout).unwrap();
+        assert_eq!(value["format"], 1);
+        value
+    }
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Outcome {
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        Outcome { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+}
+
+/// The files of a project, without what builds write.
+pub fn tree(root: &Path) -> BTreeMap<String, Vec<u8>> {
+    let written = ["target", "build", ".gradle", ".kotlin", ".jmhmin"];
+    let entries =
+        WalkDir::new(root).into_iter().filter_entry(|entry| !written.iter().any(|name| entry.file_name() == *name));
+    let files = entries.map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+    files.map(|path| (path.strip_prefix(root).unwrap().to_str().unwrap().to_owned(), fs::read(path).unwrap())).collect()
+}
+
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+pub fn picked(selection: &Value) -> BTreeSet<&str> {
+    list(&selection["benchmarks"]).iter().map(|benchmark| text(&benchmark["tests"][0])).collect()
+}
+
+/// The reason for each rejected test.
+pub fn rejected(selection: &Value) -> BTreeMap<&str, &str> {
+    list(&selection["rejected"]).iter().map(|row| (text(&row["test"]), text(&row["reason"]))).collect()
+}
+
+pub fn java() -> Command {
+    Command::new(std::env::var_os("JAVA_HOME").map_or("java".into(), |home| Path::new(&home).join("bin/java")))
+}

@@ -1,0 +1,11 @@
+//! End-to-end tests: the real binary with real Maven, Gradle, JUnit and JMH, on copies of small fixtures.
+
+mod builds;
+mod constructs;
+mod faults;
+mod formats;
+mod harness;
+mod incremental;
+mod measuring;
+mod screening;
+mod selecting;
