@@ -1,0 +1,10 @@
+package empty;
+
+import org.junit.jupiter.api.Test;
+
+class JupiterTest {
+  @Test
+  void empty() {
+    Nothing.happens();
+  }
+}

@@ -1,0 +1,97 @@
+//! The selector alone: its speed on generated traces, and its scores on stored ones.
+//!
+//! `cargo bench --bench selector -- [TRACE.csv.gz METHODS]...`
+
+// The selector is not part of the crate's public surface.
+#[allow(unused)]
+#[path = "../src/select/mod.rs"]
+mod select;
+
+use anyhow::{Context, Result};
+use rand::{RngExt, SeedableRng};
+use select::{Candidate, Limit, Problem, Strategy};
+use std::collections::{BTreeMap, HashMap};
+use std::time::Instant;
+
+/// The calls of each method, and the time in nanoseconds.
+type Test = (Vec<(u32, u64)>, u64);
+
+fn main() -> Result<()> {
+    let [small, large] = [1, 10].map(|scale| {
+        let (tests, methods) = (12_000 * scale, 10_000 * scale);
+        let trace = generate(tests, methods as u32);
+        let mut seconds: Vec<_> = (0..7).map(|_| time(&trace, methods)).collect();
+        seconds.sort_by(f64::total_cmp);
+        println!("{tests} tests x {methods} methods: {:.3} s (median of 7)", seconds[3]);
+        seconds[3]
+    });
+    println!("ten times the size takes {:.1} times as long", large / small);
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    println!("peak memory:{}", status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or(" unknown"));
+
+    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    for pair in arguments.chunks(2) {
+        let methods = pair.get(1).context("give each trace its project's number of methods")?.parse()?;
+        score(&pair[0], methods)?;
+    }
+    Ok(())
+}
+
+/// Like a real suite: about 55 methods a test, some near each other and some that all tests share.
+fn generate(tests: usize, methods: u32) -> Vec<Test> {
+    let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let mut test = || {
+        let home = random.random_range(0..methods);
+        let mut calls = BTreeMap::new();
+        for _ in 0..random.random_range(10..110) {
+            let shared = (f64::from(methods).powf(random.random::<f64>())) as u32;
+            let method = if random.random() { shared } else { home + random.random_range(0..200) };
+            calls.insert(method % methods, 1 << random.random_range(0..8));
+        }
+        (calls.into_iter().collect(), 10f64.powf(random.random_range(2.5..7.0)) as u64)
+    };
+    (0..tests).map(|_| test()).collect()
+}
+
+fn candidates(trace: &[Test]) -> (Vec<Candidate>, Vec<usize>) {
+    (
+        trace.iter().map(|(calls, nanos)| Candidate::new(calls.iter().copied(), *nanos, 1.0)).collect(),
+        (0..trace.len()).collect(),
+    )
+}
+
+fn fifty(candidates: &[Candidate], methods: usize, strategy: Strategy) -> Problem<'_> {
+    Problem { candidates, methods, reachable: methods, strategy, limit: Limit::Count(50), seed: 0 }
+}
+
+/// All that `select` computes: the shortlist, the picks, and the random suites to compare them with.
+fn time(trace: &[Test], methods: usize) -> f64 {
+    let start = Instant::now();
+    let (candidates, all) = candidates(trace);
+    let problem = fifty(&candidates, methods, Strategy::Sensitivity);
+    let picks = problem.choose(&problem.shortlist(&all));
+    std::hint::black_box((problem.score(&picks), problem.random_score(&all, picks.len())));
+    start.elapsed().as_secs_f64()
+}
+
+/// The columns are test, warm_ns, method, calls, instructions and multithreaded.
+fn score(file: &str, methods: usize) -> Result<()> {
+    let mut tests: BTreeMap<String, Test> = BTreeMap::new();
+    let mut numbers = HashMap::new();
+    for row in csv::Reader::from_reader(flate2::read::GzDecoder::new(std::fs::File::open(file)?)).into_deserialize() {
+        let (test, nanos, method, calls, _, _): (String, f64, String, u64, u64, u8) = row?;
+        let next = numbers.len() as u32;
+        tests.entry(test).or_insert((Vec::new(), nanos as u64)).0.push((*numbers.entry(method).or_insert(next), calls));
+    }
+    let (candidates, all) = candidates(&tests.into_values().collect::<Vec<_>>());
+    println!("{file}: predicted detection by 50 of {} tests", all.len());
+    let show = |name: &str, caught: f64| println!("  {name:16}{:5.1}%", 100.0 * caught / methods as f64);
+    for strategy in [Strategy::Sensitivity, Strategy::Coverage, Strategy::TotalCoverage] {
+        let problem = fifty(&candidates, methods, strategy);
+        show(&format!("{strategy:?}"), problem.score(&problem.choose(&all)).caught);
+    }
+    let problem = fifty(&candidates, methods, Strategy::Random);
+    show("Random", problem.random_score(&all, 50).caught);
+    show("every test", problem.score(&all).caught);
+    Ok(())
+}

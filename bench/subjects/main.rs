@@ -1,0 +1,150 @@
+//! jmhmin on real Maven projects. Finished steps are kept, so a run can be resumed.
+//!
+//! `cargo bench --bench subjects -- [SUBJECT or FOLDER]... [--step NAME]...`
+
+mod stored;
+mod subject;
+
+use anyhow::Result;
+use clap::Parser;
+use rand::{SeedableRng, seq::IndexedRandom};
+use regex::Regex;
+use serde_json::{Value, json};
+use std::fs;
+use std::path::Path;
+use subject::Subject;
+
+type Step = fn(&Subject) -> Result<Value>;
+
+const STEPS: [(&str, Step); 4] = [("time", time), ("jacoco", jacoco), ("direct", direct), ("run", run)];
+const EDITS: usize = 5;
+
+#[derive(Parser)]
+struct Arguments {
+    subjects: Vec<String>,
+    #[arg(long, value_parser = STEPS.map(|(name, _)| name))]
+    step: Vec<String>,
+    /// Cargo passes this.
+    #[arg(long, hide = true)]
+    bench: bool,
+}
+
+fn main() -> Result<()> {
+    let mut arguments = Arguments::parse();
+    if arguments.subjects.is_empty() {
+        arguments.subjects = subject::KNOWN.map(|(name, ..)| name.to_owned()).to_vec();
+    }
+    let work = Path::new(env!("CARGO_TARGET_TMPDIR")).join("subjects");
+    fs::create_dir_all(&work)?;
+    for given in &arguments.subjects {
+        let subject = Subject::prepare(given, &work)?;
+        for (name, step) in
+            STEPS.iter().filter(|(name, _)| arguments.step.is_empty() || arguments.step.iter().any(|s| s == name))
+        {
+            let result = work.join(format!("{}.{name}.json", subject.name));
+            if !result.exists() {
+                fs::write(&result, format!("{:#}", step(&subject)?))?;
+            }
+            println!("{} {name}: {}", subject.name, fs::read_to_string(result)?);
+        }
+    }
+    Ok(())
+}
+
+fn rounded(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0
+}
+
+/// Both sides start from a clean project, with every download done.
+fn time(subject: &Subject) -> Result<Value> {
+    subject.jmhmin("project")?;
+    subject.maven("test -DskipTests")?;
+    subject.clean()?;
+    let mvn_test = subject.maven("test -Dmaven.test.failure.ignore")?;
+    subject.clean()?;
+    let (first, selection) = subject.jmhmin("select")?;
+    let (again, _) = subject.jmhmin("select")?;
+    let started_a_process = subject.root.join("target/jmhmin/logs").exists();
+    Ok(json!({
+        "mvn_test_s": rounded(mvn_test),
+        "first_select_s": rounded(first),
+        "first_over_mvn_test": rounded(first / mvn_test),
+        "again_s": rounded(again),
+        "again_started_a_process": started_a_process,
+        "edits": edits(subject, first)?,
+        "methods": selection["methods"],
+        "tests": selection["tests"],
+        "predicted": selection["predicted"],
+    }))
+}
+
+/// Adds a statement to a few public methods, drawn with a seed, and selects after each.
+fn edits(subject: &Subject, first: f64) -> Result<Vec<Value>> {
+    let heading = Regex::new(r"(?m)^ +public (?:static )?\S+ (\w+)\(.*\{")?;
+    let mut places = Vec::new();
+    for file in subject.files(".java").into_iter().filter(|file| file.to_string_lossy().contains("src/main/")) {
+        let source = fs::read(&file)?;
+        // Latin-1 sources are left out rather than damaged.
+        let found = heading.captures_iter(std::str::from_utf8(&source).unwrap_or_default());
+        places.extend(found.filter_map(|found| Some((file.clone(), found[1].to_owned(), found.get(0)?.end()))));
+    }
+    let mut results = Vec::new();
+    let mut originals = Vec::new();
+    for (file, method, _) in places.sample(&mut rand_chacha::ChaCha8Rng::seed_from_u64(1), EDITS) {
+        let source = fs::read_to_string(file)?;
+        let end = heading
+            .captures_iter(&source)
+            .find(|found| found[1] == *method)
+            .and_then(|found| found.get(0))
+            .map_or(0, |m| m.end());
+        fs::write(file, format!("{} Thread.currentThread();{}", &source[..end], &source[end..]))?;
+        originals.push((file, source));
+        let (seconds, _) = subject.jmhmin("select")?;
+        let class = file.file_stem().unwrap_or_default().display();
+        results.push(json!(format!("{class}.{method}: {seconds:.1} s, {:.2} of the first", seconds / first)));
+    }
+    originals.into_iter().rev().try_for_each(|(file, source)| fs::write(file, source))?;
+    Ok(results)
+}
+
+/// Against the project's own whole test run, with no cap on invocations and no time limit.
+fn jacoco(subject: &Subject) -> Result<Value> {
+    let plugin = "org.jacoco:jacoco-maven-plugin:0.8.14";
+    subject.maven(&format!("-Dmaven.test.failure.ignore {plugin}:prepare-agent test {plugin}:report"))?;
+    subject.jmhmin("select")?;
+    let (reported, executed) = (stored::jacoco(subject)?, stored::trace(subject)?.executed);
+    let covered: Vec<_> = reported.iter().filter(|(_, covered)| **covered).map(|(method, _)| method).collect();
+    let missed: Vec<_> = covered.iter().filter(|method| !executed.contains(**method)).collect();
+    let with =
+        |state: Option<&bool>| executed.iter().filter(|method| reported.get(*method) == state).collect::<Vec<_>>();
+    Ok(json!({
+        "covered": covered.len(),
+        "share_in_trace": rounded(1.0 - missed.len() as f64 / covered.len() as f64),
+        "missed": missed,
+        "extra_that_jacoco_calls_missed": with(Some(&false)),
+        "extra_that_jacoco_filters_out": with(None),
+    }))
+}
+
+/// The share is what the tracer planned. A sample of those plans is then compiled and exercised.
+fn direct(subject: &Subject) -> Result<Value> {
+    let (_, selection) = subject.jmhmin("select --strategy random --count 200")?;
+    let methods = stored::trace(subject)?.direct;
+    let rejected = selection["rejected"].as_array().into_iter().flatten();
+    Ok(json!({
+        "passing_methods": methods.len(),
+        "share_direct": rounded(methods.values().filter(|direct| **direct).count() as f64 / methods.len() as f64),
+        "sample_worked": selection["benchmarks"].as_array().map(Vec::len),
+        "sample_failed": rejected.filter(|test| test["reason"] == "benchmark-fails").collect::<Vec<_>>(),
+    }))
+}
+
+fn run(subject: &Subject) -> Result<Value> {
+    let (_, selection) = subject.jmhmin("select")?;
+    let (seconds, run) = subject.jmhmin("run")?;
+    Ok(json!({
+        "measured": run["benchmarks"].as_array().map(Vec::len),
+        "seconds": seconds.round(),
+        "estimated_seconds": selection["seconds"]["suite"],
+    }))
+}

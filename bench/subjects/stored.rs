@@ -1,0 +1,54 @@
+//! Reads jmhmin's stored traces and JaCoCo's reports.
+
+use crate::subject::Subject;
+use anyhow::Result;
+use regex::Regex;
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+
+#[derive(Default)]
+pub struct Trace {
+    /// The methods that ran at any time.
+    pub executed: BTreeSet<String>,
+    /// For each test method that passes, whether all its passing invocations can be called directly.
+    pub direct: BTreeMap<String, bool>,
+}
+
+pub fn trace(subject: &Subject) -> Result<Trace> {
+    let mut trace = Trace::default();
+    let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
+    for file in fs::read_dir(subject.root.join("target/jmhmin/trace/units"))? {
+        let unit: Value = serde_json::from_reader(zstd::Decoder::new(fs::File::open(file?.path())?)?)?;
+        let symbols = list(&unit["symbols"]).into_iter().filter_map(|symbol| Some(symbol.as_str()?.to_owned()));
+        trace.executed.extend(symbols.filter(|symbol| symbol.contains('#')));
+        for test in list(&unit["trace"]["tests"]).iter().filter(|test| test["outcome"]["passed"].is_object()) {
+            let id = test["id"].as_str().unwrap_or_default();
+            let method = id.strip_suffix(']').and_then(|id| id.rsplit_once('[')).map_or(id, |(method, _)| method);
+            *trace.direct.entry(method.to_owned()).or_insert(true) &=
+                test["outcome"]["passed"]["call"]["direct"].is_object();
+        }
+    }
+    Ok(trace)
+}
+
+/// Each method that JaCoCo reports, and whether it was covered.
+pub fn jacoco(subject: &Subject) -> Result<BTreeMap<String, bool>> {
+    let tag = Regex::new(
+        r#"<class name="([^"]+)"|<method name="([^"]+)" desc="([^"]+)"[^>]*><counter type="INSTRUCTION" missed="\d+" covered="(\d+)""#,
+    )?;
+    let mut methods = BTreeMap::new();
+    let mut class = String::new();
+    for report in subject.files("jacoco.xml") {
+        for found in tag.captures_iter(&fs::read_to_string(report)?) {
+            match found.get(1) {
+                Some(name) => class = name.as_str().replace('/', "."),
+                None => drop(methods.insert(
+                    format!("{class}#{}{}", quick_xml::escape::unescape(&found[2])?, &found[3]),
+                    &found[4] != "0",
+                )),
+            }
+        }
+    }
+    Ok(methods)
+}

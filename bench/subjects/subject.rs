@@ -1,0 +1,118 @@
+//! A private copy of a Maven project, and the commands that are timed in it.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::Value;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+use walkdir::WalkDir;
+
+/// Coordinates on Maven Central, and what the subject's own tests need to run to their end.
+pub const KNOWN: [(&str, &str, &str); 3] = [
+    ("commons-lang3", "org.apache.commons:commons-lang3:3.17.0", ""),
+    ("commons-codec", "commons-codec:commons-codec:1.17.1", "-DargLine=-Xmx10g"),
+    ("commons-csv", "org.apache.commons:commons-csv:1.12.0", ""),
+];
+
+pub struct Subject {
+    pub name: String,
+    pub root: PathBuf,
+}
+
+impl Subject {
+    /// A known subject's name, or any project's folder.
+    pub fn prepare(given: &str, work: &Path) -> Result<Subject> {
+        let name = Path::new(given).file_name().context("name a subject or a folder")?.to_string_lossy().into_owned();
+        let subject = Subject { root: work.join(&name), name };
+        if !subject.root.exists() {
+            let draft = tempfile::tempdir_in(work)?;
+            match KNOWN.iter().find(|(name, ..)| *name == given) {
+                Some((_, coordinates, option)) => assemble(coordinates, option, draft.path())?,
+                None => copy(Path::new(given), draft.path())?,
+            }
+            fs::rename(draft.keep(), &subject.root)?;
+        }
+        Ok(subject)
+    }
+
+    pub fn maven(&self, goals: &str) -> Result<f64> {
+        Ok(timed(Command::new("mvn").args(["-B", "-q"]).args(goals.split(' ')).current_dir(&self.root))?.0)
+    }
+
+    /// The seconds that it took, and its JSON.
+    pub fn jmhmin(&self, arguments: &str) -> Result<(f64, Value)> {
+        let mut jmhmin = Command::new(env!("CARGO_BIN_EXE_jmhmin"));
+        jmhmin.args(arguments.split(' ')).args(["--format", "json"]).current_dir(&self.root);
+        // Cleaning the project then also forgets the compiled runtime.
+        let (seconds, output) = timed(jmhmin.env("JMHMIN_CACHE", self.root.join("target/cache")))?;
+        Ok((seconds, serde_json::from_slice(&output)?))
+    }
+
+    pub fn files(&self, ending: &str) -> Vec<PathBuf> {
+        let all = WalkDir::new(&self.root).sort_by_file_name().into_iter().flatten().map(walkdir::DirEntry::into_path);
+        all.filter(|path| path.to_string_lossy().ends_with(ending)).collect()
+    }
+
+    pub fn clean(&self) -> Result<()> {
+        for pom in self.files("pom.xml") {
+            if pom.with_file_name("target").exists() {
+                fs::remove_dir_all(pom.with_file_name("target"))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn timed(command: &mut Command) -> Result<(f64, Vec<u8>)> {
+    let start = Instant::now();
+    let output = command.output()?;
+    let printed = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "{command:?} failed:\n{printed}");
+    Ok((start.elapsed().as_secs_f64(), output.stdout))
+}
+
+fn write(path: &Path, content: &[u8]) -> Result<()> {
+    fs::create_dir_all(path.parent().context("a file has a folder")?)?;
+    Ok(fs::write(path, content)?)
+}
+
+fn copy(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from)
+        .into_iter()
+        .filter_entry(|entry| entry.file_name() != "target" && entry.file_name() != ".git")
+    {
+        let path = entry?.into_path();
+        if path.is_file() {
+            write(&to.join(path.strip_prefix(from)?), &fs::read(&path)?)?;
+        }
+    }
+    Ok(())
+}
+
+fn assemble(coordinates: &str, option: &str, root: &Path) -> Result<()> {
+    let download = |kind: &str| -> Result<Vec<u8>> {
+        let folder = tempfile::tempdir()?;
+        let mut maven = Command::new("mvn");
+        maven.args(["-B", "-q", "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy", "-DoutputDirectory=."]);
+        timed(maven.arg(format!("-Dartifact={coordinates}:{kind}")).current_dir(folder.path()))?;
+        Ok(fs::read(fs::read_dir(folder.path())?.next().context("nothing was downloaded")??.path())?)
+    };
+    write(&root.join("pom.xml"), &download("pom")?)?;
+    write(&root.join(".mvn/maven.config"), option.as_bytes())?;
+    for (kind, set) in [("jar:sources", "main"), ("jar:test-sources", "test")] {
+        let unpacked = tempfile::tempdir()?;
+        zip::ZipArchive::new(std::io::Cursor::new(download(kind)?))?.extract(unpacked.path())?;
+        for entry in WalkDir::new(unpacked.path()).into_iter().flatten().filter(|entry| entry.file_type().is_file()) {
+            let name = entry.path().strip_prefix(unpacked.path())?.to_string_lossy().replace('\\', "/");
+            let place = match name.as_str() {
+                "META-INF/LICENSE.txt" | "META-INF/NOTICE.txt" => name.replace("META-INF/", ""),
+                // The build makes these again.
+                _ if name.starts_with("META-INF/") || name.contains("jmh_generated/") => continue,
+                _ => format!("src/{set}/{}/{name}", if name.ends_with(".java") { "java" } else { "resources" }),
+            };
+            write(&root.join(place), &fs::read(entry.path())?)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Fetches the programs that the tests and linters need into a cache. Source it.
+
+tools="${XDG_CACHE_HOME:-$HOME/.cache}/jmhmin-dev"
+
+# Installs a conda-forge package once, and prints its prefix. Further arguments go to micromamba.
+conda_package() {
+  local prefix="$tools/${1//=/-}"
+  if [ ! -e "$prefix/.complete" ]; then
+    if ! command -v micromamba >/dev/null; then
+      echo "error: $1 is missing. Install it, or install micromamba so that it can be fetched." >&2
+      return 1
+    fi
+    rm -rf "$prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@" >&2 || return 1
+    touch "$prefix/.complete"
+  fi
+  echo "$prefix"
+}
+
+# Puts a program on the PATH, from the given package if it is not there yet.
+need() {
+  local program="$1" prefix
+  shift
+  if ! command -v "$program" >/dev/null; then
+    prefix="$(conda_package "$@")" || return 1
+    export PATH="$PATH:$prefix/bin"
+  fi
+}
+
+# Fetches a jar from Maven Central once, and prints its path.
+maven_jar() {
+  local folder="$tools/jars/${1//:/_}"
+  if ! compgen -G "$folder/*.jar" >/dev/null; then
+    mkdir -p "$folder"
+    (cd "$folder" && mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy \
+      "-Dartifact=$1" -DoutputDirectory=. >&2) || return 1
+  fi
+  compgen -G "$folder/*.jar"
+}
