@@ -45,5 +45,10 @@
       <artifactId>maven-core</artifactId>
       <version>3.8.7</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.maven.plugin-tools</groupId>
+      <artifactId>maven-plugin-annotations</artifactId>
+      <version>3.15.1</version>
+    </dependency>
   </dependencies>
 </project>

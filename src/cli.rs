@@ -1,8 +1,9 @@
 //! The command line.
 
-use crate::commands::{project, run, select};
+use crate::commands::{self, Host, install_plugins, project, run, select};
 use crate::{fault, process, progress};
-use clap::Parser;
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, value_parser};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Turns a Java project's tests into a small JMH suite that catches slowdowns
@@ -21,14 +22,42 @@ enum Command {
     Run(run::Run),
     /// Show the modules, class paths and test settings that jmhmin finds
     Project(project::Show),
+    /// Build the Maven and Gradle plugins into the local Maven repository
+    InstallPlugins(install_plugins::InstallPlugins),
+    /// Print the script that completes jmhmin's commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 pub fn main() -> ExitCode {
-    let command = Command::parse();
+    execute(Command::parse(), &Host::default())
+}
+
+/// The same commands, with the project and its settings from Cargo's manifest.
+pub fn cargo_main() -> ExitCode {
+    let manifest = Arg::new("manifest-path").long("manifest-path").value_name("FILE").global(true);
+    let manifest =
+        manifest.value_parser(value_parser!(PathBuf)).help("The Cargo.toml whose metadata names the Java project");
+    // Cargo passes the subcommand's name first.
+    let arguments = std::env::args_os().enumerate().filter(|(place, argument)| *place != 1 || argument != "jmhmin");
+    let matches = Command::command()
+        .bin_name("cargo jmhmin")
+        .arg(manifest)
+        .get_matches_from(arguments.map(|(_, argument)| argument));
+    let host = Host { cargo: true, manifest: matches.get_one("manifest-path").cloned() };
+    execute(Command::from_arg_matches(&matches).unwrap_or_else(|e| e.exit()), &host)
+}
+
+fn execute(command: Command, host: &Host) -> ExitCode {
     let outcome = process::handle_interrupts().and_then(|()| match command {
-        Command::Select(select) => select.execute(),
-        Command::Run(run) => run.execute(),
-        Command::Project(show) => show.execute(),
+        Command::Select(select) => select.execute(host),
+        Command::Run(run) => run.execute(host),
+        Command::Project(show) => show.execute(host),
+        Command::InstallPlugins(install) => install.execute(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "jmhmin", &mut script);
+            commands::print(&String::from_utf8_lossy(&script))
+        }
     });
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -36,6 +65,33 @@ pub fn main() -> ExitCode {
             let (message, status) = fault::explain(&error);
             progress::say(message);
             ExitCode::from(status)
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Inside a build these have no meaning, or are the build tool's own.
+    const NOT_FOR_PLUGINS: [&str; 10] =
+        ["format", "model", "tool", "no-build", "no-wrapper", "offline", "profile", "settings", "build-arg", "jdk"];
+
+    #[test]
+    fn both_plugins_have_every_setting_and_this_version() {
+        let text = |folder: &str| {
+            crate::files::under(folder.as_ref()).map(|file| crate::files::read_text(&file).unwrap()).collect::<String>()
+        };
+        let (maven, gradle) = (text("maven-plugin/src").to_lowercase(), text("gradle-plugin/src"));
+        let all = Command::command();
+        let commands = all.get_subcommands().filter(|command| ["select", "run"].contains(&command.get_name()));
+        for flag in commands.flat_map(|command| command.get_arguments()).filter_map(Arg::get_long) {
+            let in_both = maven.contains(&format!("\"jmhmin.{}\"", flag.replace('-', "")))
+                && gradle.contains(&format!("option = \"{flag}\""));
+            assert!(in_both || NOT_FOR_PLUGINS.contains(&flag), "--{flag}");
+        }
+        for file in ["maven-plugin/pom.xml", "gradle-plugin/build.gradle"] {
+            assert!(text(file).contains(env!("CARGO_PKG_VERSION")), "{file}");
         }
     }
 }

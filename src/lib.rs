@@ -22,3 +22,8 @@ mod workspace;
 pub fn main() -> std::process::ExitCode {
     cli::main()
 }
+
+/// Runs the `cargo jmhmin` command with this process's arguments.
+pub fn cargo_main() -> std::process::ExitCode {
+    cli::cargo_main()
+}

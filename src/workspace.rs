@@ -1,7 +1,7 @@
 //! The project's folder and the output folder, which one command at a time may use.
 
-use crate::settings::{BuildSettings, BuildTool, SettingsFile};
-use crate::{fault, files};
+use crate::settings::{BuildSettings, BuildTool, Layer, SettingsFile};
+use crate::{fault, files, project};
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -15,6 +15,17 @@ const LOCK: &str = "jmhmin.lock";
 /// jmhmin replaces these as it likes, so a folder that is not its own must not have them.
 const OWN_FOLDERS: [&str; 6] = ["classes", "generated", "logs", "modules", "scratch", "trace"];
 
+/// Where a command is to work.
+pub struct Place {
+    pub project: PathBuf,
+    pub out: Option<PathBuf>,
+    /// For when neither a flag nor a setting names the output folder.
+    pub default_out: Option<PathBuf>,
+    /// Settings that beat the project's `jmhmin.toml`.
+    pub layers: Vec<Layer>,
+    pub models: Vec<PathBuf>,
+}
+
 pub struct Workspace {
     pub root: PathBuf,
     pub out: PathBuf,
@@ -24,28 +35,35 @@ pub struct Workspace {
     pub build: BuildSettings,
     /// None if `jmhmin.toml` spells the project out.
     pub tool: Option<BuildTool>,
+    /// The files in which a plugin describes the project, if one started jmhmin.
+    pub models: Vec<PathBuf>,
     _lock: File,
 }
 
 impl Workspace {
-    pub fn open(project: &Path, out: Option<&Path>, flags: &BuildSettings) -> Result<Workspace> {
-        let root = dunce::canonicalize(project).ok().filter(|root| root.is_dir()).ok_or_else(|| {
+    pub fn open(place: Place, flags: &BuildSettings) -> Result<Workspace> {
+        let Place { project, out, default_out, layers, models } = place;
+        let root = dunce::canonicalize(&project).ok().filter(|root| root.is_dir()).ok_or_else(|| {
             fault::wrong_input(
                 format!("{} is not a folder", project.display()),
                 "Give the folder that holds pom.xml, build.gradle or jmhmin.toml.",
             )
         })?;
-        let file = SettingsFile::read(&root)?;
+        let file = SettingsFile::read(&root, layers)?;
         let build = file.under(flags)?;
-        let tool = if file.modules.is_empty() { Some(find_tool(&root, build.tool)?) } else { None };
+        let tool = if !models.is_empty() {
+            Some(project::described_by(&models)?)
+        } else {
+            file.modules.is_empty().then(|| find_tool(&root, build.tool)).transpose()?
+        };
         let default = root.join(match tool {
             Some(BuildTool::Maven) => "target/jmhmin",
             Some(BuildTool::Gradle) => "build/jmhmin",
             None => ".jmhmin",
         });
-        let out = out.or(file.out.as_deref()).map_or(default, Path::to_owned);
+        let out = out.or(file.out.clone()).or(default_out).unwrap_or(default);
         if !out.join(LOCK).exists()
-            && let Some(taken) = OWN_FOLDERS.iter().find(|name| out.join(name).exists())
+            && let Some(taken) = OWN_FOLDERS.iter().find(|name| files::under(&out.join(name)).next().is_some())
         {
             return Err(fault::wrong_input(
                 format!("{} already holds `{taken}`, which jmhmin did not write and would replace", out.display()),
@@ -56,7 +74,7 @@ impl Workspace {
         let lock = files::lock(&out.join(LOCK), "another jmhmin in this project")?;
         files::remove(&out.join("scratch"))?;
         files::remove(&out.join("logs"))?;
-        Ok(Workspace { root, out, file, build_flags: flags.clone(), build, tool, _lock: lock })
+        Ok(Workspace { root, out, file, build_flags: flags.clone(), build, tool, models, _lock: lock })
     }
 
     pub fn set_build_flags(&mut self, flags: BuildSettings) -> Result<()> {

@@ -21,6 +21,8 @@ pub struct Class {
     /// Names in its constants and annotations, among them every class that it refers to.
     pub mentions: BTreeSet<String>,
     pub methods: Vec<Method>,
+    /// It has a `@Benchmark` method of its own.
+    pub has_benchmarks: bool,
 }
 
 pub struct Method {
@@ -77,6 +79,7 @@ pub fn parse(bytes: &[u8]) -> Result<Class, ParseError> {
         bodies.insert(method.code);
         methods.push(method);
     }
+    let has_benchmarks = headings.iter().any(|heading| heading.contains("\"org/openjdk/jmh/annotations/Benchmark\""));
     let mut mentions = BTreeSet::new();
     headings.iter().chain([&outline]).for_each(|text| add_names(text, &mut mentions));
     for constant in file.constantpool_iter() {
@@ -90,6 +93,7 @@ pub fn parse(bytes: &[u8]) -> Result<Class, ParseError> {
         stands_alone,
         shape: checksum((&outline, overridable)),
         whole: checksum((&outline, headings, bodies)),
+        has_benchmarks,
         mentions,
         methods,
     })

@@ -27,8 +27,10 @@ pub struct Index {
     pub symbols: Vec<Symbol>,
     pub methods: usize,
     pub first_test_class: usize,
-    /// For each module, by name.
+    /// For each module, by name. Hand-written benchmarks and their helpers are among them, wherever they live.
     pub test_classes: Vec<BTreeMap<String, Class>>,
+    /// Those of them in which the build looks for no tests.
+    pub outside_tests: BTreeSet<String>,
     numbers: HashMap<String, Number>,
 }
 
@@ -37,10 +39,16 @@ type ByName<'a> = BTreeMap<&'a str, Vec<&'a Class>>;
 
 impl Index {
     pub fn read(project: &Project) -> Result<Index> {
-        let production: Vec<_> =
-            project.modules.iter().map(|module| read_all(&module.classes)).collect::<Result<_>>()?;
-        let test_classes: Vec<_> =
-            project.modules.iter().map(|module| read_all(&module.test_classes)).collect::<Result<_>>()?;
+        let (mut production, mut test_classes, mut outside_tests) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for module in &project.modules {
+            let mut main = read_all(&module.classes)?;
+            let mut others = read_all(&module.benchmark_classes)?;
+            others.append(&mut benchmark_code(&mut main, project.only_uses_others(module)));
+            outside_tests.extend(others.keys().cloned());
+            others.append(&mut read_all(&module.test_classes)?);
+            production.push(main);
+            test_classes.push(others);
+        }
         let (mut code, tests) = (by_name(&production), by_name(&test_classes));
         code.retain(|name, _| !tests.contains_key(name));
 
@@ -64,7 +72,7 @@ impl Index {
         let first_test_class = symbols.len();
         symbols.extend(tests.keys().map(class));
         let numbers = symbols.iter().zip(0..).map(|(symbol, number)| (symbol.name.clone(), number)).collect();
-        Ok(Index { symbols, methods, first_test_class, test_classes, numbers })
+        Ok(Index { symbols, methods, first_test_class, test_classes, outside_tests, numbers })
     }
 
     pub fn number(&self, name: &str) -> Option<Number> {
@@ -93,9 +101,49 @@ impl Index {
         found
     }
 
+    /// A test class, and those that it inherits from.
+    pub fn with_supertypes<'a>(&'a self, module: usize, name: &'a str) -> Vec<&'a Class> {
+        let (mut classes, mut seen) = (Vec::new(), BTreeSet::new());
+        let mut next = vec![name];
+        while let Some(name) = next.pop() {
+            if let Some(class) = self.test_class(module, name).filter(|_| seen.insert(name)) {
+                classes.push(class);
+                next.extend(class.supertypes.iter().map(String::as_str));
+            }
+        }
+        classes
+    }
+
     /// The module's own class of that name, or else another module's.
-    pub fn test_class(&self, module: usize, name: &str) -> Option<&Class> {
+    fn test_class(&self, module: usize, name: &str) -> Option<&Class> {
         self.test_classes[module].get(name).or_else(|| self.test_classes.iter().find_map(|classes| classes.get(name)))
+    }
+}
+
+pub fn top_level(class: &str) -> &str {
+    class.split('$').next().unwrap_or(class)
+}
+
+/// Takes hand-written benchmarks out of a module's main classes. If it is there only for them, its helpers go too.
+fn benchmark_code(main: &mut BTreeMap<String, Class>, only_uses_others: bool) -> BTreeMap<String, Class> {
+    if only_uses_others && main.values().any(|class| class.has_benchmarks) {
+        return std::mem::take(main);
+    }
+    let mut found = BTreeSet::new();
+    loop {
+        let is_benchmark_code = |class: &&Class| {
+            class.mentions.iter().any(|name| name.starts_with("org.openjdk.jmh.annotations."))
+                || class.supertypes.iter().any(|name| found.contains(top_level(name)))
+        };
+        let now: BTreeSet<_> =
+            main.values().filter(is_benchmark_code).map(|class| top_level(&class.name).to_owned()).collect();
+        if now == found {
+            let (benchmarks, rest) =
+                std::mem::take(main).into_iter().partition(|(name, _)| found.contains(top_level(name)));
+            *main = rest;
+            return benchmarks;
+        }
+        found = now;
     }
 }
 

@@ -1,16 +1,17 @@
 //! Each command is a few calls into the library, and one result that is printed as text or JSON.
 
+pub mod install_plugins;
 pub mod project;
 pub mod run;
 pub mod select;
 
-use crate::settings::{BuildSettings, absolute};
-use crate::workspace::Workspace;
+use crate::settings::{BuildSettings, BuildTool, absolute, cargo};
+use crate::workspace::{Place, Workspace};
 use anyhow::{Context, Result};
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 use std::io::{ErrorKind, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
@@ -18,44 +19,79 @@ enum Format {
     Json,
 }
 
+/// How jmhmin was started.
+#[derive(Default)]
+pub struct Host {
+    pub cargo: bool,
+    pub manifest: Option<PathBuf>,
+}
+
 #[derive(Args)]
-pub struct Common {
-    /// The project's folder
-    #[arg(default_value = ".")]
-    project: PathBuf,
+struct Output {
     /// How to print the result
     #[arg(long, default_value = "text")]
     format: Format,
+}
+
+#[derive(Args)]
+pub struct Common {
+    /// The project's folder [default: the current one]
+    project: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
     /// The output folder [default: target/jmhmin, build/jmhmin or .jmhmin]
     #[arg(long, value_name = "DIR", value_parser = absolute)]
     out: Option<PathBuf>,
+    /// A plugin's description of the project, which then is not built again
+    #[arg(long, value_name = "FILE", value_parser = absolute, hide = true)]
+    model: Vec<PathBuf>,
     #[command(flatten)]
     build: BuildSettings,
 }
 
-impl Common {
-    fn open(&self) -> Result<Workspace> {
-        Workspace::open(&self.project, self.out.as_deref(), &self.build)
-    }
-
+impl Output {
     fn print(&self, result: &impl Serialize, text: impl FnOnce() -> Result<String>) -> Result<()> {
-        let output = match self.format {
+        print(&match self.format {
             Format::Text => text()?,
             Format::Json => serde_json::to_string_pretty(result)?,
+        })
+    }
+}
+
+pub fn print(text: &str) -> Result<()> {
+    match writeln!(std::io::stdout(), "{}", text.trim_end()) {
+        // A reader such as `head` has seen enough.
+        Err(e) if e.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("can't write to standard output"),
+    }
+}
+
+impl Common {
+    fn open(&self, host: &Host) -> Result<Workspace> {
+        // A project that is named is not the one that the manifest describes.
+        let part =
+            if host.cargo && self.project.is_none() { cargo::java_part(host.manifest.as_deref())? } else { None };
+        let beside_manifest =
+            host.manifest.as_deref().and_then(Path::parent).filter(|folder| !folder.as_os_str().is_empty());
+        let (project, default_out, layers) = match part {
+            Some(part) => (part.project, Some(part.out), part.layers),
+            None => {
+                (self.project.as_deref().or(beside_manifest).unwrap_or(Path::new(".")).to_owned(), None, Vec::new())
+            }
         };
-        match writeln!(std::io::stdout(), "{}", output.trim_end()) {
-            // A reader such as `head` has seen enough.
-            Err(e) if e.kind() == ErrorKind::BrokenPipe => Ok(()),
-            written => written.context("can't write to standard output"),
-        }
+        let place = Place { project, out: self.out.clone(), default_out, layers, models: self.model.clone() };
+        Workspace::open(place, &self.build)
     }
 
-    /// The command line for another command on the same project.
-    fn command_line(&self, command: &str) -> String {
-        let project = Some(&self.project).filter(|project| project.as_os_str() != ".");
-        let out = self.out.iter().flat_map(|out| ["--out".into(), out.to_string_lossy()]);
-        let arguments = project.map(|project| project.to_string_lossy()).into_iter().chain(out);
-        let quoted = arguments.map(|argument| format!(" {}", shlex::try_quote(&argument).unwrap_or_default()));
-        format!("jmhmin {command}{}", quoted.collect::<String>())
+    /// What to type to run the selection.
+    fn run_command(&self, host: &Host, tool: Option<BuildTool>) -> String {
+        if !self.model.is_empty() {
+            return if tool == Some(BuildTool::Gradle) { "gradle jmhRun" } else { "mvn jmhmin:run" }.into();
+        }
+        let paths = [("", &self.project), ("--out ", &self.out), ("--manifest-path ", &host.manifest)];
+        let given = paths
+            .into_iter()
+            .filter_map(|(flag, path)| Some(format!(" {flag}{}", shlex::try_quote(path.as_ref()?.to_str()?).ok()?)));
+        format!("{}jmhmin run{}", if host.cargo { "cargo " } else { "" }, given.collect::<String>())
     }
 }

@@ -1,6 +1,6 @@
 //! `jmhmin project`.
 
-use super::Common;
+use super::{Common, Host};
 use crate::files;
 use crate::project::{self, Project};
 use anyhow::Result;
@@ -21,10 +21,10 @@ struct Page<'a> {
 }
 
 impl Show {
-    pub fn execute(&self) -> Result<()> {
-        let project = project::load(&self.common.open()?)?.project;
+    pub fn execute(&self, host: &Host) -> Result<()> {
+        let project = project::load(&self.common.open(host)?)?.project;
         let modules = project.modules.iter().map(|module| (module.name.as_str(), facts(&project, module))).collect();
-        self.common.print(&project, || Ok(Page { project: &project, modules }.render()?))
+        self.common.output.print(&project, || Ok(Page { project: &project, modules }.render()?))
     }
 }
 
@@ -34,9 +34,10 @@ fn facts(project: &Project, module: &project::Module) -> Vec<String> {
     };
     let paths = |paths: &[PathBuf]| paths.iter().filter(|path| path.exists()).map(path).collect();
     let filter = &module.filter;
-    let facts: [(&str, Vec<String>); 16] = [
+    let facts: [(&str, Vec<String>); 17] = [
         ("sources", paths(&module.sources)),
         ("test sources", paths(&module.test_sources)),
+        ("benchmarks", paths(&module.benchmark_sources)),
         ("resources", paths(&module.resources)),
         ("classes", paths(&module.classes)),
         ("test classes", paths(&module.test_classes)),

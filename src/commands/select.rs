@@ -1,9 +1,12 @@
 //! `jmhmin select`.
 
-use super::Common;
+use super::{Common, Host};
 use crate::progress::{self, counted, roughly};
 use crate::settings::{JmhSettings, SelectSettings, TraceSettings};
-use crate::suite::{self, selection::Selection};
+use crate::suite::{
+    self,
+    selection::{Selection, Suite},
+};
 use anyhow::Result;
 use askama::Template;
 use std::collections::BTreeMap;
@@ -28,13 +31,15 @@ pub struct Select {
 struct Summary<'a> {
     selection: &'a Selection,
     through_engine: usize,
+    /// The picks that the project's own JMH jar does not have.
+    generated: Vec<&'a str>,
     rejections: Vec<String>,
     next: String,
 }
 
 impl Select {
-    pub fn execute(&self) -> Result<()> {
-        let workspace = self.common.open()?;
+    pub fn execute(&self, host: &Host) -> Result<()> {
+        let workspace = self.common.open(host)?;
         let file = &workspace.file;
         let selection =
             suite::select(&workspace, &file.under(&self.select)?, &file.under(&self.trace)?, &file.under(&self.jmh)?)?;
@@ -45,8 +50,10 @@ impl Select {
         let summary = Summary {
             selection: &selection,
             through_engine: selection.benchmarks.iter().filter(|benchmark| benchmark.engine.is_some()).count(),
+            generated: selection.benchmarks.iter().filter(|b| !b.is_hand_written()).map(|b| b.name.as_str()).collect(),
             rejections: reasons.iter().map(|(reason, count)| format!("{count} {reason}")).collect(),
-            next: self.common.command_line("run"),
+            next: self.common.run_command(host, workspace.tool)
+                + if self.select.annotated && self.common.model.is_empty() { " --annotated" } else { "" },
         };
         progress::say(summary.render()?);
         if selection.include.len() > LONGEST_ARGUMENT {
@@ -54,11 +61,27 @@ impl Select {
                 "this regex is too long to be one argument. Use `jmhmin run`, or give benchmarks.jar no regex.",
             );
         }
-        self.common.print(&selection, || Ok(selection.include.clone()))
+        self.common.output.print(&selection, || Ok(selection.include.clone()))
     }
 }
 
 impl Summary<'_> {
+    fn suite(&self, suite: &Suite) -> String {
+        let (short, annotated) = (roughly(suite.seconds.short), roughly(suite.seconds.annotated));
+        format!(
+            "{} of {}: about {short}, or {annotated} as annotated",
+            counted(suite.cases as usize, "case"),
+            counted(suite.benchmarks, "benchmark")
+        )
+    }
+
+    /// The first few names of a list.
+    fn some<T: AsRef<str>>(&self, names: &[T]) -> String {
+        let shown: Vec<_> = names.iter().take(3).map(AsRef::as_ref).collect();
+        let rest = names.len() - shown.len();
+        shown.join(", ") + &if rest > 0 { format!(" and {rest} more") } else { String::new() }
+    }
+
     fn share(&self, methods: &usize) -> String {
         format!("{:.0}%", 100.0 * *methods as f64 / self.selection.methods.total as f64)
     }

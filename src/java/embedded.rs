@@ -7,10 +7,17 @@ use anyhow::Result;
 use include_dir::{Dir, File, include_dir};
 use std::path::{Path, PathBuf};
 
-static ROOTS: [Dir; 3] = [
-    include_dir!("$CARGO_MANIFEST_DIR/runtime"),
-    include_dir!("$CARGO_MANIFEST_DIR/maven-plugin/src/main/java"),
-    include_dir!("$CARGO_MANIFEST_DIR/gradle-plugin/src/main/java"),
+/// Each with its place in the repository.
+static ROOTS: [(&str, Dir); 3] = [
+    ("runtime", include_dir!("$CARGO_MANIFEST_DIR/runtime")),
+    ("maven-plugin/src/main/java", include_dir!("$CARGO_MANIFEST_DIR/maven-plugin/src/main/java")),
+    ("gradle-plugin/src/main/java", include_dir!("$CARGO_MANIFEST_DIR/gradle-plugin/src/main/java")),
+];
+
+const PLUGIN_BUILDS: [(&str, &str); 3] = [
+    ("maven-plugin/pom.xml", include_str!("../../maven-plugin/pom.xml")),
+    ("gradle-plugin/build.gradle", include_str!("../../gradle-plugin/build.gradle")),
+    ("gradle-plugin/settings.gradle", include_str!("../../gradle-plugin/settings.gradle")),
 ];
 
 /// A jar made of embedded sources.
@@ -46,7 +53,7 @@ impl Recipe<'_> {
         classpath: impl FnOnce() -> Result<Vec<PathBuf>>,
     ) -> Result<PathBuf> {
         let key = files::checksum((self, variant, checksum()));
-        let jar = cache_folder(workspace).join(format!("{key:016x}")).join(self.name);
+        let jar = cache_folder(&workspace.out).join(format!("{key:016x}")).join(self.name);
         if jar::is_intact(&jar) {
             return Ok(jar);
         }
@@ -79,7 +86,7 @@ impl Recipe<'_> {
 
 /// Writes the sources out, and gives the options with which javac compiles those that it needs.
 pub fn unpack(folder: &Path) -> Result<Vec<String>> {
-    for file in sources() {
+    for (_, file) in sources() {
         files::write(&folder.join(file.path()), file.contents())?;
     }
     let folder = folder.to_string_lossy();
@@ -88,20 +95,29 @@ pub fn unpack(folder: &Path) -> Result<Vec<String>> {
 
 /// Changes with any source, so that nothing made by another version of them is reused.
 pub fn checksum() -> u64 {
-    files::checksum(sources().iter().map(|file| file.contents()).collect::<Vec<_>>())
+    files::checksum(sources().iter().map(|(_, file)| file.contents()).collect::<Vec<_>>())
 }
 
-fn sources() -> Vec<&'static File<'static>> {
-    let mut folders: Vec<&Dir> = ROOTS.iter().collect();
+/// Writes both plugins out as projects that their build tools can build.
+pub fn unpack_plugins(folder: &Path) -> Result<()> {
+    for (root, file) in sources() {
+        files::write(&folder.join(root).join(file.path()), file.contents())?;
+    }
+    PLUGIN_BUILDS.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text))
+}
+
+fn sources() -> Vec<(&'static str, &'static File<'static>)> {
+    let mut folders: Vec<_> = ROOTS.iter().map(|(root, folder)| (*root, folder)).collect();
     let mut found = Vec::new();
-    while let Some(folder) = folders.pop() {
-        folders.extend(folder.dirs());
-        found.extend(folder.files());
+    while let Some((root, folder)) = folders.pop() {
+        folders.extend(folder.dirs().map(|folder| (root, folder)));
+        found.extend(folder.files().map(|file| (root, file)));
     }
     found
 }
 
-fn cache_folder(workspace: &Workspace) -> PathBuf {
+/// A user without a home gets one inside the other folder.
+pub fn cache_folder(other: &Path) -> PathBuf {
     let chosen = std::env::var_os("JMHMIN_CACHE").and_then(|folder| std::path::absolute(folder).ok());
-    chosen.or_else(|| Some(dirs::cache_dir()?.join("jmhmin"))).unwrap_or_else(|| workspace.out.join("cache"))
+    chosen.or_else(|| Some(dirs::cache_dir()?.join("jmhmin"))).unwrap_or_else(|| other.join("cache"))
 }

@@ -3,6 +3,7 @@
 pub mod embedded;
 pub mod jar;
 mod jdk;
+pub mod jmh;
 mod worker;
 
 pub use jdk::Jdk;

@@ -25,6 +25,11 @@ impl Request {
         self.with_all(name, [value])
     }
 
+    /// As a query string.
+    pub fn line(&self) -> String {
+        self.0.join("&")
+    }
+
     pub fn with_all(mut self, name: &str, values: impl IntoIterator<Item = impl Display>) -> Request {
         for value in values {
             self.0.push(format!("{name}={}", utf8_percent_encode(&value.to_string(), NON_ALPHANUMERIC)));
@@ -58,7 +63,7 @@ impl Worker {
     }
 
     pub fn send(&mut self, request: &Request) {
-        self.0.tell(&request.0.join("&"));
+        self.0.tell(&request.line());
     }
 
     pub fn reply<E: DeserializeOwned>(&mut self, limit: Duration) -> Result<Reply<E>> {

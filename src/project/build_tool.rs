@@ -2,16 +2,23 @@
 
 use super::Project;
 use crate::process::Output;
-use crate::workspace::Workspace;
+use crate::settings::BuildSettings;
 use crate::{fault, files};
-use anyhow::{Context, Result};
-use std::path::Path;
+use anyhow::Result;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// Of the descriptions that the plugins write.
+const FORMAT: u32 = 1;
+
 pub struct Launcher {
+    pub id: &'static str,
     pub name: &'static str,
     pub program: &'static str,
     pub wrapper: &'static str,
+    /// The lines of a failed build's output that say what went wrong.
+    pub excerpt: fn(&Output) -> String,
 }
 
 impl Launcher {
@@ -20,9 +27,9 @@ impl Launcher {
     }
 
     /// The project's wrapper, or else the installed tool.
-    pub fn command(&self, workspace: &Workspace) -> Result<Command> {
+    pub fn command(&self, root: &Path, settings: &BuildSettings) -> Result<Command> {
         let names: &[&str] = if cfg!(windows) { &[".cmd", ".bat"] } else { &[""] };
-        let wrapper = workspace.root.ancestors().filter(|_| !workspace.build.no_wrapper).find_map(|folder| {
+        let wrapper = root.ancestors().filter(|_| !settings.no_wrapper).find_map(|folder| {
             names.iter().map(|suffix| folder.join(format!("{}{suffix}", self.wrapper))).find(|file| file.is_file())
         });
         let mut command = match wrapper {
@@ -40,16 +47,16 @@ impl Launcher {
                 )
             })?),
         };
-        command.current_dir(&workspace.root);
-        if let Some(jdk) = &workspace.build.jdk {
+        command.current_dir(root);
+        if let Some(jdk) = &settings.jdk {
             command.env("JAVA_HOME", jdk);
         }
         Ok(command)
     }
 
     /// Explains a failed build by the first kind of trouble that its output shows.
-    pub fn failure(&self, output: &Output, excerpt: &str, log: &Path) -> anyhow::Error {
-        let name = self.name;
+    pub fn failure(&self, output: &Output, log: &Path) -> anyhow::Error {
+        let (name, excerpt) = (self.name, (self.excerpt)(output));
         let shows = |signs: &[&str]| signs.iter().any(|sign| output.mentions(sign));
         let rest = format!("The whole output is in {}.", log.display());
         if shows(&[
@@ -87,11 +94,33 @@ impl Launcher {
     }
 }
 
-pub fn read_model(file: &Path) -> Result<Project> {
-    serde_json::from_slice(&files::read(file)?).context("the build's description of the project is not valid")
+/// Maven describes a whole reactor in one file, and Gradle each project in one.
+pub fn read_models(models: &[PathBuf]) -> Result<Project> {
+    let mut whole = Project { format: FORMAT, ..Default::default() };
+    for file in models {
+        let mismatch = |cause: String| {
+            let version = env!("CARGO_PKG_VERSION");
+            fault::wrong_input(cause, format!("Run `jmhmin install-plugins`, and use version {version} of the plugin."))
+        };
+        let unreadable = |e| mismatch(format!("the plugin's description of the project can't be read: {e}"));
+        let model: Value = serde_json::from_slice(&files::read(file)?).map_err(unreadable)?;
+        if model["format"] != FORMAT {
+            return Err(mismatch(format!(
+                "the plugin writes model format {}, and this jmhmin reads format {FORMAT}",
+                model["format"]
+            )));
+        }
+        let part: Project = serde_json::from_value(model).map_err(unreadable)?;
+        whole.tool = part.tool;
+        whole.build_files.extend(part.build_files);
+        whole.modules.extend(part.modules);
+    }
+    whole.build_files.sort();
+    whole.build_files.dedup();
+    Ok(whole)
 }
 
 /// The jars that a build tool installed in this folder is made of.
-pub fn libraries(home: &str) -> Vec<std::path::PathBuf> {
+pub fn libraries(home: &str) -> Vec<PathBuf> {
     files::under(&Path::new(home.trim()).join("lib")).filter(|file| files::has_extension(file, "jar")).collect()
 }

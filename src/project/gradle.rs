@@ -9,7 +9,7 @@ use crate::{files, progress};
 use anyhow::Result;
 use std::path::Path;
 
-pub const GRADLE: Launcher = Launcher { name: "Gradle", program: "gradle", wrapper: "gradlew" };
+pub const GRADLE: Launcher = Launcher { id: "gradle", excerpt, name: "Gradle", program: "gradle", wrapper: "gradlew" };
 
 /// A daemon would outlive jmhmin, and Ctrl-C.
 const FLAGS: [&str; 3] = ["--no-daemon", "--console=plain", "--no-configuration-cache"];
@@ -18,38 +18,39 @@ const PLUGIN: Recipe =
     Recipe { name: "gradle-model.jar", classes: &["gradle/ModelInitPlugin"], manifest: &[], resources: &[] };
 
 pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
-    progress::say("Building with Gradle");
+    let only_fetches = folder != workspace.root;
+    progress::say(if only_fetches { "Fetching jars with Gradle" } else { "Building with Gradle" });
     let (log, settings) = (workspace.log("gradle"), &workspace.build);
     let scratch = workspace.scratch()?;
     let plugin = PLUGIN.portable(workspace, || {
         let empty = scratch.path().join("empty");
         files::write(&empty.join("settings.gradle"), include_str!("../../templates/home.gradle"))?;
-        let mut probe = GRADLE.command(workspace)?;
+        let mut probe = GRADLE.command(&workspace.root, settings)?;
         probe.args(FLAGS).args(["--quiet", "--dry-run", "help", "--project-dir"]).arg(empty);
         let output = process::run(probe, &log)?;
         let home = output.lines.iter().find_map(|line| line.strip_prefix("Gradle home:"));
-        home.map(build_tool::libraries).ok_or_else(|| failure(&output, &log))
+        home.map(build_tool::libraries).ok_or_else(|| GRADLE.failure(&output, &log))
     })?;
     // Gradle compiles a script again whenever its path changes.
     let script = plugin.with_file_name("model.init.gradle");
     files::write(&script, include_str!("../../templates/model.init.gradle"))?;
-    let model = scratch.path().join("model.json");
-    let mut gradle = GRADLE.command(workspace)?;
+    let models = scratch.path().join("models");
+    let mut gradle = GRADLE.command(&workspace.root, settings)?;
     gradle.current_dir(folder).args(FLAGS).args(["--no-configure-on-demand", "--init-script"]).arg(script);
-    gradle.env("JMHMIN_MODEL", &model).env("JMHMIN_PLUGIN", plugin);
-    gradle.args((settings.jars.is_some() || folder != workspace.root).then_some("-Pjmhmin.jars"));
+    gradle.env("JMHMIN_MODELS", &models).env("JMHMIN_PLUGIN", plugin);
+    gradle.args((settings.jars.is_some() || only_fetches).then_some("-Pjmhmin.jars"));
     gradle.args(settings.offline.then_some("--offline"));
-    gradle.args(&settings.build_arg).arg(":jmhminDescribe");
+    gradle.args(&settings.build_arg).arg(":jmhminDescribeAll");
     let output = process::run(gradle, &log)?;
     if !output.succeeded {
-        return Err(failure(&output, &log));
+        return Err(GRADLE.failure(&output, &log));
     }
-    build_tool::read_model(&model)
+    build_tool::read_models(&files::children(&models))
 }
 
-fn failure(output: &Output, log: &Path) -> anyhow::Error {
+fn excerpt(output: &Output) -> String {
     let before_advice = output.lines.iter().take_while(|line| !line.starts_with("* Try:"));
     let errors = Output { succeeded: false, lines: before_advice.cloned().collect() };
     let marker = [": error:", "* Where:", "* What went wrong:"].into_iter().find(|marker| errors.mentions(marker));
-    GRADLE.failure(output, &errors.excerpt(marker.unwrap_or("Exception")), log)
+    errors.excerpt(marker.unwrap_or("Exception"))
 }

@@ -9,7 +9,11 @@ use crate::workspace::Workspace;
 use anyhow::Result;
 use std::path::Path;
 
-pub const MAVEN: Launcher = Launcher { name: "Maven", program: "mvn", wrapper: "mvnw" };
+pub const MAVEN: Launcher = Launcher { id: "maven", excerpt, name: "Maven", program: "mvn", wrapper: "mvnw" };
+
+/// These checks change no class. They take seconds after every edit, and may object to jmhmin's own files.
+pub const SKIPPED_CHECKS: [&str; 6] =
+    ["rat.skip", "checkstyle.skip", "pmd.skip", "spotless.check.skip", "animal.sniffer.skip", "license.skip"];
 
 const EXTENSION: Recipe = Recipe {
     name: "maven-extension.jar",
@@ -19,22 +23,24 @@ const EXTENSION: Recipe = Recipe {
 };
 
 pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
-    progress::say("Building with Maven");
+    let only_fetches = folder != workspace.root;
+    progress::say(if only_fetches { "Fetching jars with Maven" } else { "Building with Maven" });
     let (log, settings) = (workspace.log("maven"), &workspace.build);
     let extension = EXTENSION.portable(workspace, || {
-        let mut version = MAVEN.command(workspace)?;
+        let mut version = MAVEN.command(&workspace.root, settings)?;
         version.args(["-B", "-v"]);
         let output = process::run(version, &log)?;
         let home = output.lines.iter().find_map(|line| line.strip_prefix("Maven home:"));
-        home.map(build_tool::libraries).ok_or_else(|| failure(&output, &log))
+        home.map(build_tool::libraries).ok_or_else(|| MAVEN.failure(&output, &log))
     })?;
     let scratch = workspace.scratch()?;
     let model = scratch.path().join("model.json");
-    let mut maven = MAVEN.command(workspace)?;
+    let mut maven = MAVEN.command(&workspace.root, settings)?;
     maven.current_dir(folder).args(["-B", "-ntp", "-Dstyle.color=never"]);
     maven.arg(format!("-Dmaven.ext.class.path={}", extension.display()));
     maven.arg(format!("-Djmhmin.model={}", model.display()));
-    maven.args((settings.jars.is_some() || folder != workspace.root).then_some("-Djmhmin.jars"));
+    maven.args((settings.jars.is_some() || only_fetches).then_some("-Djmhmin.jars"));
+    maven.args(SKIPPED_CHECKS.map(|property| format!("-D{property}=true")));
     maven.args(settings.offline.then_some("--offline"));
     maven.args(settings.profile.iter().map(|profile| format!("-P{profile}")));
     if let Some(file) = &settings.settings {
@@ -43,16 +49,15 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
     maven.args(&settings.build_arg).arg("process-test-classes");
     let output = process::run(maven, &log)?;
     if !output.succeeded || !model.exists() {
-        return Err(failure(&output, &log));
+        return Err(MAVEN.failure(&output, &log));
     }
-    build_tool::read_model(&model)
+    build_tool::read_models(&[model])
 }
 
-fn failure(output: &Output, log: &Path) -> anyhow::Error {
+fn excerpt(output: &Output) -> String {
     // Maven ends with advice on its own flags, which would mislead here.
     let advice = |line: &&String| line.contains("To see the full stack trace");
     let errors = output.lines.iter().take_while(|line| !advice(line)).filter(|line| line.starts_with("[ERROR] "));
     let errors = Output { succeeded: false, lines: errors.cloned().collect() };
-    let shown = if errors.lines.is_empty() { output.excerpt("Exception") } else { errors.excerpt("") };
-    MAVEN.failure(output, &shown, log)
+    if errors.lines.is_empty() { output.excerpt("Exception") } else { errors.excerpt("") }
 }

@@ -8,7 +8,10 @@ mod maven;
 mod model;
 mod surefire;
 
+pub use build_tool::Launcher;
 pub use declared::Declared;
+pub use gradle::GRADLE;
+pub use maven::MAVEN;
 pub use model::{Module, Project};
 
 use crate::java::{Jdk, embedded, jar};
@@ -47,8 +50,8 @@ pub struct Built {
 }
 
 pub fn load(workspace: &Workspace) -> Result<Built> {
-    let stored = files::load::<Built>(&workspace.out.join(STORED));
-    let built = match stored {
+    let built = match files::load::<Built>(&workspace.out.join(STORED)) {
+        _ if !workspace.models.is_empty() => build(workspace)?,
         Some(built) if built.stamp == stamp(workspace, &built.project)? => built,
         _ => build(workspace)?,
     };
@@ -58,16 +61,24 @@ pub fn load(workspace: &Workspace) -> Result<Built> {
     Ok(built)
 }
 
+/// The build tool whose plugin wrote these descriptions.
+pub fn described_by(models: &[PathBuf]) -> Result<BuildTool> {
+    Ok(if build_tool::read_models(models)?.tool == "gradle" { BuildTool::Gradle } else { BuildTool::Maven })
+}
+
 /// The flags with which the project was last built.
 pub fn last_flags(workspace: &Workspace) -> Option<BuildSettings> {
     Some(files::load::<Built>(&workspace.out.join(STORED))?.flags)
 }
 
 fn build(workspace: &Workspace) -> Result<Built> {
-    Jdk::find(workspace.build.jdk.as_deref())?;
+    if workspace.models.is_empty() {
+        Jdk::find(workspace.build.jdk.as_deref())?;
+    }
     let given_tools = workspace.build.jars.as_deref().map(tools_in).transpose()?;
     let started = SystemTime::now();
     let mut project = match workspace.tool {
+        _ if !workspace.models.is_empty() => build_tool::read_models(&workspace.models)?,
         Some(BuildTool::Maven) if !workspace.build.no_build => maven::describe(workspace, &workspace.root)?,
         Some(BuildTool::Gradle) if !workspace.build.no_build => gradle::describe(workspace, &workspace.root)?,
         _ => declared::describe(workspace)?,
@@ -81,6 +92,17 @@ fn build(workspace: &Workspace) -> Result<Built> {
             module.name.push('_');
         }
         complete(module)?;
+        let unbuilt = module.folder.join("src/jmh/java");
+        if unbuilt.is_dir()
+            && ![&module.sources, &module.test_sources, &module.benchmark_sources]
+                .iter()
+                .any(|all| all.contains(&unbuilt))
+        {
+            progress::warn(format!(
+                "the build does not compile {}. If a profile does, activate it.",
+                unbuilt.display()
+            ));
+        }
         module.tools = given_tools.clone().unwrap_or(std::mem::take(&mut module.tools));
     }
     let during_build = started..=SystemTime::now();
@@ -88,7 +110,10 @@ fn build(workspace: &Workspace) -> Result<Built> {
     let built = Built { stamp: stamp(workspace, &project)?, project, flags: workspace.build_flags.clone() };
     // The build may have missed an edit that was made while it ran.
     let built = Built { stamp: built.stamp ^ u64::from(edited), ..built };
-    files::store(&workspace.out.join(STORED), &built)?;
+    // A plugin's build may have had profiles or properties that the next command knows nothing of.
+    if workspace.models.is_empty() {
+        files::store(&workspace.out.join(STORED), &built)?;
+    }
     Ok(built)
 }
 
@@ -144,7 +169,8 @@ fn inputs(workspace: &Workspace, project: &Project) -> Vec<PathBuf> {
     inputs.extend(BUILD_INPUTS.iter().chain(&GRADLE_FILES).map(|name| workspace.root.join(name)));
     inputs.extend(workspace.build.settings.clone());
     for module in &project.modules {
-        let folders = module.sources.iter().chain(&module.test_sources).chain(&module.resources);
+        let folders =
+            module.sources.iter().chain(&module.test_sources).chain(&module.benchmark_sources).chain(&module.resources);
         // Poms often name the whole module as a resource folder, to include its licence.
         let own = |folder: &&PathBuf| !folder.starts_with(&module.build_folder) && !workspace.out.starts_with(folder);
         let src = module.folder.join("src");
@@ -164,13 +190,13 @@ fn stamp(workspace: &Workspace, project: &Project) -> Result<u64> {
     let mut outputs: Vec<&PathBuf> = Vec::new();
     for module in &project.modules {
         let tools = module.tools.asm.iter().chain(&module.tools.jmh).chain(&module.tools.junit);
-        outputs.extend(module.classpath.iter().chain(&module.classes).chain(tools));
+        outputs.extend(module.classpath.iter().chain(&module.classes).chain(&module.benchmark_needs).chain(tools));
     }
     outputs.sort();
     outputs.dedup();
     let jdks: Vec<_> = project.modules.iter().map(|module| module.jdk.stamp()).collect();
     let environment = ["MAVEN_ARGS", "MAVEN_OPTS", "GRADLE_OPTS"].map(std::env::var_os);
-    let settings = serde_json::to_string(&(&workspace.build, &workspace.file.modules))?;
+    let settings = serde_json::to_string(&(&workspace.build, &workspace.file.modules, project))?;
     let jdk = Jdk::find(workspace.build.jdk.as_deref()).ok();
     let program = (env!("CARGO_PKG_VERSION"), embedded::checksum());
     let contents = (files::stamp(inputs(workspace, project)), files::stamp(outputs));

@@ -32,6 +32,11 @@ pub struct Module {
     pub resources: Vec<PathBuf>,
     pub classes: Vec<PathBuf>,
     pub test_classes: Vec<PathBuf>,
+    /// Of hand-written benchmarks that have a source set of their own.
+    pub benchmark_sources: Vec<PathBuf>,
+    pub benchmark_classes: Vec<PathBuf>,
+    /// What those need, which may go beyond the tests' class path.
+    pub benchmark_needs: Vec<PathBuf>,
     /// Jars of `classes`, which other modules may have on their class paths.
     pub archives: Vec<PathBuf>,
     /// The tests' whole class path, in order.
@@ -59,6 +64,17 @@ pub struct Tools {
     pub junit: Vec<PathBuf>,
 }
 
+impl Project {
+    /// Whether the module has another's code on its class path, and no other has its code.
+    pub fn only_uses_others(&self, module: &Module) -> bool {
+        let uses = |user: &Module, used: &Module| {
+            user.name != used.name
+                && used.classes.iter().chain(&used.archives).any(|output| user.classpath.contains(output))
+        };
+        self.modules.iter().any(|other| uses(module, other)) && !self.modules.iter().any(|other| uses(other, module))
+    }
+}
+
 impl Module {
     /// The tests' class path, with what the JUnit Platform needs to run them.
     pub fn test_classpath(&self) -> Vec<PathBuf> {
@@ -69,7 +85,18 @@ impl Module {
     }
 
     pub fn benchmark_classpath(&self) -> Vec<PathBuf> {
-        add_missing(self.test_classpath(), &self.tools.jmh)
+        let mut classpath = self.test_classpath();
+        classpath.extend(self.benchmark_needs.iter().filter(|entry| !self.classpath.contains(entry)).cloned());
+        add_missing(classpath, &self.tools.jmh)
+    }
+
+    /// The tests' JVM arguments that decide whether classes load at all. A hand-written benchmark names its own others.
+    pub fn loading_args(&self) -> Vec<String> {
+        let takes_value = |argument: &str| argument.starts_with("--add-") && !argument.contains('=');
+        let is_wanted = |(place, argument): &(usize, &String)| {
+            argument.starts_with("--") || *place > 0 && takes_value(&self.jvm_args[place - 1])
+        };
+        self.jvm_args.iter().enumerate().filter(is_wanted).map(|(_, argument)| argument.clone()).collect()
     }
 
     /// `java`, in the folder and the environment that the tests have.
@@ -79,12 +106,12 @@ impl Module {
         java
     }
 
-    /// A JVM with the tests' arguments, and these besides, that starts a jar.
-    pub fn test_jvm(&self, workspace: &Workspace, arguments: &[String], jar: &Path) -> Command {
+    /// A JVM with these arguments that starts a worker's jar.
+    pub fn worker(&self, workspace: &Workspace, arguments: &[String], jar: &Path) -> Command {
         let mut java = self.java();
         // A crash report would otherwise land in the user's tree.
         java.arg(format!("-XX:ErrorFile={}", workspace.log("crash-%p").display()));
-        java.args(&self.jvm_args).args(arguments).arg("-jar").arg(jar);
+        java.args(arguments).arg("-jar").arg(jar);
         java
     }
 

@@ -2,6 +2,7 @@
 
 use super::Module;
 use super::filter::TestFilter;
+use super::maven::SKIPPED_CHECKS;
 use crate::files;
 use anyhow::Result;
 use regex::Regex;
@@ -60,6 +61,7 @@ pub fn apply(module: &mut Module) -> Result<()> {
         properties.extend(line.split_once(['=', ':']).map(|(key, value)| (key.trim().into(), value.trim().into())));
     }
     properties.extend(first.properties.clone());
+    properties.retain(|key, _| !SKIPPED_CHECKS.contains(&key.as_str()));
     module.jvm_args.extend(properties.iter().map(|(key, value)| format!("-D{key}={value}")));
     Ok(())
 }

@@ -1,10 +1,12 @@
 //! Starts JMH for one benchmark. JMH writes results only at its end, so each gets a JMH of its own.
 
+use crate::java::Request;
 use crate::process;
 use crate::progress::Progress;
 use crate::project::Module;
-use crate::settings::Schedule;
+use crate::settings::{RunSettings, Schedule};
 use crate::suite::include_regex;
+use crate::suite::selection::Benchmark;
 use crate::workspace::Workspace;
 use crate::{fault, files};
 use anyhow::Result;
@@ -17,29 +19,40 @@ const PATIENCE: Duration = Duration::from_secs(11 * 60);
 
 const REFUSED: [&str; 8] = ["-rf", "-rff", "-o", "-l", "-lp", "-lprof", "-lrf", "-h"];
 
-/// JMH's options for a run: the user's own, and those of `--quick` that the user left open.
-pub fn options(own: &[String], quick: bool) -> Result<Vec<String>> {
-    let given = |option: &str| own.iter().any(|argument| argument.split('=').next() == Some(option));
-    if let Some(option) = REFUSED.into_iter().find(|option| given(option)) {
-        return Err(fault::wrong_input(
-            format!("JMH's option {option} would keep the results from jmhmin"),
-            "Name the result file with --results, or start benchmarks.jar yourself.",
-        ));
+pub struct Options {
+    /// The user's options for JMH.
+    own: Vec<String>,
+    quick: bool,
+    annotated: bool,
+}
+
+impl Options {
+    pub fn new(own: &[String], settings: &RunSettings) -> Result<Options> {
+        let options = Options { own: own.to_vec(), quick: settings.quick, annotated: settings.annotated };
+        match REFUSED.into_iter().find(|option| options.has(option)) {
+            None => Ok(options),
+            Some(option) => Err(fault::wrong_input(
+                format!("JMH's option {option} would keep the results from jmhmin"),
+                "Name the result file with --results, or start benchmarks.jar yourself.",
+            )),
+        }
     }
-    let Schedule { forks, warmups, iterations, iteration_ms } = Schedule::QUICK;
-    let time = format!("{iteration_ms}ms");
-    let short = [
-        ("-f", forks.to_string()),
-        ("-wi", warmups.to_string()),
-        ("-i", iterations.to_string()),
-        ("-w", time.clone()),
-        ("-r", time),
-    ];
-    let short = short
-        .into_iter()
-        .filter(|(option, _)| quick && !given(option))
-        .flat_map(|(option, value)| [option.into(), value]);
-    Ok(short.chain(own.iter().cloned()).collect())
+
+    /// The user's own options, and the short settings that those leave open.
+    pub fn for_benchmark(&self, benchmark: &Benchmark, short: Schedule) -> Vec<String> {
+        let Schedule { forks, warmups, iterations, iteration_ms } = if self.quick { Schedule::QUICK } else { short };
+        let counts = [("-f", forks), ("-wf", 0), ("-wi", warmups), ("-i", iterations)]
+            .map(|(option, n)| (option, n.to_string()));
+        let times = ["-w", "-r"].map(|option| (option, format!("{iteration_ms}ms")));
+        // A generated benchmark has the short settings as its annotations.
+        let overrides = self.quick || benchmark.is_hand_written() && !self.annotated;
+        let short = counts.into_iter().chain(times).filter(|(option, _)| overrides && !self.has(option));
+        short.flat_map(|(option, value)| [option.into(), value]).chain(self.own.iter().cloned()).collect()
+    }
+
+    fn has(&self, option: &str) -> bool {
+        self.own.iter().any(|argument| argument.split('=').next() == Some(option))
+    }
 }
 
 /// The benchmark's rows of JMH's JSON, one for each mode, or what JMH said instead.
@@ -47,7 +60,7 @@ pub fn measure(
     workspace: &Workspace,
     module: &Module,
     jar: &Path,
-    benchmark: &str,
+    benchmark: &Benchmark,
     options: &[String],
     progress: &Progress,
 ) -> Result<Result<Vec<Value>, String>> {
@@ -56,7 +69,18 @@ pub fn measure(
     let mut waiting = false;
     let output = loop {
         let mut java = module.java();
-        java.arg("-jar").arg(jar).arg(include_regex([benchmark]));
+        if benchmark.is_hand_written() {
+            // Forks inherit these.
+            java.args(module.loading_args());
+        }
+        if benchmark.params.is_empty() {
+            java.arg("-jar").arg(jar);
+        } else {
+            let params =
+                benchmark.params.iter().fold(Request::default(), |params, (name, value)| params.with(name, value));
+            java.arg("-cp").arg(jar).arg("dev.jmhmin.support.Case").arg(params.line());
+        }
+        java.arg(include_regex([benchmark.name.as_str()]));
         java.args(["-rf", "json", "-rff"]).arg(&file).args(options);
         let output = process::run_unless_silent(java, &workspace.log("jmh"), PATIENCE)?;
         if !output.mentions("Another JMH instance might be running") {
@@ -73,7 +97,7 @@ pub fn measure(
     }
     let rows = files::read(&file).ok().and_then(|bytes| serde_json::from_slice::<Vec<Value>>(&bytes).ok());
     let mut rows = rows.unwrap_or_default();
-    rows.retain(|row| row["benchmark"] == benchmark);
+    rows.retain(|row| row["benchmark"] == benchmark.name);
     // JMH exits with 0 after a failure, and may report the forks that came before it.
     let failure = ["<failure>", "<forked VM failed"].into_iter().find(|marker| output.mentions(marker));
     Ok(if rows.is_empty() || failure.is_some() { Err(output.excerpt(failure.unwrap_or("ERROR"))) } else { Ok(rows) })

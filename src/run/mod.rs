@@ -2,13 +2,13 @@
 
 mod jmh;
 
-pub use jmh::options;
+pub use jmh::Options;
 
 use crate::classes::Index;
 use crate::progress::{self, Progress, counted};
 use crate::project::Built;
 use crate::suite::package;
-use crate::suite::selection::{Benchmark, Selection};
+use crate::suite::selection::Selection;
 use crate::workspace::Workspace;
 use crate::{fault, files};
 use anyhow::Result;
@@ -31,6 +31,7 @@ pub struct Run {
 #[derive(Serialize)]
 pub struct Row {
     pub name: String,
+    pub params: BTreeMap<String, String>,
     pub mode: String,
     pub score: Value,
     pub error: Value,
@@ -40,6 +41,7 @@ pub struct Row {
 #[derive(Serialize)]
 pub struct Missing {
     pub name: String,
+    pub params: BTreeMap<String, String>,
     pub detail: String,
 }
 
@@ -47,6 +49,8 @@ pub struct Missing {
 struct Unfinished {
     /// Of the code, the suite and JMH's options.
     checksum: u64,
+    /// Places in the selection.
+    done: Vec<usize>,
     rows: Vec<Value>,
 }
 
@@ -54,7 +58,7 @@ pub fn run(
     workspace: &Workspace,
     built: &Built,
     selection: &Selection,
-    options: &[String],
+    options: &Options,
     results: &Path,
 ) -> Result<Run> {
     let project = &built.project;
@@ -75,28 +79,32 @@ pub fn run(
     // Two measurements at once would spoil each other, whatever their projects.
     let _alone = files::lock(&std::env::temp_dir().join("jmhmin-run.lock"), "another `jmhmin run` on this machine")?;
 
-    let checksum = files::checksum((built.stamp, files::stamp(jars.values().map(|(_, jar)| jar)), options));
+    let cases: Vec<_> =
+        selection.benchmarks.iter().map(|b| (b.case(), options.for_benchmark(b, selection.jmh))).collect();
+    let checksum = files::checksum((built.stamp, files::stamp(jars.values().map(|(_, jar)| jar)), &cases));
     let state = workspace.out.join(UNFINISHED);
     let resumed = files::load::<Unfinished>(&state).filter(|run| run.checksum == checksum);
-    let mut run = resumed.unwrap_or(Unfinished { checksum, rows: Vec::new() });
-    let measured = |benchmark: &&Benchmark| run.rows.iter().any(|row| row["benchmark"] == benchmark.name.as_str());
-    let (done, due): (Vec<_>, Vec<_>) = selection.benchmarks.iter().partition(measured);
-    if !done.is_empty() {
-        progress::say(format!("Resuming, with {} already measured", counted(done.len(), "benchmark")));
+    let mut run = resumed.unwrap_or(Unfinished { checksum, done: Vec::new(), rows: Vec::new() });
+    let due: Vec<_> = selection.benchmarks.iter().enumerate().filter(|(place, _)| !run.done.contains(place)).collect();
+    if !run.done.is_empty() {
+        progress::say(format!("Resuming, with {} already measured", counted(run.done.len(), "benchmark")));
     }
     // An older file must not pass for this run's.
     files::write_json(results, &run.rows)?;
     let progress = Progress::new(&format!("Measuring {}", counted(due.len(), "benchmark")), due.len());
     let mut missing = Vec::new();
-    for benchmark in due {
+    for (place, benchmark) in due {
         let (module, jar) = &jars[&benchmark.module];
-        match jmh::measure(workspace, module, jar, &benchmark.name, options, &progress)? {
+        match jmh::measure(workspace, module, jar, benchmark, &cases[place].1, &progress)? {
             Ok(rows) => {
+                run.done.push(place);
                 run.rows.extend(rows);
                 files::store(&state, &run)?;
                 files::write_json(results, &run.rows)?;
             }
-            Err(detail) => missing.push(Missing { name: benchmark.name.clone(), detail }),
+            Err(detail) => {
+                missing.push(Missing { name: benchmark.name.clone(), params: benchmark.params.clone(), detail })
+            }
         }
         progress.step();
     }
@@ -109,6 +117,7 @@ fn row(result: &Value) -> Row {
     let metric = &result["primaryMetric"];
     Row {
         name: text(&result["benchmark"]),
+        params: serde_json::from_value(result["params"].clone()).unwrap_or_default(),
         mode: text(&result["mode"]),
         score: metric["score"].clone(),
         error: metric["scoreError"].clone(),

@@ -8,6 +8,9 @@ use std::collections::{BinaryHeap, HashSet};
 /// One more slowdown caught outweighs any number of methods that are only called.
 const SLOWDOWN_WORTH: u64 = 1 << 20;
 
+/// Noise in a time can move a candidate by one size of slowdown in four, so worths this close count as equal.
+const EQUAL_WORTH: f64 = 1.34;
+
 pub struct Suite<'a> {
     problem: &'a Problem<'a>,
     pub picks: Vec<usize>,
@@ -111,7 +114,7 @@ impl<'a> Suite<'a> {
         }
         // Gains only shrink, so an entry that is still right when it comes to the top is the best.
         let mut queue: BinaryHeap<_> = among.iter().map(|candidate| self.priority(*candidate)).collect();
-        while let Some(entry @ (_, _, Reverse(candidate))) = queue.pop() {
+        while let Some(entry @ (.., Reverse(candidate))) = queue.pop() {
             if entry.0 == 0 || !self.has_room_for(candidate) {
                 continue;
             }
@@ -122,12 +125,18 @@ impl<'a> Suite<'a> {
         }
     }
 
-    /// Of two equal gains, the quicker test wins.
-    fn priority(&self, candidate: usize) -> (u64, Reverse<u64>, Reverse<usize>) {
+    /// Of two equal gains, the preferred candidate wins, and then the quicker.
+    fn priority(&self, candidate: usize) -> (u64, bool, Reverse<u64>, Reverse<usize>) {
         let found = &self.problem.candidates[candidate];
-        let cost = if matches!(self.problem.limit, Limit::Budget(_)) { found.seconds } else { 1.0 };
+        let cost = if matches!(self.problem.limit, Limit::Count(_)) { 1.0 } else { found.seconds };
+        let margin = if found.preferred && self.problem.strategy == Strategy::Sensitivity { EQUAL_WORTH } else { 1.0 };
         // The bits of positive floats are ordered as the floats are.
-        ((self.gain(candidate) as f64 / cost).to_bits(), Reverse(found.nanos), Reverse(candidate))
+        (
+            (self.gain(candidate) as f64 * margin / cost).to_bits(),
+            found.preferred,
+            Reverse(found.nanos),
+            Reverse(candidate),
+        )
     }
 
     /// The picks. Under a share to cover, those that it does not need are dropped, the latest first.

@@ -96,9 +96,9 @@ impl Problem<'_> {
         let mut ranked = among.to_vec();
         match self.strategy {
             Strategy::Sensitivity | Strategy::Coverage => return None,
-            Strategy::TotalCoverage => {
-                ranked.sort_by_key(|&c| (Reverse(self.candidates[c].watches.len()), self.candidates[c].nanos, c))
-            }
+            Strategy::TotalCoverage => ranked.sort_by_key(|&c| {
+                (Reverse(self.candidates[c].watches.len()), !self.candidates[c].preferred, self.candidates[c].nanos, c)
+            }),
             Strategy::Random => {
                 // All are shuffled, so that losing one candidate leaves the other picks as they were.
                 let mut places: Vec<_> = (0..self.candidates.len()).collect();

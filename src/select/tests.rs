@@ -123,6 +123,16 @@ fn a_kept_pick_yields_only_to_a_clear_winner() {
 }
 
 #[test]
+fn a_preferred_candidate_wins_only_at_equal_worth() {
+    let preferred = |methods| Candidate { preferred: true, nanos: 900, ..calling(methods) };
+    let candidates = [calling(0..4), preferred(0..4), preferred(0..2)];
+    for strategy in [Strategy::Sensitivity, Strategy::Coverage, Strategy::TotalCoverage] {
+        let (problem, _) = problem(&candidates, strategy, Limit::Count(1));
+        assert_eq!((problem.choose(&[0, 1]), problem.choose(&[0, 2])), (vec![1], vec![0]), "{strategy:?}");
+    }
+}
+
+#[test]
 fn total_coverage_ignores_overlap() {
     let candidates = [calling(9..11), calling(0..5), calling(0..4)];
     let (problem, all) = problem(&candidates, Strategy::TotalCoverage, Limit::Count(2));

@@ -17,6 +17,8 @@ pub struct Candidate {
     pub nanos: u64,
     /// What it adds to the suite's run time.
     pub seconds: f64,
+    /// It wins over another of equal worth.
+    pub preferred: bool,
 }
 
 impl Candidate {
@@ -26,7 +28,7 @@ impl Candidate {
             let caught = SLOWDOWNS.iter().filter(|slowdown| calls.saturating_mul(10 * *slowdown) > nanos).count();
             Watch { method, caught: caught as u8 }
         };
-        Candidate { watches: calls.into_iter().map(watch).collect(), nanos, seconds }
+        Candidate { watches: calls.into_iter().map(watch).collect(), nanos, seconds, preferred: false }
     }
 }
 

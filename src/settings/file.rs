@@ -1,4 +1,4 @@
-//! `jmhmin.toml`.
+//! `jmhmin.toml`, and any tables of settings that lie over it.
 
 use super::{BuildSettings, JmhSettings, RunSettings, SelectSettings, TraceSettings};
 use crate::project::Declared;
@@ -9,7 +9,7 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 const NAME: &str = "jmhmin.toml";
-const PATH_KEYS: [&str; 5] = ["settings", "jdk", "jars", "keep", "results"];
+const PATH_KEYS: [&str; 6] = ["out", "settings", "jdk", "jars", "keep", "results"];
 const LIMIT_KEYS: [&str; 3] = ["count", "budget", "cover"];
 
 #[derive(Default, Serialize, Deserialize)]
@@ -20,32 +20,32 @@ struct General {
     module: Vec<Declared>,
 }
 
-pub struct SettingsFile {
-    root: PathBuf,
+/// One table of settings, whose paths are relative to a folder.
+pub struct Layer {
+    name: String,
+    folder: PathBuf,
     text: String,
+    keys: Vec<String>,
+}
+
+pub struct SettingsFile {
+    /// Each beats those before it.
+    layers: Vec<Layer>,
     pub out: Option<PathBuf>,
     pub modules: Vec<Declared>,
 }
 
-impl SettingsFile {
-    /// A project without the file has an empty one.
-    pub fn read(root: &Path) -> Result<SettingsFile> {
-        let path = root.join(NAME);
-        let text = if path.exists() { files::read_text(&path)? } else { String::new() };
-        SettingsFile::parse(root, text)
-    }
-
-    fn parse(root: &Path, text: String) -> Result<SettingsFile> {
-        let table: toml::Table = decode(&text)?;
+impl Layer {
+    pub fn new(name: String, folder: &Path, text: String) -> Result<Layer> {
+        let layer = Layer { name, folder: folder.to_owned(), text, keys: Vec::new() };
+        let (table, name): (toml::Table, _) = (layer.decode()?, &layer.name);
         // Bytes that were not UTF-8 do no harm in a comment.
         if table.to_string().contains(char::REPLACEMENT_CHARACTER) {
-            return Err(fault::wrong_input(format!("{NAME} is not UTF-8"), "Save it as UTF-8."));
+            return Err(fault::wrong_input(format!("{name} is not UTF-8"), "Save it as UTF-8."));
         }
         if let Some(format) = table.get("format").filter(|format| format.as_integer() != Some(1)) {
-            return Err(fault::wrong_input(
-                format!("{NAME} has format {format}, and this jmhmin reads format 1"),
-                "Upgrade jmhmin.",
-            ));
+            let cause = format!("{name} has format {format}, and this jmhmin reads format 1");
+            return Err(fault::wrong_input(cause, "Upgrade jmhmin."));
         }
         let groups = [
             keys::<General>(),
@@ -55,44 +55,64 @@ impl SettingsFile {
             keys::<JmhSettings>(),
             keys::<RunSettings>(),
         ];
-        check_keys(&table, &groups.concat(), "")?;
+        check_keys(&table, &groups.concat(), name)?;
         for module in table.get("module").and_then(toml::Value::as_array).into_iter().flatten() {
             if let Some(module) = module.as_table() {
-                check_keys(module, &keys::<Declared>(), " in [[module]]")?;
+                check_keys(module, &keys::<Declared>(), &format!("a [[module]] of {name}"))?;
             }
         }
-        let general: General = decode(&text)?;
-        let out = general.out.map(|out| root.join(out));
-        Ok(SettingsFile { root: root.to_owned(), text, out, modules: general.module })
+        Ok(Layer { keys: table.keys().cloned().collect(), ..layer })
+    }
+
+    fn decode<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|e| {
+            fault::wrong_input(
+                format!("{} is not valid: {}", self.name, e.to_string().trim_end()),
+                "Correct that line. A Windows path needs 'single quotes' or forward slashes.",
+            )
+        })
+    }
+}
+
+impl SettingsFile {
+    /// A project without the file has an empty one.
+    pub fn read(root: &Path, mut layers: Vec<Layer>) -> Result<SettingsFile> {
+        let path = root.join(NAME);
+        let text = if path.exists() { files::read_text(&path)? } else { String::new() };
+        layers.insert(0, Layer::new(NAME.into(), root, text)?);
+        let mut file = SettingsFile { layers, out: None, modules: Vec::new() };
+        let general: General = file.under(&General::default())?;
+        (file.out, file.modules) = (general.out, general.module);
+        Ok(file)
     }
 
     /// The flags, with the file's values where no flag was given.
-    pub fn under<T: Serialize + DeserializeOwned>(&self, flags: &T) -> Result<T> {
-        let mut merged = serde_json::to_value(decode::<T>(&self.text)?)?;
-        for key in PATH_KEYS {
-            if let Some(Value::String(path)) = merged.get_mut(key) {
-                *path = self.root.join(&path).to_string_lossy().into_owned();
+    pub fn under<T: Default + Serialize + DeserializeOwned>(&self, flags: &T) -> Result<T> {
+        let mut merged = serde_json::to_value(T::default())?;
+        for layer in &self.layers {
+            let mut values = serde_json::to_value(layer.decode::<T>()?)?;
+            for key in PATH_KEYS {
+                if let Some(Value::String(path)) = values.get_mut(key) {
+                    *path = layer.folder.join(&path).to_string_lossy().into_owned();
+                }
             }
+            overlay(&mut merged, &values, |key, _| layer.keys.iter().any(|given| given == key));
         }
-        let flags = serde_json::to_value(flags)?;
-        let limited = LIMIT_KEYS.iter().any(|key| !flags[key].is_null());
-        for (key, value) in flags.as_object().into_iter().flatten() {
-            let absent = value.is_null() || value == false || value.as_array().is_some_and(Vec::is_empty);
-            if !absent || limited && LIMIT_KEYS.contains(&key.as_str()) {
-                merged[key] = value.clone();
-            }
-        }
+        let is_given =
+            |_: &str, value: &Value| !value.is_null() && value != false && !value.as_array().is_some_and(Vec::is_empty);
+        overlay(&mut merged, &serde_json::to_value(flags)?, is_given);
         Ok(serde_json::from_value(merged)?)
     }
 }
 
-fn decode<T: DeserializeOwned>(text: &str) -> Result<T> {
-    toml::from_str(text).map_err(|e| {
-        fault::wrong_input(
-            format!("{NAME} is not valid: {}", e.to_string().trim_end()),
-            "Correct that line. A Windows path needs 'single quotes' or forward slashes.",
-        )
-    })
+/// Any limit replaces any other.
+fn overlay(merged: &mut Value, values: &Value, is_given: impl Fn(&str, &Value) -> bool) {
+    let limited = LIMIT_KEYS.iter().any(|key| !values[key].is_null());
+    for (key, value) in values.as_object().into_iter().flatten() {
+        if is_given(key, value) || limited && LIMIT_KEYS.contains(&key.as_str()) {
+            merged[key] = value.clone();
+        }
+    }
 }
 
 fn keys<T: Default + Serialize>() -> Vec<String> {
@@ -104,7 +124,7 @@ fn check_keys(table: &toml::Table, known: &[String], place: &str) -> Result<()> 
     let Some(unknown) = table.keys().find(|key| !known.contains(key)) else { return Ok(()) };
     let nearest = known.iter().min_by_key(|key| strsim::damerau_levenshtein(key, unknown));
     Err(fault::wrong_input(
-        format!("{NAME} has the unknown key `{unknown}`{place}"),
+        format!("{place} has the unknown key `{unknown}`"),
         format!("Did you mean `{}`?", nearest.map_or("", String::as_str)),
     ))
 }
@@ -115,7 +135,8 @@ mod tests {
     use crate::select::{Limit, Strategy};
 
     fn select(text: &str, flags: &SelectSettings) -> Result<SelectSettings> {
-        SettingsFile::parse(Path::new("/p"), text.to_owned())?.under(flags)
+        SettingsFile::read(Path::new("/p"), vec![Layer::new(NAME.into(), Path::new("/p"), text.to_owned())?])?
+            .under(flags)
     }
 
     fn refusal(text: &str) -> String {

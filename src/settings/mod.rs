@@ -1,9 +1,10 @@
 //! Settings. Each is a flag and a key in `jmhmin.toml`; the flag wins, and defaults live here.
 
+pub mod cargo;
 mod file;
 mod units;
 
-pub use file::SettingsFile;
+pub use file::{Layer, SettingsFile};
 
 use crate::fault;
 use crate::select::{Limit, Strategy};
@@ -20,6 +21,16 @@ use units::{Share, Span};
 pub enum BuildTool {
     Maven,
     Gradle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// JUnit tests, from which benchmarks are generated
+    Tests,
+    /// The project's own @Benchmark methods
+    Benchmarks,
+    All,
 }
 
 #[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -62,6 +73,9 @@ pub struct TraceSettings {
     /// How many invocations of one parameterised method are candidates [default: 20]
     #[arg(long, value_name = "N")]
     max_invocations: Option<NonZeroU16>,
+    /// How many @Param combinations of one hand-written benchmark are candidates [default: 64]
+    #[arg(long, value_name = "N")]
+    max_cases: Option<NonZeroU16>,
     /// A test that takes longer than this is too slow [default: 100ms]
     #[arg(long, value_name = "TIME")]
     max_test_time: Option<Span>,
@@ -81,6 +95,10 @@ impl TraceSettings {
         self.max_invocations.map_or(20, NonZeroU16::get)
     }
 
+    pub fn max_cases(&self) -> u16 {
+        self.max_cases.map_or(64, NonZeroU16::get)
+    }
+
     pub fn max_test_time(&self) -> Duration {
         self.max_test_time.map_or(Duration::from_millis(100), |span| span.0)
     }
@@ -90,8 +108,8 @@ impl TraceSettings {
     }
 
     /// All that can change a test's outcome.
-    pub fn limits(&self) -> (u16, Duration, Duration) {
-        (self.max_invocations(), self.max_test_time(), self.test_timeout())
+    pub fn limits(&self) -> (u16, u16, Duration, Duration) {
+        (self.max_invocations(), self.max_cases(), self.max_test_time(), self.test_timeout())
     }
 
     pub fn jobs(&self) -> usize {
@@ -116,6 +134,12 @@ pub struct SelectSettings {
     /// How to pick [default: sensitivity]
     #[arg(long)]
     pub strategy: Option<Strategy>,
+    /// What to pick from [default: all]
+    #[arg(long)]
+    pub from: Option<Origin>,
+    /// Count hand-written benchmarks at their own JMH settings, not at the short ones
+    #[arg(long)]
+    pub annotated: bool,
     /// The seed for random picks [default: 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -142,17 +166,14 @@ impl SelectSettings {
             (count, None, None) => Ok(Limit::Count(count.map_or(50, |count| count.get() as usize))),
             (None, Some(budget), None) => Ok(Limit::Budget(budget.0.as_secs_f64())),
             (None, None, Some(cover)) => Ok(Limit::Cover(cover.0)),
-            _ => Err(fault::wrong_input(
-                "jmhmin.toml sets more than one of `count`, `budget` and `cover`",
-                "Keep one of them.",
-            )),
+            _ => Err(fault::wrong_input("more than one of `count`, `budget` and `cover` is set", "Keep one of them.")),
         }
     }
 }
 
 #[derive(Args, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-#[command(next_help_heading = "JMH settings of the generated benchmarks")]
+#[command(next_help_heading = "Short JMH settings")]
 pub struct JmhSettings {
     /// Forks for each benchmark [default: 3]
     #[arg(long, value_name = "N")]
@@ -192,12 +213,14 @@ impl Schedule {
     pub const QUICK: Schedule = Schedule { forks: 1, warmups: 2, iterations: 3, iteration_ms: 200 };
 
     /// An allowance for starting and stopping one JVM: JMH's own, or a fork.
-    const JVM_SECONDS: f64 = 0.35;
+    pub const JVM_SECONDS: f64 = 0.35;
+
+    pub fn fork_seconds(&self) -> f64 {
+        (f64::from(self.warmups) + f64::from(self.iterations)) * self.iteration_ms as f64 / 1000.0
+    }
 
     pub fn seconds(&self) -> f64 {
-        let iterations = f64::from(self.warmups) + f64::from(self.iterations);
-        let fork = iterations * self.iteration_ms as f64 / 1000.0 + Self::JVM_SECONDS;
-        f64::from(self.forks) * fork + Self::JVM_SECONDS
+        f64::from(self.forks) * (self.fork_seconds() + Self::JVM_SECONDS) + Self::JVM_SECONDS
     }
 }
 
@@ -211,6 +234,9 @@ pub struct RunSettings {
     /// One fork and one second for each benchmark: enough to see that all of them work
     #[arg(long)]
     pub quick: bool,
+    /// Run hand-written benchmarks at their own JMH settings, not at the short ones
+    #[arg(long, conflicts_with = "quick")]
+    pub annotated: bool,
 }
 
 pub fn absolute(path: &str) -> std::io::Result<PathBuf> {

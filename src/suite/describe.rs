@@ -2,10 +2,10 @@
 
 use super::keep_file::Kept;
 use super::name::include_regex;
-use super::package;
 use super::pool::Pool;
 use super::selection::{self, Benchmark, Methods, Predicted, Rejected, Seconds, Selection, Tests, Unwatched};
 use super::source::Source;
+use super::{hand_written, package};
 use crate::classes::Index;
 use crate::select::Change;
 use crate::trace::Test;
@@ -20,19 +20,19 @@ pub fn selection(
     workspace: &Workspace,
     index: &Index,
     pool: &Pool,
-    picks: &[(usize, Source)],
+    tests: &[Test],
+    picks: &[(usize, Option<Source>)],
     changes: Vec<selection::Change>,
 ) -> Selection {
     let benchmarks: Vec<_> =
-        picks.iter().map(|(member, source)| benchmark(workspace, index, pool, *member, source)).collect();
+        picks.iter().map(|(member, source)| benchmark(workspace, index, pool, *member, source.as_ref())).collect();
     let members: Vec<_> = picks.iter().map(|(member, _)| *member).collect();
     // Both sides are scored at traced times. The better times of the shortlist would flatter the picks.
     let problem = pool.problem(&pool.candidates);
     let (score, random) = (problem.score(&members), problem.random_score(&pool.usable, members.len()));
     let total = pool.screen.in_scope.iter().filter(|in_scope| **in_scope).count();
-    let seconds =
-        |members: &[usize]| members.iter().map(|member| pool.candidates[*member].seconds).sum::<f64>().round();
-    let direct = pool.usable.iter().filter(|member| matches!(pool.members[**member].1.call, Call::Direct(_))).count();
+    let time = pool.run_time(&members);
+    let direct = pool.usable.iter().filter(|member| !matches!(pool.members[**member].1.call, Call::Engine(_))).count();
     let rejected = pool.rejected.iter().map(|(test, rejection)| Rejected {
         test: test.id.clone(),
         module: pool.project.modules[test.module].name.clone(),
@@ -51,7 +51,12 @@ pub fn selection(
             random_covered: random.covered,
         },
         jmh: pool.goal.schedule,
-        seconds: Seconds { suite: seconds(&members), everything: seconds(&pool.usable) },
+        seconds: Seconds {
+            suite: time.short.round(),
+            suite_annotated: time.annotated.round(),
+            everything: pool.run_time(&pool.usable).short.round(),
+        },
+        hand_written: hand_written::report(index, pool, tests, &members),
         unwatched: unwatched(index, pool, &members),
         changes,
         benchmarks,
@@ -59,15 +64,16 @@ pub fn selection(
     }
 }
 
-fn benchmark(workspace: &Workspace, index: &Index, pool: &Pool, member: usize, source: &Source) -> Benchmark {
+fn benchmark(workspace: &Workspace, index: &Index, pool: &Pool, member: usize, source: Option<&Source>) -> Benchmark {
     let (test, profile) = pool.members[member];
     let module = &pool.project.modules[test.module];
+    let (name, params) = profile.call.hand_written().unzip();
     Benchmark {
-        name: source.name.to_string(),
-        params: BTreeMap::new(),
+        name: source.map_or_else(|| name.unwrap_or_default().to_owned(), |source| source.name.to_string()),
+        params: params.cloned().unwrap_or_default(),
         module: module.name.clone(),
         jar: package::jar_of(workspace, pool.project, module),
-        tests: vec![test.id.clone()],
+        tests: source.map(|_| test.id.clone()).into_iter().collect(),
         engine: if let Call::Engine(why) = &profile.call { Some(why.clone()) } else { None },
         covers: pool.candidates[member].watches.iter().map(|watch| index.name(watch.method).to_owned()).collect(),
     }
@@ -96,7 +102,7 @@ fn unwatched(index: &Index, pool: &Pool, members: &[usize]) -> Vec<Unwatched> {
 /// Whether a kept entry names this test. A module that is gone may only have been renamed.
 pub fn is_kept(pool: &Pool, entry: &Kept, test: &Test) -> bool {
     let modules = &pool.project.modules;
-    entry.tests.contains(&test.id)
+    entry.names(test)
         && (modules[test.module].name == entry.module || modules.iter().all(|module| module.name != entry.module))
 }
 
@@ -113,11 +119,7 @@ pub fn changes(pool: &Pool, entries: &[Kept], picks: &[usize], revisions: &[Chan
         if let Some((test, rejection)) = pool.rejected.iter().find(|(test, _)| is_kept(pool, entry, test)) {
             changes.push(change(&test.id, "rejected", format!("{}: {}", rejection.reason, rejection.detail)));
         } else if !pool.members.iter().any(|(test, _)| is_kept(pool, entry, test)) {
-            changes.push(change(
-                &entry.tests.join(", "),
-                "gone",
-                "the test no longer exists, or is filtered out".into(),
-            ));
+            changes.push(change(&entry.id(), "gone", "the test no longer exists, or is filtered out".into()));
         }
     }
     changes.extend(revisions.iter().map(|revision| match revision {

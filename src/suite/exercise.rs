@@ -170,7 +170,10 @@ impl<'a> Exerciser<'a> {
     ) -> Result<Verdict> {
         let mut worker = match jvm.take() {
             Some(worker) => worker,
-            None => Worker::start(module.test_jvm(self.workspace, &[], launcher), &self.workspace.log("exercise"))?,
+            None => Worker::start(
+                module.worker(self.workspace, &module.jvm_args, launcher),
+                &self.workspace.log("exercise"),
+            )?,
         };
         // Some tests fail only after dozens of calls.
         let (least_ms, least_calls, most_ms) = if trial == Trial::Timing { (30, 20, 300) } else { (100, 200, 2000) };

@@ -1,9 +1,11 @@
 //! The file behind `--keep`. It is meant to be committed, so it holds no paths and no times.
 
-use super::selection::{Benchmark, FORMAT};
+use super::selection::{Benchmark, FORMAT, case};
+use crate::trace::Test;
 use crate::{fault, files};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 /// A copy of `selection.json` reads as one too.
@@ -19,7 +21,25 @@ pub struct Kept {
     name: String,
     #[serde(default)]
     pub module: String,
-    pub tests: Vec<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    params: BTreeMap<String, String>,
+    tests: Vec<String>,
+}
+
+impl Kept {
+    /// Its test, or for a hand-written benchmark its case.
+    pub fn id(&self) -> String {
+        if self.tests.is_empty() { case(&self.name, &self.params) } else { self.tests.join(", ") }
+    }
+
+    pub fn names(&self, test: &Test) -> bool {
+        // JMH writes a dot wherever an id has # or $.
+        if test.hand_written {
+            self.tests.is_empty() && self.id().replace(['#', '$'], ".") == test.id.replace(['#', '$'], ".")
+        } else {
+            self.tests.contains(&test.id)
+        }
+    }
 }
 
 /// A file that is not there yet keeps nothing.
@@ -42,7 +62,12 @@ pub fn read(path: &Path) -> Result<Vec<Kept>> {
 
 /// Leaves the file alone if it already says the same.
 pub fn write(path: &Path, benchmarks: &[Benchmark]) -> Result<()> {
-    let kept = |b: &Benchmark| Kept { name: b.name.clone(), module: b.module.clone(), tests: b.tests.clone() };
+    let kept = |b: &Benchmark| Kept {
+        name: b.name.clone(),
+        module: b.module.clone(),
+        params: b.params.clone(),
+        tests: b.tests.clone(),
+    };
     let mut benchmarks: Vec<_> = benchmarks.iter().map(kept).collect();
     let mut before = read(path)?;
     benchmarks.sort();

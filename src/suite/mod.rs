@@ -3,6 +3,7 @@
 mod body;
 mod describe;
 mod exercise;
+mod hand_written;
 mod keep_file;
 mod name;
 pub mod package;
@@ -44,13 +45,7 @@ pub fn select(
     jmh: &JmhSettings,
 ) -> Result<Selection> {
     let (strategy, seed) = (select.strategy.unwrap_or_default(), select.seed.unwrap_or(0));
-    let goal = Goal { strategy, limit: select.limit()?, seed, schedule: jmh.schedule() };
-    if matches!(goal.limit, Limit::Budget(seconds) if seconds < goal.schedule.seconds()) {
-        return Err(fault::wrong_input(
-            format!("the budget is too small for one benchmark, which takes {:.1} s", goal.schedule.seconds()),
-            "Raise --budget, or lower --forks or --iteration-time.",
-        ));
-    }
+    let goal = Goal { strategy, limit: select.limit()?, seed, schedule: jmh.schedule(), annotated: select.annotated };
     let kept = select.keep.as_deref().map(keep_file::read).transpose()?.unwrap_or_default();
     let built = project::load(workspace)?;
     let settings = serde_json::to_string(&(select, jmh, trace.limits()))?;
@@ -85,9 +80,16 @@ fn make(
 ) -> Result<Selection> {
     let index = Index::read(project)?;
     let screen = Screen::new(&index, select, settings)?;
-    let mut tests = trace::tests(workspace, project, &index, settings, |class| screen.wants_class(class))?;
-    tests.retain(|test| screen.wants(&test.id));
-    let mut pool = Pool::new(project, &screen, goal, &tests);
+    let mut trace = trace::of(workspace, project, &index, settings, |class, kind| screen.wants_class(class, kind))?;
+    trace.tests.retain(|test| screen.wants(&test.id));
+    let mut pool = Pool::new(project, &screen, goal, &trace);
+    let cheapest = pool.candidates.iter().map(|candidate| candidate.seconds).min_by(f64::total_cmp).unwrap_or(0.0);
+    if matches!(goal.limit, Limit::Budget(seconds) if seconds < cheapest) {
+        return Err(fault::wrong_input(
+            format!("the budget is too small for one benchmark, which takes {cheapest:.1} s"),
+            "Raise --budget, or lower --forks or --iteration-time.",
+        ));
+    }
     let is_kept = |member: &usize| entries.iter().any(|entry| describe::is_kept(&pool, entry, pool.members[*member].0));
     let kept: Vec<_> = (0..pool.members.len()).filter(is_kept).collect();
     let (picks, revisions) = pool.pick(&mut Exerciser::new(workspace, project, settings)?, &kept)?;
@@ -96,7 +98,8 @@ fn make(
     [SELECTION, INCLUDE].iter().try_for_each(|name| files::remove(&workspace.out.join(name)))?;
     let changes = describe::changes(&pool, entries, &picks, &revisions);
     let picks: Vec<_> = picks.into_iter().map(|pick| Ok((pick, pool.source(pick)?))).collect::<Result<_>>()?;
-    package::replace(workspace, project, &index, &picks.iter().map(|(_, source)| source).collect::<Vec<_>>())?;
+    let parts: Vec<_> = picks.iter().map(|(pick, source)| (pool.members[*pick].0, source.as_ref())).collect();
+    package::replace(workspace, project, &index, &parts)?;
     if picks.is_empty() {
         return Err(nothing_usable(&pool, select));
     }
@@ -105,7 +108,7 @@ fn make(
     {
         progress::say(format!("Stopping at {}: no other test adds anything", counted(picks.len(), "benchmark")));
     }
-    Ok(describe::selection(workspace, &index, &pool, &picks, changes))
+    Ok(describe::selection(workspace, &index, &pool, &trace.tests, &picks, changes))
 }
 
 fn nothing_usable(pool: &Pool, select: &SelectSettings) -> anyhow::Error {
@@ -113,6 +116,12 @@ fn nothing_usable(pool: &Pool, select: &SelectSettings) -> anyhow::Error {
         return fault::failed(
             "no test is left after --test and --exclude-test",
             "Check the patterns: Class or Class#method, with * as a wildcard.",
+        );
+    }
+    if pool.rejected.is_empty() && !pool.screen.wants_tests() {
+        return fault::failed(
+            "the build compiles no @Benchmark methods",
+            "Activate the profile or module that has them, or leave out --from to generate some from the tests.",
         );
     }
     if pool.rejected.is_empty() {

@@ -2,15 +2,19 @@
 
 use super::source::Source;
 use crate::classes::{Index, Number};
-use crate::java::{embedded, jar};
+use crate::java::{embedded, jar, jmh};
 use crate::project::{Module, Project};
+use crate::trace::Test;
 use crate::workspace::Workspace;
 use crate::{fault, files, progress};
 use anyhow::Result;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 const JAR: &str = "benchmarks.jar";
 const SOURCES: &str = "generated";
+/// Among the sources: the top-level classes of the hand-written picks.
+const HAND_WRITTEN: &str = "hand-written.txt";
 /// A checksum of all that the jar was made from.
 const MADE_FROM: &str = "benchmarks.checksum";
 
@@ -26,16 +30,28 @@ pub fn sources_of(jar: &Path) -> PathBuf {
     jar.with_file_name(SOURCES)
 }
 
-/// Replaces the suite with one of these sources.
-pub fn replace(workspace: &Workspace, project: &Project, index: &Index, sources: &[&Source]) -> Result<()> {
-    let used = |number: usize| sources.iter().any(|source| source.module == number);
+/// Replaces the suite. Each pick is a test with its generated source, or a hand-written benchmark.
+pub fn replace(
+    workspace: &Workspace,
+    project: &Project,
+    index: &Index,
+    picks: &[(&Test, Option<&Source>)],
+) -> Result<()> {
+    let used = |number: usize| picks.iter().any(|(test, _)| test.module == number);
     let modules: Vec<_> = project.modules.iter().enumerate().filter(|(number, _)| used(*number)).collect();
     let folders: Vec<_> = modules.iter().map(|(_, module)| folder(workspace, project, module)).collect();
     remove_all_but(workspace, &folders)?;
     for ((number, module), folder) in modules.into_iter().zip(folders) {
         files::remove(&folder.join(SOURCES))?;
-        for source in sources.iter().filter(|source| source.module == number) {
-            source.write_in(&folder.join(SOURCES))?;
+        let mut classes = BTreeSet::new();
+        for (test, source) in picks.iter().filter(|(test, _)| test.module == number) {
+            match source {
+                Some(source) => drop(source.write_in(&folder.join(SOURCES))?),
+                None => classes.extend(test.id.split(['#', '$']).next().map(|class| format!("{class}\n"))),
+            }
+        }
+        if !classes.is_empty() {
+            files::write(&folder.join(SOURCES).join(HAND_WRITTEN), classes.into_iter().collect::<String>())?;
         }
         refresh(workspace, project, index, module)?;
     }
@@ -68,24 +84,16 @@ pub fn refresh(workspace: &Workspace, project: &Project, index: &Index, module: 
     progress::say(format!("Compiling {}", files::relative(&folder.join(JAR), &workspace.root)));
     let scratch = workspace.scratch()?;
     let classes = scratch.path().join("classes");
-    compile(workspace, module, &sources, scratch.path(), &classes)?;
+    compile(workspace, module, sources, &classes)?;
     files::remove(&folder.join(MADE_FROM))?;
     jar::write_runnable(&folder.join(JAR), "org.openjdk.jmh.Main", &classpath, Some(&classes))?;
     files::write(&folder.join(MADE_FROM), made_from)
 }
 
-fn compile(workspace: &Workspace, module: &Module, sources: &[PathBuf], scratch: &Path, classes: &Path) -> Result<()> {
-    let mut options = embedded::unpack(&scratch.join("support"))?;
-    // From JDK 23 javac looks for no processor by itself, and the project's own have no work here.
-    let processors = std::env::join_paths(&module.tools.jmh)?.to_string_lossy().into_owned();
-    options.extend(
-        ["-processor", "org.openjdk.jmh.generators.BenchmarkProcessor", "-processorpath", &processors]
-            .map(String::from),
-    );
-    options.extend(["-s".to_owned(), scratch.to_string_lossy().into_owned()]);
-    options.extend(module.preview_options());
-    let output =
-        module.jdk.compile(sources, &module.benchmark_classpath(), &options, classes, &workspace.log("javac"))?;
+fn compile(workspace: &Workspace, module: &Module, mut sources: Vec<PathBuf>, into: &Path) -> Result<()> {
+    let listed = sources.extract_if(.., |file| file.ends_with(HAND_WRITTEN)).map(|file| files::read_text(&file));
+    let classes: Vec<_> = listed.collect::<Result<String>>()?.lines().map(String::from).collect();
+    let output = jmh::generate(workspace, module, &sources, &classes, into)?;
     if output.succeeded {
         return Ok(());
     }

@@ -1,12 +1,14 @@
 //! The usable tests, from which picks are drawn until every pick has proved to work.
 
 use super::exercise::{Exerciser, Trial};
+use super::hand_written::{self, Listings};
 use super::screen::Screen;
+use super::selection::RunTime;
 use super::source::Source;
 use crate::project::Project;
 use crate::select::{Candidate, Change, Limit, Problem, Strategy};
 use crate::settings::Schedule;
-use crate::trace::{Profile, Reason, Rejection, Test};
+use crate::trace::{Profile, Reason, Rejection, Test, Trace};
 use anyhow::Result;
 use std::collections::HashSet;
 
@@ -16,12 +18,15 @@ pub struct Goal {
     pub limit: Limit,
     pub seed: u64,
     pub schedule: Schedule,
+    /// Whether limits count hand-written benchmarks at their own settings.
+    pub annotated: bool,
 }
 
 pub struct Pool<'a> {
     pub project: &'a Project,
     pub screen: &'a Screen<'a>,
     pub goal: Goal,
+    pub listings: &'a Listings,
     pub members: Vec<(&'a Test, &'a Profile)>,
     /// For each member, at its traced time.
     pub candidates: Vec<Candidate>,
@@ -31,27 +36,38 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(project: &'a Project, screen: &'a Screen<'a>, goal: Goal, tests: &'a [Test]) -> Pool<'a> {
-        let mut pool = Pool {
-            project,
-            screen,
-            goal,
-            members: Vec::new(),
-            candidates: Vec::new(),
-            usable: Vec::new(),
-            rejected: Vec::new(),
-        };
-        for test in tests {
+    pub fn new(project: &'a Project, screen: &'a Screen<'a>, goal: Goal, trace: &'a Trace) -> Pool<'a> {
+        let (members, candidates, usable, rejected) = Default::default();
+        let mut pool = Pool { project, screen, goal, listings: &trace.listings, members, candidates, usable, rejected };
+        for test in &trace.tests {
             match screen.judge(test) {
                 Ok((profile, nanos)) => {
-                    pool.usable.push(pool.members.len());
+                    let member = pool.members.len();
+                    pool.usable.push(member);
                     pool.members.push((test, profile));
-                    pool.candidates.push(screen.candidate(profile, nanos, goal.schedule.seconds()));
+                    let time = pool.run_time(&[member]);
+                    pool.candidates.push(screen.candidate(
+                        profile,
+                        nanos,
+                        if goal.annotated { time.annotated } else { time.short },
+                    ));
                 }
                 Err(rejection) => pool.rejected.push((test, rejection)),
             }
         }
         pool
+    }
+
+    pub fn run_time(&self, members: &[usize]) -> RunTime {
+        let schedule = self.goal.schedule;
+        let of = |member: &usize| {
+            let (test, profile) = self.members[*member];
+            let listing =
+                profile.call.hand_written().and_then(|(name, _)| self.listings.get(&(test.module, name.to_owned())));
+            let generated = RunTime { short: schedule.seconds(), annotated: schedule.seconds() };
+            listing.map_or(generated, |listing| hand_written::run_time(listing, schedule))
+        };
+        members.iter().map(of).sum()
     }
 
     pub fn reachable(&self) -> HashSet<u32> {
@@ -70,7 +86,7 @@ impl<'a> Pool<'a> {
         }
     }
 
-    pub fn source(&self, member: usize) -> Result<Source> {
+    pub fn source(&self, member: usize) -> Result<Option<Source>> {
         let (test, profile) = self.members[member];
         Source::of(self.project, test, profile, self.goal.schedule)
     }
@@ -97,18 +113,24 @@ impl<'a> Pool<'a> {
                 }
             }
             let (picks, changes) = self.problem(&candidates).choose_keeping(&kept, &among);
-            if self.exercise(exerciser, Trial::Alone, &picks)?.len() == picks.len() {
+            self.exercise(exerciser, Trial::Alone, &picks)?;
+            if self.usable.len() == usable {
                 return Ok((picks, changes));
             }
         }
     }
 
-    /// Gives the time of each member that works, and rejects the others.
+    /// Gives the time of each generated benchmark that works, and rejects the others. JMH has run the hand-written ones.
     fn exercise(&mut self, exerciser: &mut Exerciser, trial: Trial, members: &[usize]) -> Result<Vec<(usize, u64)>> {
-        let benchmarks: Vec<_> =
-            members.iter().map(|m| Ok((self.members[*m].0, self.source(*m)?))).collect::<Result<_>>()?;
+        let (mut generated, mut benchmarks) = (Vec::new(), Vec::new());
+        for &member in members {
+            if let Some(source) = self.source(member)? {
+                generated.push(member);
+                benchmarks.push((self.members[member].0, source));
+            }
+        }
         let mut times = Vec::new();
-        for (&member, verdict) in members.iter().zip(exerciser.verdicts(trial, &benchmarks)?) {
+        for (member, verdict) in generated.into_iter().zip(exerciser.verdicts(trial, &benchmarks)?) {
             match verdict {
                 Ok(nanos) => times.push((member, nanos)),
                 Err(detail) => {

@@ -3,7 +3,7 @@
 use crate::classes::Index;
 use crate::fault;
 use crate::select::Candidate;
-use crate::settings::{SelectSettings, TraceSettings};
+use crate::settings::{Origin, SelectSettings, TraceSettings};
 use crate::trace::call::Call;
 use crate::trace::{Outcome, Profile, Reason, Rejection, Test};
 use anyhow::Result;
@@ -50,9 +50,14 @@ impl<'a> Screen<'a> {
     }
 
     /// Whether some test of the class could be wanted.
-    pub fn wants_class(&self, class: &str) -> bool {
-        (self.tests.is_empty() || self.tests.iter().any(|pattern| pattern.class.is_match(class)))
+    pub fn wants_class(&self, class: &str, hand_written: bool) -> bool {
+        (if hand_written { self.select.from != Some(Origin::Tests) } else { self.wants_tests() })
+            && (self.tests.is_empty() || self.tests.iter().any(|pattern| pattern.class.is_match(class)))
             && !self.excluded.iter().any(|pattern| pattern.method.is_none() && pattern.class.is_match(class))
+    }
+
+    pub fn wants_tests(&self) -> bool {
+        self.select.from != Some(Origin::Benchmarks)
     }
 
     pub fn wants(&self, test: &str) -> bool {
@@ -67,13 +72,16 @@ impl<'a> Screen<'a> {
             Outcome::Rejected(rejection) => return Err(rejection.clone()),
         };
         let nanos = match profile.call {
-            Call::Direct(_) => profile.nanos,
+            Call::Direct(_) | Call::HandWritten { .. } => profile.nanos,
             Call::Engine(_) => profile.wall_nanos + test.fixture_nanos + LAUNCHER_NANOS,
         };
         let time = Duration::from_nanos(nanos);
         if self.candidate(profile, nanos, 0.0).watches.is_empty() {
             let place = if self.select.package.is_empty() { "" } else { " in the chosen packages" };
             Err(Reason::NoProductionCode.because(format!("it calls no production code{place} once it is warm")))
+        } else if test.hand_written {
+            // Its author meant it to be a benchmark, threads and time and all.
+            Ok((profile, nanos))
         } else if !self.select.allow_noisy && (profile.threads || profile.waits) {
             Err(Reason::Noisy.because(if profile.threads { "it uses other threads" } else { "it sleeps or waits" }))
         } else if time > self.max_test_time {
@@ -86,7 +94,12 @@ impl<'a> Screen<'a> {
 
     pub fn candidate(&self, profile: &Profile, nanos: u64, seconds: f64) -> Candidate {
         let counts = profile.counts.iter().filter(|(method, ..)| self.in_scope.get(*method as usize) == Some(&true));
-        Candidate::new(counts.map(|(method, calls, _)| (*method, *calls)), nanos, seconds)
+        let candidate = Candidate::new(counts.map(|(method, calls, _)| (*method, *calls)), nanos, seconds);
+        Candidate {
+            nanos: nanos / profile.operations.max(1),
+            preferred: matches!(profile.call, Call::HandWritten { .. }),
+            ..candidate
+        }
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Selection {
     pub seconds: Seconds,
     /// The classes with the most unwatched methods.
     pub unwatched: Vec<Unwatched>,
+    /// Only for a project that has a JMH suite of its own.
+    pub hand_written: Option<HandWritten>,
     /// What `--keep` changed.
     pub changes: Vec<Change>,
     pub benchmarks: Vec<Benchmark>,
@@ -54,7 +56,51 @@ pub struct Predicted {
 #[derive(Serialize, Deserialize)]
 pub struct Seconds {
     pub suite: f64,
+    /// With hand-written picks at their own settings.
+    pub suite_annotated: f64,
     pub everything: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct HandWritten {
+    pub whole: Suite,
+    /// A regex can't choose parameters, so it runs every case of each pick.
+    pub by_regex: Suite,
+    /// What `jmhmin run` runs.
+    pub chosen: Suite,
+    /// How many methods the whole suite reaches.
+    pub methods: usize,
+    /// Without all of these, it would still reach them.
+    pub add_nothing: Vec<String>,
+    /// Unknown if the tests were not traced.
+    pub only_tests_reach: Option<Vec<String>>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Suite {
+    pub benchmarks: usize,
+    pub cases: u64,
+    pub seconds: RunTime,
+}
+
+/// Estimated seconds, at jmhmin's short settings and at each benchmark's own.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct RunTime {
+    pub short: f64,
+    pub annotated: f64,
+}
+
+impl RunTime {
+    pub fn times(self, count: f64) -> RunTime {
+        RunTime { short: self.short * count, annotated: self.annotated * count }
+    }
+}
+
+impl std::iter::Sum for RunTime {
+    fn sum<I: Iterator<Item = RunTime>>(times: I) -> RunTime {
+        times
+            .fold(RunTime::default(), |a, b| RunTime { short: a.short + b.short, annotated: a.annotated + b.annotated })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -79,10 +125,27 @@ pub struct Benchmark {
     pub params: BTreeMap<String, String>,
     pub module: String,
     pub jar: PathBuf,
+    /// Empty for a hand-written benchmark.
     pub tests: Vec<String>,
     /// Why it runs through the engine, if it does.
     pub engine: Option<String>,
     pub covers: Vec<String>,
+}
+
+impl Benchmark {
+    pub fn is_hand_written(&self) -> bool {
+        self.tests.is_empty()
+    }
+
+    /// Its name, with its parameters if it has any.
+    pub fn case(&self) -> String {
+        case(&self.name, &self.params)
+    }
+}
+
+pub fn case(name: &str, params: &BTreeMap<String, String>) -> String {
+    let values: Vec<_> = params.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    if values.is_empty() { name.to_owned() } else { format!("{name}[{}]", values.join(", ")) }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -38,12 +38,14 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn of(project: &Project, test: &Test, profile: &Profile, schedule: Schedule) -> Result<Source> {
+    /// A hand-written benchmark needs none.
+    pub fn of(project: &Project, test: &Test, profile: &Profile, schedule: Schedule) -> Result<Option<Source>> {
         let module = &project.modules[test.module];
         let name = Name::of(&test.id, (project.modules.len() > 1).then_some(&module.name));
         let (body, engine_because) = match &profile.call {
             Call::Direct(plan) => (Body::direct(plan, &name.package), None),
             Call::Engine(why) => (Body::through_engine(&test.unique_id), Some(escape(why))),
+            Call::HandWritten { .. } => return Ok(None),
         };
         let text = BenchmarkTemplate {
             name: &name,
@@ -56,7 +58,7 @@ impl Source {
             test_with_fixtures: TestWithFixtures { body: &body }.render()?.trim(),
         }
         .render()?;
-        Ok(Source { module: test.module, name, text })
+        Ok(Some(Source { module: test.module, name, text }))
     }
 
     pub fn write_in(&self, folder: &Path) -> Result<PathBuf> {

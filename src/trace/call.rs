@@ -1,6 +1,7 @@
 //! How a benchmark can call a test, as `plan/Plan.java` works it out.
 
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -8,6 +9,18 @@ pub enum Call {
     Direct(Box<Plan>),
     /// With the reason why only the engine can run it.
     Engine(String),
+    /// It is one case of a benchmark already, with the name that JMH lists.
+    HandWritten {
+        name: String,
+        params: BTreeMap<String, String>,
+    },
+}
+
+impl Call {
+    /// Its name and its parameters.
+    pub fn hand_written(&self) -> Option<(&str, &BTreeMap<String, String>)> {
+        if let Call::HandWritten { name, params } = self { Some((name, params)) } else { None }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -24,6 +24,12 @@ pub enum Outcome {
     Rejected(Rejection),
 }
 
+impl Outcome {
+    pub fn profile(&self) -> Option<&Profile> {
+        if let Outcome::Passed(profile) = self { Some(profile) } else { None }
+    }
+}
+
 /// A passing test in its steady state.
 #[derive(Serialize, Deserialize)]
 pub struct Profile {
@@ -31,11 +37,26 @@ pub struct Profile {
     pub nanos: u64,
     /// With the engine's share.
     pub wall_nanos: u64,
+    /// How many calls the times and counts are for. For a test it is one.
+    pub operations: u64,
     /// A production method, its calls, and the instructions that it executed.
     pub counts: Vec<(Number, u64, u64)>,
     pub threads: bool,
     pub waits: bool,
     pub call: Call,
+}
+
+/// A hand-written benchmark, and what its annotations ask for.
+#[derive(Serialize, Deserialize)]
+pub struct Listing {
+    pub name: String,
+    /// Combinations of parameters.
+    pub cases: u32,
+    pub modes: u8,
+    /// Those but single shot.
+    pub timed_modes: u8,
+    pub forks: u32,
+    pub fork_seconds: f64,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -99,6 +120,17 @@ impl Reach {
 }
 
 impl TestTrace {
+    /// Stands for all of a class that has no outcome of its own.
+    pub fn of_class(class: &str, rejection: Rejection) -> TestTrace {
+        TestTrace {
+            unique_id: String::new(),
+            id: class.to_owned(),
+            outcome: Outcome::Rejected(rejection),
+            reach: None,
+            checksum: 0,
+        }
+    }
+
     pub fn current_checksum(&self, index: &Index) -> u64 {
         match &self.reach {
             Some(reach) => index.checksum(reach.all()),

@@ -1,6 +1,6 @@
 //! Stored traces: a file for each unit, which names the symbols that it uses.
 
-use super::record::{Reach, TestTrace};
+use super::record::{Listing, Reach, TestTrace};
 use super::unit::Unit;
 use crate::classes::{Index, Number};
 use crate::files;
@@ -17,6 +17,7 @@ pub struct UnitTrace {
     pub fixtures: Reach,
     pub fixture_nanos: u64,
     pub tests: Vec<TestTrace>,
+    pub listings: Vec<Listing>,
     /// Of the unit and of its fixtures' reach.
     pub checksum: u64,
 }

@@ -1,16 +1,17 @@
 //! Has instrumented JVMs trace units, and goes on after a test that takes one down.
 
-use super::record::{Outcome, Reach, Reason, Rejection, TestTrace};
+use super::harness::Harness;
+use super::record::{Listing, Outcome, Reach, Reason, Rejection, TestTrace};
 use super::store::UnitTrace;
 use super::unit::Unit;
 use crate::classes::Index;
-use crate::files;
 use crate::java::embedded::Recipe;
 use crate::java::{Reply, Request, Worker, jar};
 use crate::progress::Progress;
 use crate::project::Module;
 use crate::settings::TraceSettings;
 use crate::workspace::Workspace;
+use crate::{files, process};
 use anyhow::Result;
 use serde::Deserialize;
 use std::path::PathBuf;
@@ -27,14 +28,38 @@ const AGENT: Recipe = Recipe {
     resources: &[],
 };
 
+/// How the jars start that each tracer is compiled against.
+const JUNIT: &[&str] = &["junit", "opentest4j", "apiguardian", "hamcrest", "jspecify"];
+const JMH: &[&str] = &["jmh-core"];
+
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Event {
     At(Place),
-    Test { trace: TestTrace },
-    Warning { text: String },
-    Dying { reason: Reason, detail: String, reach: Reach, fixtures: Reach },
-    Finished { fixtures: Reach, fixture_nanos: u64, retire: bool },
+    Test {
+        trace: TestTrace,
+    },
+    Listed {
+        listing: Listing,
+    },
+    /// A benchmark's `@Fork` asks for other arguments than this JVM has.
+    NeedsJvm {
+        arguments: Vec<String>,
+    },
+    Warning {
+        text: String,
+    },
+    Dying {
+        reason: Reason,
+        detail: String,
+        reach: Reach,
+        fixtures: Reach,
+    },
+    Finished {
+        fixtures: Reach,
+        fixture_nanos: u64,
+        retire: bool,
+    },
 }
 
 /// A test, a container, or with neither field discovery.
@@ -44,67 +69,84 @@ struct Place {
     test: Option<String>,
 }
 
+enum Ending {
+    Complete,
+    NeedsJvm(Vec<String>),
+    Death(Death),
+}
+
 struct Death {
     place: Place,
     rejection: Rejection,
     reach: Option<Reach>,
 }
 
-/// Traces the units of one module.
+/// Traces one module's tests, or its hand-written benchmarks.
 pub struct Tracer<'a> {
     workspace: &'a Workspace,
     module: &'a Module,
     settings: &'a TraceSettings,
     arguments: Vec<String>,
     launcher: PathBuf,
+    harness: Harness,
     _scratch: TempDir,
 }
 
+/// A worker, and what a benchmark's `@Fork` added to its arguments.
+#[derive(Default)]
+pub struct Jvm {
+    worker: Option<Worker>,
+    fork_arguments: Vec<String>,
+}
+
 impl<'a> Tracer<'a> {
+    /// The units are all of one module and kind.
     pub fn new(
         workspace: &'a Workspace,
         module: &'a Module,
+        units: &[&Unit],
         index: &Index,
         settings: &'a TraceSettings,
     ) -> Result<Self> {
-        let mut classpath = module.test_classpath();
-        let artifact = |entry: &PathBuf| jar::coordinates(entry).map_or("", |(artifact, _)| artifact).to_owned();
-        let framework = |entry: &&PathBuf| {
-            ["junit", "opentest4j", "apiguardian", "hamcrest", "jspecify"]
-                .iter()
-                .any(|name| artifact(entry).starts_with(name))
-        };
-        let libraries: Vec<_> = module.tools.asm.iter().chain(classpath.iter().filter(framework)).cloned().collect();
-        let mut classes = vec!["trace/Tracer", "instrument/Instrumenter"];
-        classes.extend(libraries.iter().any(|entry| artifact(entry) == "junit").then_some("plan/VintagePlanner"));
-        let agent = AGENT.matching(workspace, &module.jdk, &[])?;
-        let runtime = Recipe { name: "tracer.jar", classes: &classes, ..Default::default() }.matching(
-            workspace,
-            &module.jdk,
-            &libraries,
-        )?;
-
         let scratch = workspace.scratch()?;
+        let artifact = |entry: &PathBuf| jar::coordinates(entry).map_or("", |(artifact, _)| artifact).to_owned();
+        let mut classes = vec!["instrument/Instrumenter"];
+        let mut harness = Harness::default();
+        let (main, framework, classpath, mut arguments) = if units[0].hand_written {
+            harness = Harness::generate(workspace, module, units, scratch.path())?;
+            ("jmh/BenchmarkTracer", JMH, module.benchmark_classpath(), module.loading_args())
+        } else {
+            let classpath = module.test_classpath();
+            classes.extend(classpath.iter().any(|entry| artifact(entry) == "junit").then_some("plan/VintagePlanner"));
+            ("trace/Tracer", JUNIT, classpath, module.jvm_args.clone())
+        };
+        classes.push(main);
+        let of_framework = |entry: &&PathBuf| framework.iter().any(|name| artifact(entry).starts_with(name));
+        let libraries: Vec<_> = module.tools.asm.iter().chain(classpath.iter().filter(of_framework)).cloned().collect();
+        let agent = AGENT.matching(workspace, &module.jdk, &[])?;
+        let recipe = Recipe { name: "tracer.jar", classes: &classes, ..Default::default() };
+        let runtime = recipe.matching(workspace, &module.jdk, &libraries)?;
+
         let (table, launcher) = (scratch.path().join("symbols.txt"), scratch.path().join("tests.jar"));
         files::write(&table, index.symbols.iter().map(|symbol| format!("{}\n", symbol.name)).collect::<String>())?;
         let instrumenter = std::env::join_paths(module.tools.asm.iter().chain([&runtime]))?;
-        classpath.push(runtime);
-        jar::write_runnable(&launcher, "dev.jmhmin.trace.Tracer", &classpath, None)?;
-        let arguments = vec![
+        let classpath = [harness.folders.clone(), classpath, vec![runtime]].concat();
+        jar::write_runnable(&launcher, &format!("dev.jmhmin.{}", main.replace('/', ".")), &classpath, None)?;
+        arguments.extend([
             format!("-javaagent:{}", agent.display()),
             format!("-Djmhmin.instrumenter={}", instrumenter.display()),
             format!("-Djmhmin.table={}", table.display()),
             format!("-Djmhmin.symbols={}", index.symbols.len()),
             format!("-Djmhmin.methods={}", index.methods),
             format!("-Djmhmin.firstTestClass={}", index.first_test_class),
-        ];
-        Ok(Tracer { workspace, module, settings, arguments, launcher, _scratch: scratch })
+        ]);
+        Ok(Tracer { workspace, module, settings, arguments, launcher, harness, _scratch: scratch })
     }
 
     /// Adds to the trace the tests with these unique ids, or with none given all of the unit.
     pub fn trace(
         &self,
-        jvm: &mut Option<Worker>,
+        jvm: &mut Jvm,
         unit: &Unit,
         only: &[String],
         trace: &mut UnitTrace,
@@ -119,65 +161,89 @@ impl<'a> Tracer<'a> {
             .with("cap", self.settings.max_invocations())
             .with("slow_ms", self.settings.max_test_time().as_millis())
             .with("hang_ms", self.settings.test_timeout().as_millis());
+        match self.harness.lists.get(&unit.name) {
+            Some(Ok(list)) => {
+                request = request.with("list", list.display()).with("max_cases", self.settings.max_cases())
+            }
+            Some(Err(why)) => {
+                trace.tests.push(TestTrace::of_class(&unit.name, Reason::Fails.because(why)));
+                return Ok(());
+            }
+            None => {}
+        }
         let mut blamed = Vec::new();
         loop {
             let done = trace.tests.iter().map(|test| &test.unique_id);
-            let attempt = request.clone().with_all("done", done);
-            let Some(Death { place, rejection, reach }) = self.attempt(jvm, &attempt, trace, progress)? else {
-                return Ok(());
+            let attempt = request.clone().with_all("done", done).with_all("fork_argument", &jvm.fork_arguments);
+            let Death { place, rejection, reach } = match self.attempt(jvm, &attempt, trace, progress)? {
+                Ending::Complete => return Ok(()),
+                Ending::NeedsJvm(fork_arguments) => {
+                    *jvm = Jvm { worker: None, fork_arguments };
+                    continue;
+                }
+                Ending::Death(death) => death,
             };
             // A runner that can't be filtered would run into the same test for ever.
             let culprit = place.unique_id.filter(|id| !blamed.contains(id));
             blamed.extend(culprit.clone());
-            let rejected = |unique_id, id, rejection| TestTrace {
-                unique_id,
-                id,
-                outcome: Outcome::Rejected(rejection),
-                reach,
-                checksum: 0,
-            };
             match (culprit, place.test) {
-                (Some(test), Some(id)) => trace.tests.push(rejected(test, id, rejection)),
+                (Some(unique_id), Some(id)) => {
+                    trace.tests.push(TestTrace {
+                        unique_id,
+                        id,
+                        outcome: Outcome::Rejected(rejection),
+                        reach,
+                        checksum: 0,
+                    });
+                }
                 (Some(container), None) => {
                     let detail = format!("in a class fixture or a source of arguments: {}", rejection.detail);
                     request = request.with("fatal", container).with("reason", rejection.reason).with("detail", detail);
                 }
                 (None, _) => {
-                    trace
-                        .tests
-                        .push(TestTrace { reach: None, ..rejected(String::new(), unit.name.clone(), rejection) });
+                    trace.tests.push(TestTrace::of_class(&unit.name, rejection));
                     return Ok(());
                 }
             }
         }
     }
 
-    fn attempt(
-        &self,
-        jvm: &mut Option<Worker>,
-        request: &Request,
-        trace: &mut UnitTrace,
-        progress: &Progress,
-    ) -> Result<Option<Death>> {
-        let mut worker = match jvm.take() {
-            Some(worker) => worker,
-            None => Worker::start(
-                self.module.test_jvm(self.workspace, &self.arguments, &self.launcher),
-                &self.workspace.log("trace"),
-            )?,
+    fn attempt(&self, jvm: &mut Jvm, request: &Request, trace: &mut UnitTrace, progress: &Progress) -> Result<Ending> {
+        let start = || {
+            let java = self.module.worker(
+                self.workspace,
+                &[&jvm.fork_arguments[..], &self.arguments].concat(),
+                &self.launcher,
+            );
+            Worker::start(java, &self.workspace.log("trace"))
+        };
+        let mut worker = match jvm.worker.take().map_or_else(start, Ok) {
+            Ok(worker) => worker,
+            // Such as a flag that this JDK no longer has. It is the benchmark's fault alone.
+            Err(e) if !jvm.fork_arguments.is_empty() && process::check_interrupt().is_ok() => {
+                *jvm = Jvm::default();
+                let rejection = Reason::Fails.because(format!("with the arguments of its @Fork, {e}"));
+                return Ok(Ending::Death(Death { place: Place::default(), rejection, reach: None }));
+            }
+            Err(e) => return Err(e),
         };
         worker.send(request);
-        let mut place = Place::default();
+        let (mut place, mut needed) = (Place::default(), None);
         let (rejection, reach) = loop {
             match worker.reply(self.settings.test_timeout())? {
                 Reply::Event(Event::At(now)) => place = now,
                 Reply::Event(Event::Test { trace: test }) => trace.tests.push(test),
+                Reply::Event(Event::Listed { listing }) => {
+                    trace.listings.retain(|other| other.name != listing.name);
+                    trace.listings.push(listing);
+                }
+                Reply::Event(Event::NeedsJvm { arguments }) => needed = Some(arguments),
                 Reply::Event(Event::Warning { text }) => progress.say(format!("warning: {text}")),
                 Reply::Event(Event::Finished { fixtures, fixture_nanos, retire }) => {
                     trace.fixtures.add(fixtures);
                     trace.fixture_nanos = fixture_nanos;
-                    *jvm = (!retire).then_some(worker);
-                    return Ok(None);
+                    jvm.worker = (!retire).then_some(worker);
+                    return Ok(needed.map_or(Ending::Complete, Ending::NeedsJvm));
                 }
                 Reply::Event(Event::Dying { reason, detail, reach, fixtures }) => {
                     trace.fixtures.add(fixtures);
@@ -187,6 +253,6 @@ impl<'a> Tracer<'a> {
                 Reply::Died(how) => break (Reason::Exits.because(how), None),
             }
         };
-        Ok(Some(Death { place, rejection, reach }))
+        Ok(Ending::Death(Death { place, rejection, reach }))
     }
 }

@@ -1,12 +1,12 @@
 //! A unit is a top-level test class with the classes in it. It is traced, and stored, as one.
 
-use crate::classes::Index;
+use crate::classes::{Index, top_level};
 use crate::java::embedded;
 use crate::project::{Module, Project};
 use crate::settings::TraceSettings;
 use crate::{files, progress};
 use anyhow::Result;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Builds write these anew each time, often with the date, and tests don't depend on them.
@@ -21,6 +21,8 @@ const VOLATILE: [&str; 6] = [
 
 pub struct Unit {
     pub module: usize,
+    /// Whether it stands for the benchmarks in those classes, or for the tests.
+    pub hand_written: bool,
     pub name: String,
     /// Every class in it.
     pub members: Vec<String>,
@@ -39,63 +41,70 @@ pub fn list(project: &Project, index: &Index, settings: &TraceSettings) -> Resul
         if classes.is_empty() {
             continue;
         }
-        if !module.classpath.iter().any(|entry| files::file_name(entry).starts_with("junit")) {
-            progress::warn(format!("the tests of {} are left out: JUnit is not on their class path", module.name));
-            continue;
-        }
         let matcher = module.filter.matcher()?;
         let surroundings = surroundings(project, module, settings)?;
         let mut groups: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         for name in classes.keys() {
-            groups.entry(name.split('$').next().unwrap_or(name)).or_default().push(name.clone());
+            groups.entry(top_level(name)).or_default().push(name.clone());
         }
+        let mut found = Vec::new();
         for (name, members) in groups {
-            let taken = |name: &&String| classes[*name].stands_alone && matcher.takes_class(name);
-            let selected: Vec<_> = members.iter().filter(taken).cloned().collect();
-            if selected.is_empty() {
-                continue;
-            }
             let mut without = Vec::new();
             for class in &members {
-                let methods = method_names(index, number, class).into_iter();
-                without.extend(
-                    methods
-                        .filter(|method| !matcher.takes_method(class, method))
-                        .map(|method| format!("{class}#{method}")),
-                );
+                let methods = index.with_supertypes(number, class).into_iter().flat_map(|class| &class.methods);
+                let filtered = methods.filter(|method| !matcher.takes_method(class, &method.name));
+                without.extend(filtered.map(|method| format!("{class}#{}", method.name)));
             }
-            let code = index.checksum(index.referred_to(number, &members));
-            let checksum = files::checksum((surroundings, code, &selected, &without));
-            units.push(Unit { module: number, name: name.to_owned(), members, selected, without, checksum });
+            for hand_written in [false, true] {
+                let taken = |name: &&String| match hand_written {
+                    true => index.with_supertypes(number, name).iter().any(|class| class.has_benchmarks),
+                    false => {
+                        classes[*name].stands_alone && !index.outside_tests.contains(*name) && matcher.takes_class(name)
+                    }
+                };
+                let selected: Vec<_> = members.iter().filter(taken).cloned().collect();
+                if !selected.is_empty() {
+                    let code = index.checksum(index.referred_to(number, &members));
+                    let checksum = files::checksum((surroundings, code, &selected, &without));
+                    let (name, members, without) = (name.to_owned(), members.clone(), without.clone());
+                    found.push(Unit { module: number, hand_written, name, members, selected, without, checksum });
+                }
+            }
         }
+        if !module.classpath.iter().any(|entry| files::file_name(entry).starts_with("junit")) {
+            if found.iter().all(|unit| !unit.hand_written) {
+                progress::warn(format!("the tests of {} are left out: JUnit is not on their class path", module.name));
+            }
+            found.retain(|unit| unit.hand_written);
+        }
+        // One kind after the other, since each has JVMs of its own.
+        found.sort_by_key(|unit| unit.hand_written);
+        units.extend(found);
     }
     Ok(units)
-}
-
-/// Inherited ones too.
-fn method_names<'a>(index: &'a Index, module: usize, class: &'a str) -> BTreeSet<&'a str> {
-    let (mut names, mut seen) = (BTreeSet::new(), BTreeSet::new());
-    let mut next = vec![class];
-    while let Some(name) = next.pop() {
-        if let Some(class) = index.test_class(module, name).filter(|_| seen.insert(name)) {
-            names.extend(class.methods.iter().map(|method| method.name.as_str()));
-            next.extend(class.supertypes.iter().map(String::as_str));
-        }
-    }
-    names
 }
 
 /// A checksum of all but the project's classes that can change what a test does.
 fn surroundings(project: &Project, module: &Module, settings: &TraceSettings) -> Result<u64> {
     let mut contents = Vec::new();
-    for entry in &module.classpath {
+    for entry in module.classpath.iter().chain(&module.benchmark_needs) {
         let maker = project.modules.iter().find(|other| other.archives.contains(entry));
         for place in maker.map_or(std::slice::from_ref(entry), |maker| &maker.classes) {
-            let indexed = project.modules.iter().any(|m| m.classes.contains(place) || m.test_classes.contains(place));
+            let indexed = project
+                .modules
+                .iter()
+                .any(|m| [&m.classes, &m.test_classes, &m.benchmark_classes].iter().any(|own| own.contains(place)));
             contents.push(if place.is_file() { files::stamp([place]) } else { resources(place, indexed)? });
         }
     }
-    let jvm = (module.jdk.stamp(), &module.jvm_args, &module.environment, &module.working_folder, &module.tools.junit);
+    let jvm = (
+        module.jdk.stamp(),
+        &module.jvm_args,
+        &module.environment,
+        &module.working_folder,
+        &module.tools.junit,
+        &module.tools.jmh,
+    );
     let tags = (&module.filter.include_tags, &module.filter.exclude_tags);
     Ok(files::checksum((contents, jvm, tags, settings.limits(), embedded::checksum())))
 }

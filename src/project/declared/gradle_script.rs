@@ -10,12 +10,12 @@ use regex::{Captures, Regex};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// The configurations that end up on the tests' class path.
-const CONFIGURATIONS: &str =
-    "api implementation compileOnly runtimeOnly testImplementation testCompileOnly testRuntimeOnly";
+/// The configurations that end up on the class path of tests or benchmarks.
+const CONFIGURATIONS: &str = "api implementation compileOnly runtimeOnly testImplementation testCompileOnly testRuntimeOnly jmh jmhImplementation";
 
 /// Plugins that add no sources, dependencies or test settings.
-const PLAIN_PLUGINS: &str = "java java-library application maven-publish signing jacoco checkstyle pmd idea eclipse";
+const PLAIN_PLUGINS: &str =
+    "java java-library application maven-publish signing jacoco checkstyle pmd idea eclipse me.champeau.jmh dev.jmhmin";
 
 /// Statements that change nothing about which tests run, or how.
 const IRRELEVANT: &str = "useJUnitPlatform useJUnit maxParallelForks forkEvery finalizedBy failFast";

@@ -16,6 +16,7 @@ use crate::settings::BuildTool;
 use crate::workspace::Workspace;
 use crate::{fault, files};
 use anyhow::Result;
+use compile::Compiler;
 use repository::{Needs, Repository};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -29,6 +30,7 @@ pub struct Declared {
     folder: PathBuf,
     sources: Option<Vec<PathBuf>>,
     test_sources: Option<Vec<PathBuf>>,
+    benchmark_sources: Option<Vec<PathBuf>>,
     resources: Option<Vec<PathBuf>>,
     test_resources: Option<Vec<PathBuf>>,
     /// Compiled by something else. Without them jmhmin compiles the sources.
@@ -85,10 +87,16 @@ fn spelled_out(workspace: &Workspace, project: &mut Project) -> Result<Vec<Draft
     project.tool = "jmhmin.toml".into();
     let draft = |declared: &Declared| {
         let folder: PathBuf = workspace.root.join(&declared.folder).components().collect();
-        let named = [&declared.sources, &declared.test_sources, &declared.resources, &declared.test_resources]
-            .into_iter()
-            .flatten()
-            .flatten();
+        let named = [
+            &declared.sources,
+            &declared.test_sources,
+            &declared.benchmark_sources,
+            &declared.resources,
+            &declared.test_resources,
+        ]
+        .into_iter()
+        .flatten()
+        .flatten();
         let mut named = named.chain(&declared.classes).chain(&declared.test_classes).chain([&declared.working_folder]);
         if let Some(missing) = named.find(|path| !folder.join(path).is_dir()) {
             let cause = format!("jmhmin.toml names {}, which is not a folder", folder.join(missing).display());
@@ -160,6 +168,7 @@ fn module(workspace: &Workspace, repository: &mut Repository, project: &mut Proj
         build_folder: workspace.out.clone(),
         sources: or_usual(declared.sources, "src/main/java"),
         test_sources: or_usual(declared.test_sources, "src/test/java"),
+        benchmark_sources: or_usual(declared.benchmark_sources, "src/jmh/java"),
         resources: resources.concat(),
         classes: inside(declared.classes),
         test_classes: inside(declared.test_classes),
@@ -175,13 +184,16 @@ fn module(workspace: &Workspace, repository: &mut Repository, project: &mut Proj
         folder,
         ..Default::default()
     };
-    compile::classes(workspace, &mut module, built, &libraries, &declared.compiler_args, &project.gaps)?;
+    let compiler = Compiler { workspace, arguments: &declared.compiler_args, gaps: &project.gaps };
+    compiler.main_and_tests(&mut module, built, &libraries)?;
     let [main_resources, test_resources] = resources;
     module.classpath =
         [&module.test_classes[..], &test_resources, &module.classes, &main_resources, &libraries].concat();
-    if workspace.build.jars.is_none() {
-        module.tools = jars::tools(workspace, repository, &module)?;
-    }
+    module.tools = match &workspace.build.jars {
+        Some(folder) => super::tools_in(folder)?,
+        None => jars::tools(workspace, repository, &module)?,
+    };
+    compiler.benchmarks(&mut module)?;
     // A new jar in a folder that a wildcard names must be noticed.
     project
         .build_files

@@ -83,6 +83,8 @@ fn draft(pom: &Pom, all: &[Pom], gaps: &mut Vec<String>) -> Draft {
         test_sources: Some(sources(pom, "build/testSourceDirectory", "src/test/java", "add-test-source")),
         resources: resources("build/resources"),
         test_resources: resources("build/testResources"),
+        // Maven has no such source set. Where a pom adds that folder, it is among the others.
+        benchmark_sources: Some(Vec::new()),
         depends_on,
         encoding: compiler.text("encoding", "project.build.sourceEncoding"),
         release: release.map(toml::Value::String),

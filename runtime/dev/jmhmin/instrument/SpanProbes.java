@@ -31,6 +31,9 @@ final class SpanProbes {
     if (method.name.equals("<init>")) {
       Supplier<InsnList> exit = () -> Probe.call("Session", "exit", type);
       surround(owner, method, Probe.call("Session", "construct", type), exit);
+    } else if (isBenchmark(method)) {
+      Supplier<InsnList> exit = () -> Probe.call("Operations", "exit");
+      surround(owner, method, Probe.call("Operations", "enter"), exit);
     } else if (engineMayCall(method)) {
       String name = type + "#" + method.name + method.desc;
       InsnList enter = Probe.call("Session", "enter", name);
@@ -39,6 +42,12 @@ final class SpanProbes {
       }
       surround(owner, method, enter, () -> Probe.call("Session", "exit", name));
     }
+  }
+
+  private static boolean isBenchmark(MethodNode method) {
+    return method.visibleAnnotations != null
+        && method.visibleAnnotations.stream()
+            .anyMatch(a -> a.desc.equals("Lorg/openjdk/jmh/annotations/Benchmark;"));
   }
 
   private static boolean engineMayCall(MethodNode method) {

@@ -19,8 +19,8 @@ public final class Session {
 
   static volatile Tally run;
   static volatile Tally fixtures;
+  static Thread engine;
 
-  private static Thread engine;
   private static Set<String> testClasses = Collections.emptySet();
   private static String span;
   private static boolean argumentsDue;
@@ -47,6 +47,8 @@ public final class Session {
   }
 
   public static Tally endTest() {
+    // A watchdog can get here between two runs.
+    open();
     Tally tally = run;
     tally.wallNanos = System.nanoTime() - tally.openedAt;
     Recorder.drain(tally);

@@ -18,6 +18,9 @@ public final class Tally {
   /** Time from start to finish, with rules and extensions. */
   public long wallNanos;
 
+  /** How many calls of a hand-written benchmark the counts and the time are for. */
+  public long operations;
+
   public volatile boolean usesThreads;
   public volatile boolean waits;
 

@@ -45,7 +45,7 @@ public final class Threads {
   public static void starts(Thread thread) {
     Tally run = Session.run;
     Tally parent =
-        Thread.currentThread() != Recorder.own
+        Thread.currentThread() != Recorder.own && Thread.currentThread() != Session.engine
             ? MINE.get().startedIn
             : run != null ? run : Session.fixtures;
     if (parent == null) {
@@ -81,7 +81,7 @@ public final class Threads {
   static boolean worksForTest() {
     Tally run = Session.run;
     Origin origin = MINE.get();
-    if (run == null || !origin.belongsTo(run)) {
+    if (run == null || Operations.paused || !origin.belongsTo(run)) {
       return false;
     }
     if (!origin.timeOut) {

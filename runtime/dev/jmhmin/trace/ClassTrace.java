@@ -2,15 +2,15 @@ package dev.jmhmin.trace;
 
 import dev.jmhmin.plan.Value;
 import dev.jmhmin.recorder.Session;
-import dev.jmhmin.recorder.Tally;
 import dev.jmhmin.support.Requests;
 import dev.jmhmin.worker.Channel;
 import dev.jmhmin.worker.Failures;
+import dev.jmhmin.worker.Findings;
+import dev.jmhmin.worker.TracingJvm;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.launcher.Launcher;
 import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
@@ -31,10 +32,10 @@ final class ClassTrace implements TestExecutionListener {
   /** A first run that loads this many classes says little about the test's steady time. */
   private static final int MANY_CLASSES = 100;
 
-  private final Tracer tracer;
+  private final TracingJvm jvm;
+  private final Launcher launcher;
   private final Channel.Request request;
   private final long cap;
-  private final int[] classOf;
 
   /** Unique ids that have their outcome, from an earlier JVM too. */
   private final Set<String> done;
@@ -45,28 +46,24 @@ final class ClassTrace implements TestExecutionListener {
   private final Set<String> ranThisPass = new HashSet<>();
 
   private Discovery discovery;
-  private Tally fixtures;
+
   private TestPlan plan;
   private TestTrace running;
   private int pass;
   private long classesAtStart;
-  private long fixtureNanos;
 
-  ClassTrace(Tracer tracer, Channel.Request request) {
-    this.tracer = tracer;
+  ClassTrace(TracingJvm jvm, Launcher launcher, Channel.Request request) {
+    this.jvm = jvm;
+    this.launcher = launcher;
     this.request = request;
     cap = request.number("cap");
-    classOf = tracer.symbols.classOf;
     done = new HashSet<>(request.all("done"));
   }
 
   void trace() {
-    Set<String> classes = new HashSet<>();
-    fixtures = Session.beginClass(classes);
     Session.argumentListener = this::capture;
-    report(null, null);
-    discovery = new Discovery(tracer.launcher, request);
-    classes.addAll(discovery.classes);
+    discovery = new Discovery(launcher, request);
+    jvm.testClasses.addAll(discovery.classes);
     List<String> selected = firstSelection();
     for (pass = 1; !selected.isEmpty(); pass++) {
       run(selected);
@@ -74,37 +71,6 @@ final class ClassTrace implements TestExecutionListener {
     }
     pass = 0;
     rejectUnder("", "disabled", "the engine ran nothing for it");
-  }
-
-  void finish(boolean retire) {
-    Session.endFixtures();
-    tracer.channel.send(
-        "finished",
-        "fixtures",
-        TestTrace.reach(fixtures.touched, classOf),
-        "fixture_nanos",
-        fixtureNanos,
-        "retire",
-        retire);
-  }
-
-  void lastWords(String reason, String detail) {
-    BitSet touched = new BitSet();
-    if (running != null) {
-      touched.or(running.touched);
-      touched.or(Session.endTest().touched);
-    }
-    Session.endFixtures();
-    tracer.channel.send(
-        "dying",
-        "reason",
-        reason,
-        "detail",
-        detail,
-        "reach",
-        TestTrace.reach(touched, classOf),
-        "fixtures",
-        TestTrace.reach(fixtures.touched, classOf));
   }
 
   private List<String> firstSelection() {
@@ -161,8 +127,8 @@ final class ClassTrace implements TestExecutionListener {
 
   private void run(List<String> selected) {
     ranThisPass.clear();
-    long before = fixtures.ownNanos;
-    tracer.launcher.execute(
+    long before = jvm.fixtures.ownNanos;
+    launcher.execute(
         Requests.of(
                 selected.stream()
                     .map(Discovery::selectable)
@@ -171,16 +137,16 @@ final class ClassTrace implements TestExecutionListener {
                     .collect(Collectors.toList()))
             .build(),
         this);
-    tracer.defaults.restore();
-    fixtureNanos = fixtures.ownNanos - before;
+    jvm.defaults.restore();
+    jvm.fixtureNanos = jvm.fixtures.ownNanos - before;
     long slow = TimeUnit.MILLISECONDS.toNanos(request.number("slow_ms"));
     for (TestTrace test : new ArrayList<>(pending.values())) {
       if (!ranThisPass.contains(test.uniqueId)) {
         reject(test, "passes-once", "the engine did not find it again");
       } else if (!test.needsAnotherRun(slow)) {
-        report(null, null);
-        test.shareLazySetUp(classOf);
-        emit(test, test.passed(classOf));
+        jvm.report(null, null);
+        test.shareLazySetUp(jvm.symbols.classOf);
+        emit(test, test.passed());
       }
     }
   }
@@ -199,13 +165,14 @@ final class ClassTrace implements TestExecutionListener {
         Session.endFixtures();
       }
       containers.push(id);
-      report(id, null);
+      jvm.report(id, null);
       return;
     }
     running = test(node);
-    report(id, running.name.toString());
+    jvm.report(id, running.name.toString());
     classesAtStart = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
     Session.beginTest(id);
+    jvm.running = running.touched;
   }
 
   @Override
@@ -218,6 +185,7 @@ final class ClassTrace implements TestExecutionListener {
       running.loadedManyClasses = loaded - classesAtStart > MANY_CLASSES;
       ranThisPass.add(running.uniqueId);
       running = null;
+      jvm.running = null;
       Thread.interrupted();
     }
     if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
@@ -225,7 +193,7 @@ final class ClassTrace implements TestExecutionListener {
       String detail = result.getThrowable().map(Failures::describe).orElse("no reason given");
       rejectUnder(node.getUniqueId(), aborted ? "aborted" : "fails", detail);
     }
-    report(containers.peek(), null);
+    jvm.report(containers.peek(), null);
   }
 
   @Override
@@ -291,21 +259,16 @@ final class ClassTrace implements TestExecutionListener {
     emit(
         test,
         pass > 1 && !reason.equals("passes-once")
-            ? test.rejected("passes-once", "in run " + pass + ": " + detail, classOf)
-            : test.rejected(reason, detail, classOf));
+            ? Findings.rejected("passes-once", "in run " + pass + ": " + detail)
+            : Findings.rejected(reason, detail));
   }
 
-  private void emit(TestTrace test, Map<String, Object> description) {
+  private void emit(TestTrace test, Object outcome) {
     pending.remove(test.uniqueId);
     if (done.add(test.uniqueId)) {
-      tracer.channel.send("test", "trace", description);
+      Object trace = jvm.findings.trace(test.uniqueId, test.name.toString(), outcome, test.touched);
+      jvm.channel.send("test", "trace", trace);
     }
-  }
-
-  /** Tells jmhmin whom to blame if the JVM dies now, and restarts the time limit. */
-  private void report(String uniqueId, String test) {
-    tracer.watchdog.allow(request.number("hang_ms"));
-    tracer.channel.send("at", "unique_id", uniqueId, "test", test);
   }
 
   private static boolean within(String id, String container) {

@@ -1,17 +1,13 @@
 package dev.jmhmin.trace;
 
-import dev.jmhmin.model.Json;
 import dev.jmhmin.plan.Plans;
 import dev.jmhmin.plan.Value;
 import dev.jmhmin.recorder.Initialisers;
 import dev.jmhmin.recorder.Tally;
-import java.util.ArrayList;
-import java.util.Arrays;
+import dev.jmhmin.worker.Findings;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
 
 /** All that the runs of one test have shown. */
 final class TestTrace {
@@ -61,44 +57,11 @@ final class TestTrace {
     }
   }
 
-  Map<String, Object> passed(int[] classOf) {
-    List<List<Long>> counts = new ArrayList<>();
-    last.counts.forEach((method, n) -> counts.add(Arrays.asList((long) method, n[0], n[1])));
+  Object passed() {
     Object call =
         name.source == null
             ? Plans.throughEngine("its engine names no method")
             : Plans.of(uniqueId, name.classes, name.source, name.invocation, arguments);
-    return describe(
-        "passed",
-        Json.object(
-            "nanos", nanos,
-            "wall_nanos", wallNanos,
-            "counts", counts,
-            "threads", last.usesThreads,
-            "waits", last.waits,
-            "call", call),
-        classOf);
-  }
-
-  Map<String, Object> rejected(String reason, String detail, int[] classOf) {
-    return describe("rejected", Json.object("reason", reason, "detail", detail), classOf);
-  }
-
-  private Map<String, Object> describe(String kind, Object outcome, int[] classOf) {
-    return Json.object(
-        "unique_id", uniqueId,
-        "id", name.toString(),
-        "outcome", Json.object(kind, outcome),
-        "reach", reach(touched, classOf));
-  }
-
-  static Map<String, Object> reach(BitSet touched, int[] classOf) {
-    BitSet inherited = Initialisers.closure(touched, classOf);
-    inherited.andNot(touched);
-    return Json.object("touched", list(touched), "relied_on", list(inherited));
-  }
-
-  private static List<Integer> list(BitSet symbols) {
-    return symbols.stream().boxed().collect(Collectors.toList());
+    return Findings.passed(last, nanos, wallNanos, call);
   }
 }

@@ -28,20 +28,42 @@ final class GradleModel {
   private final SourceSet main;
   private final SourceSet tests;
 
+  /** Null if there is no source set jmh. */
+  private final SourceSet benchmarks;
+
   GradleModel(Project project) {
     this.project = project;
     test = project.getTasks().withType(Test.class).getByName("test");
     SourceSetContainer sets = project.getExtensions().getByType(SourceSetContainer.class);
     main = sets.getByName(SourceSet.MAIN_SOURCE_SET_NAME);
     tests = sets.getByName(SourceSet.TEST_SOURCE_SET_NAME);
+    benchmarks = sets.findByName("jmh");
   }
 
   /** What must be built before the description holds. */
-  FileCollection inputs() {
-    return project.files(test.getClasspath(), test.getTestClassesDirs(), main.getOutput());
+  FileCollection code() {
+    return project.files(
+        test.getClasspath(), test.getTestClassesDirs(), main.getOutput(), benchmarkNeeds());
   }
 
-  Map<String, Object> describe() {
+  /** JSON, for a build of this project alone. */
+  String describe(boolean resolvesTools) {
+    File userProperties = new File(project.getGradle().getGradleUserHomeDir(), "gradle.properties");
+    List<File> buildFiles = new ArrayList<>(Collections.singleton(userProperties));
+    for (Project p = project; p != null; p = p.getParent()) {
+      buildFiles.add(p.getBuildFile());
+      buildFiles.add(new File(p.getProjectDir(), "gradle.properties"));
+    }
+    Object modules = Collections.singleton(module(resolvesTools));
+    return Json.write(
+        Json.object("format", 1, "tool", "gradle", "build_files", buildFiles, "modules", modules));
+  }
+
+  private FileCollection benchmarkNeeds() {
+    return benchmarks == null ? project.files() : benchmarks.getRuntimeClasspath();
+  }
+
+  private Map<String, Object> module(boolean resolvesTools) {
     JavaCompile compile =
         project.getTasks().withType(JavaCompile.class).getByName(main.getCompileJavaTaskName());
     Set<File> resources = new LinkedHashSet<>(main.getResources().getSrcDirs());
@@ -49,33 +71,59 @@ final class GradleModel {
     Set<File> classpath = test.getClasspath().getFiles();
     Jar jar = project.getTasks().withType(Jar.class).getByName(main.getJarTaskName());
     Integer release = compile.getOptions().getRelease().getOrNull();
+    Set<File> none = Collections.emptySet();
     boolean isRoot = project.getPath().equals(":");
     return Json.object(
-        "name", isRoot ? project.getName() : project.getPath().substring(1).replace(':', '-'),
-        "folder", project.getProjectDir(),
-        "build_folder", project.getLayout().getBuildDirectory().get().getAsFile(),
-        "sources", main.getAllJava().getSrcDirs(),
-        "test_sources", tests.getAllJava().getSrcDirs(),
-        "resources", resources,
-        "classes", main.getOutput().getFiles(),
-        "test_classes", test.getTestClassesDirs().getFiles(),
-        "archives", Collections.singleton(jar.getArchiveFile().get().getAsFile()),
-        "classpath", classpath,
-        "jdk", test.getJavaLauncher().get().getMetadata().getInstallationPath().getAsFile(),
-        "encoding", compile.getOptions().getEncoding(),
-        "release", release != null ? release.toString() : compile.getTargetCompatibility(),
-        "working_folder", test.getWorkingDir(),
-        "jvm_args", test.getAllJvmArgs(),
-        "environment", environment(),
-        "filter", filter(),
-        "tools", tools(classpath));
+        "name",
+        isRoot ? project.getName() : project.getPath().substring(1).replace(':', '-'),
+        "folder",
+        project.getProjectDir(),
+        "build_folder",
+        project.getLayout().getBuildDirectory().get().getAsFile(),
+        "sources",
+        main.getAllJava().getSrcDirs(),
+        "test_sources",
+        tests.getAllJava().getSrcDirs(),
+        "resources",
+        resources,
+        "classes",
+        main.getOutput().getFiles(),
+        "test_classes",
+        test.getTestClassesDirs().getFiles(),
+        "benchmark_sources",
+        benchmarks == null ? none : benchmarks.getAllSource().getSrcDirs(),
+        "benchmark_classes",
+        benchmarks == null ? none : benchmarks.getOutput().getClassesDirs().getFiles(),
+        "benchmark_needs",
+        benchmarkNeeds().getFiles(),
+        "archives",
+        Collections.singleton(jar.getArchiveFile().get().getAsFile()),
+        "classpath",
+        classpath,
+        "jdk",
+        test.getJavaLauncher().get().getMetadata().getInstallationPath().getAsFile(),
+        "encoding",
+        compile.getOptions().getEncoding(),
+        "release",
+        release != null ? release.toString() : compile.getTargetCompatibility(),
+        "working_folder",
+        test.getWorkingDir(),
+        "jvm_args",
+        test.getAllJvmArgs(),
+        "environment",
+        environment(),
+        "filter",
+        filter(),
+        "tools",
+        resolvesTools ? tools() : Collections.emptyMap());
   }
 
   /** Only what the build adds: the rest is inherited, and may hold secrets. */
   private Map<String, String> environment() {
     Map<String, String> added = new LinkedHashMap<>();
     test.getEnvironment().forEach((name, value) -> added.put(name, String.valueOf(value)));
-    added.entrySet().removeAll(System.getenv().entrySet());
+    // Through System.getenv(), any variable would invalidate the configuration cache.
+    new ProcessBuilder().environment().forEach(added::remove);
     return added;
   }
 
@@ -104,10 +152,11 @@ final class GradleModel {
         notTags);
   }
 
-  private Map<String, Set<File>> tools(Set<File> classpath) {
+  private Map<String, Set<File>> tools() {
     Map<String, Set<File>> tools = new LinkedHashMap<>();
-    // A project without tests may have no repository to resolve from.
-    if (!project.hasProperty("jmhmin.jars") && !tests.getAllSource().isEmpty()) {
+    Set<File> classpath = code().getFiles();
+    // A project with neither tests nor benchmarks may have no repository to resolve from.
+    if (classpath.stream().anyMatch(entry -> entry.getName().matches("(junit|jmh-core).*\\.jar"))) {
       Tools.wanted(classpath).forEach((role, jars) -> tools.put(role, resolve(jars)));
     }
     return tools;

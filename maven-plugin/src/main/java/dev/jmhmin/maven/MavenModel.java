@@ -30,8 +30,14 @@ final class MavenModel {
   private final MavenSession session;
   private final RepositorySystem repositories;
   private final ToolchainManager toolchains;
+  private final boolean resolvesTools;
 
-  MavenModel(MavenSession session, RepositorySystem repositories, ToolchainManager toolchains) {
+  MavenModel(
+      MavenSession session,
+      RepositorySystem repositories,
+      ToolchainManager toolchains,
+      boolean resolvesTools) {
+    this.resolvesTools = resolvesTools;
     this.session = session;
     this.repositories = repositories;
     this.toolchains = toolchains;
@@ -46,8 +52,10 @@ final class MavenModel {
       for (MavenProject p = project; p != null; p = p.getParent()) {
         buildFiles.add(p.getFile());
       }
-      if (!project.getPackaging().equals("pom")) {
-        modules.add(module(project));
+      // A goal compiles in a forked life cycle, and one that a module binds may not reach them all.
+      MavenProject built = project.getExecutionProject();
+      if (!project.getPackaging().equals("pom") && built.hasLifecyclePhase("test-compile")) {
+        modules.add(module(built));
       }
     }
     buildFiles.remove(null);
@@ -115,6 +123,8 @@ final class MavenModel {
     classpath.add(new File(project.getBuild().getOutputDirectory()));
     List<String> excluded =
         surefire.list("classpathDependencyExcludes", "maven.test.dependency.excludes");
+    // Maven shows only the scopes that the last goal asked for, and sets this again for the next.
+    project.setArtifactFilter(artifact -> true);
     for (Artifact artifact : project.getArtifacts()) {
       if (artifact.getArtifactHandler().isAddedToClasspath()
           && artifact.getFile() != null
@@ -162,8 +172,8 @@ final class MavenModel {
       role.getValue()
           .forEach(
               jar -> wanted.addDependency(new Dependency(new DefaultArtifact(jar), "runtime")));
-      boolean given = session.getUserProperties().containsKey("jmhmin.jars");
-      tools.put(role.getKey(), given ? Collections.emptyList() : resolve(wanted));
+
+      tools.put(role.getKey(), resolvesTools ? resolve(wanted) : Collections.emptyList());
     }
     return tools;
   }

@@ -23,7 +23,8 @@ public final class ModelExtension extends AbstractMavenLifecycleParticipant {
       return;
     }
     try {
-      Object model = new MavenModel(session, repositories, toolchains).describe();
+      boolean resolvesTools = !session.getUserProperties().containsKey("jmhmin.jars");
+      Object model = new MavenModel(session, repositories, toolchains, resolvesTools).describe();
       Files.write(
           Paths.get(session.getUserProperties().getProperty("jmhmin.model")),
           Json.write(model).getBytes(StandardCharsets.US_ASCII));

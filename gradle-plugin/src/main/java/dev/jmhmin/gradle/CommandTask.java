@@ -1,0 +1,65 @@
+package dev.jmhmin.gradle;
+
+import dev.jmhmin.model.Binary;
+import java.io.File;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.gradle.api.DefaultTask;
+import org.gradle.api.GradleException;
+import org.gradle.api.file.ConfigurableFileCollection;
+import org.gradle.api.tasks.Input;
+import org.gradle.api.tasks.InputFiles;
+import org.gradle.api.tasks.PathSensitive;
+import org.gradle.api.tasks.PathSensitivity;
+import org.gradle.work.DisableCachingByDefault;
+
+/**
+ * A task that hands the build's model to the binary. A new one is a subclass, and a line in the
+ * plugin.
+ */
+@DisableCachingByDefault(because = "Its output holds this machine's paths and times")
+public abstract class CommandTask extends DefaultTask implements CommonSettings {
+  private final File root = getProject().getProjectDir();
+
+  /** A description of each project. */
+  @InputFiles
+  @PathSensitive(PathSensitivity.NONE)
+  public abstract ConfigurableFileCollection getModels();
+
+  @InputFiles
+  @PathSensitive(PathSensitivity.NONE)
+  public List<File> getSettingsFile() {
+    return Arrays.asList(resolve("jmhmin.toml"));
+  }
+
+  /** The binary's path, size and age: a new version may select differently. */
+  @Input
+  public String getBinaryStamp() {
+    try {
+      File binary = Binary.find(getExecutable().getOrNull(), root).file();
+      return binary + " " + binary.length() + " " + binary.lastModified();
+    } catch (IOException reportedByTheAction) {
+      return "";
+    }
+  }
+
+  final File resolve(String path) {
+    return root.toPath().resolve(path).toFile();
+  }
+
+  final void jmhmin(String command, List<String> flags) throws InterruptedException {
+    List<String> arguments = new ArrayList<>(Arrays.asList(command, root.getPath()));
+    arguments.addAll(Binary.flags("model", getModels().getFiles()));
+    arguments.addAll(Binary.flags("out", getOut().get()));
+    arguments.addAll(Binary.flags("jars", getJars().getOrNull()));
+    arguments.addAll(flags);
+    try {
+      Binary.find(getExecutable().getOrNull(), root)
+          .run(arguments, getLogger()::quiet, getLogger()::lifecycle);
+    } catch (IOException e) {
+      throw new GradleException(e.getMessage());
+    }
+  }
+}

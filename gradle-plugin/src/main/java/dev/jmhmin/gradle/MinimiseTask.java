@@ -1,0 +1,50 @@
+package dev.jmhmin.gradle;
+
+import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.gradle.api.file.RegularFileProperty;
+import org.gradle.api.provider.ListProperty;
+import org.gradle.api.tasks.Input;
+import org.gradle.api.tasks.OutputDirectories;
+import org.gradle.api.tasks.OutputFile;
+import org.gradle.api.tasks.OutputFiles;
+import org.gradle.api.tasks.TaskAction;
+import org.gradle.work.DisableCachingByDefault;
+
+/** {@code jmhmin select}. */
+@DisableCachingByDefault(because = "Its output holds this machine's paths and times")
+public abstract class MinimiseTask extends CommandTask implements SelectSettings {
+  /** The limit that the {@code jmhmin} block sets, as a flag. */
+  @Input
+  public abstract ListProperty<String> getConfiguredLimits();
+
+  @OutputFile
+  public abstract RegularFileProperty getIncludeFile();
+
+  /** The kept selection is one, so that an edit to it makes the task run. */
+  @OutputFiles
+  public List<File> getOtherFiles() {
+    List<File> files =
+        new ArrayList<>(Arrays.asList(output("selection.json"), output("benchmarks.jar")));
+    if (getKeep().isPresent()) {
+      files.add(resolve(getKeep().get()));
+    }
+    return files;
+  }
+
+  @OutputDirectories
+  public List<File> getFolders() {
+    return Arrays.asList(output("generated"), output("modules"));
+  }
+
+  @TaskAction
+  public void select() throws InterruptedException {
+    jmhmin("select", Settings.flags(SelectSettings.class, this, getConfiguredLimits().get()));
+  }
+
+  private File output(String name) {
+    return new File(resolve(getOut().get()), name);
+  }
+}
