@@ -1,4 +1,5 @@
-//! jmhmin on real Maven projects. Finished steps are kept, so a run can be resumed.
+//! jmhmin on real projects. The steps `time`, `jacoco` and `direct` need Maven ones.
+//! Finished steps are kept, so a run can be resumed.
 //!
 //! `cargo bench --bench subjects -- [SUBJECT or FOLDER]... [--step NAME]...`
 
@@ -16,13 +17,13 @@ use subject::Subject;
 
 type Step = fn(&Subject) -> Result<Value>;
 
-const STEPS: [(&str, Step); 4] = [("time", time), ("jacoco", jacoco), ("direct", direct), ("run", run)];
+const STEPS: [(&str, Step); 5] = [("time", time), ("jacoco", jacoco), ("direct", direct), ("run", run), ("cut", cut)];
 const EDITS: usize = 5;
 
 #[derive(Parser)]
 struct Arguments {
     subjects: Vec<String>,
-    #[arg(long, value_parser = STEPS.map(|(name, _)| name))]
+    #[arg(long, default_values = ["time", "jacoco", "direct", "run"], value_parser = STEPS.map(|(name, _)| name))]
     step: Vec<String>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -38,9 +39,7 @@ fn main() -> Result<()> {
     fs::create_dir_all(&work)?;
     for given in &arguments.subjects {
         let subject = Subject::prepare(given, &work)?;
-        for (name, step) in
-            STEPS.iter().filter(|(name, _)| arguments.step.is_empty() || arguments.step.iter().any(|s| s == name))
-        {
+        for (name, step) in STEPS.iter().filter(|(name, _)| arguments.step.iter().any(|s| s == name)) {
             let result = work.join(format!("{}.{name}.json", subject.name));
             if !result.exists() {
                 fs::write(&result, format!("{:#}", step(&subject)?))?;
@@ -146,5 +145,19 @@ fn run(subject: &Subject) -> Result<Value> {
         "measured": run["benchmarks"].as_array().map(Vec::len),
         "seconds": seconds.round(),
         "estimated_seconds": selection["seconds"]["suite"],
+    }))
+}
+
+/// Cuts a hand-written suite to the cases that keep all its methods. The times are jmhmin's estimates.
+fn cut(subject: &Subject) -> Result<Value> {
+    let (seconds, selection) = subject.jmhmin("select --from benchmarks --cover 100% --strategy coverage")?;
+    let own = &selection["hand_written"];
+    Ok(json!({
+        "select_s": seconds.round(),
+        "methods": selection["methods"],
+        "whole": own["whole"],
+        "by_regex": own["by_regex"],
+        "chosen": own["chosen"],
+        "rejected": selection["rejected"].as_array().map(Vec::len),
     }))
 }

@@ -56,9 +56,16 @@ impl Fixture {
     }
 
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jmhmin"));
-        command.args(shlex::split(line).unwrap()).current_dir(&self.root);
-        command.env("JMHMIN_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        let mut command = self.program(env!("CARGO_BIN_EXE_jmhmin"));
+        command.args(shlex::split(line).unwrap());
+        command
+    }
+
+    pub fn program(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(&self.root).env("JMHMIN_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        // These builds are too short for the optimising compiler to pay.
+        command.env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
         command
     }
 

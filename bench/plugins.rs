@@ -1,0 +1,61 @@
+//! What each plugin adds to its build tool's own work and the binary's. `jmhmin install-plugins` comes first.
+
+use anyhow::{Result, ensure};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+const ROUNDS: usize = 7;
+const JMHMIN: &str = env!("CARGO_BIN_EXE_jmhmin");
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+fn main() -> Result<()> {
+    let work = tempfile::tempdir()?;
+    let (maven, gradle) = (work.path().join("maven"), work.path().join("gradle"));
+    copy("examples/textkit", &maven)?;
+    let goal = format!("mvn -B -o -q dev.jmhmin:jmhmin-maven-plugin:{VERSION}:select -Djmhmin.count=2");
+    time(&maven, &goal.replace(" -o ", " "))?;
+    compare("Maven", &maven, "mvn -B -o -q process-test-classes", &goal)?;
+
+    copy("tests/fixtures/gradle-single", &gradle)?;
+    let prepend = |file: &str, text: &str| {
+        fs::write(gradle.join(file), text.to_owned() + &fs::read_to_string(gradle.join(file))?)
+    };
+    prepend("settings.gradle", "pluginManagement { repositories { mavenLocal() } }\n")?;
+    prepend("build.gradle", &format!("plugins {{ id 'dev.jmhmin' version '{VERSION}' }}\n"))?;
+    let start = "gradle -q -Dorg.gradle.daemon.idletimeout=20000";
+    // Without --rerun the task would be up to date, and the binary never started.
+    compare("Gradle", &gradle, &format!("{start} testClasses jmhClasses"), &format!("{start} jmhMinimise --rerun"))
+}
+
+/// The binary finds nothing changed. Its few milliseconds are left in, and so count against the plugin.
+fn compare(tool: &str, project: &Path, without: &str, with: &str) -> Result<()> {
+    time(project, with)?;
+    let rounds: Vec<_> =
+        (0..ROUNDS).map(|_| Ok([time(project, without)?, time(project, with)?])).collect::<Result<_>>()?;
+    let [without, with] = [0, 1].map(|side| {
+        let mut seconds: Vec<f64> = rounds.iter().map(|round| round[side]).collect();
+        seconds.sort_by(f64::total_cmp);
+        seconds[ROUNDS / 2]
+    });
+    println!(
+        "{tool}: {without:.2} s alone, {with:.2} s with the plugin: {:+.2} s, {:.2} times",
+        with - without,
+        with / without
+    );
+    Ok(())
+}
+
+fn time(project: &Path, line: &str) -> Result<f64> {
+    let words: Vec<_> = line.split(' ').collect();
+    let start = Instant::now();
+    let output = Command::new(words[0]).args(&words[1..]).current_dir(project).env("JMHMIN", JMHMIN).output()?;
+    ensure!(output.status.success(), "{line} failed: {output:?}");
+    Ok(start.elapsed().as_secs_f64())
+}
+
+fn copy(from: &str, to: &Path) -> Result<()> {
+    ensure!(Command::new("cp").arg("-R").arg(from).arg(to).status()?.success(), "can't copy {from}");
+    Ok(())
+}
