@@ -138,14 +138,11 @@ fn direct(subject: &Subject) -> Result<Value> {
     }))
 }
 
+/// It fails if any pick gives no result.
 fn run(subject: &Subject) -> Result<Value> {
-    let (_, selection) = subject.jmhmin("select")?;
-    let (seconds, run) = subject.jmhmin("run")?;
-    Ok(json!({
-        "measured": run["benchmarks"].as_array().map(Vec::len),
-        "seconds": seconds.round(),
-        "estimated_seconds": selection["seconds"]["suite"],
-    }))
+    subject.jmhmin("select")?;
+    let (seconds, run) = subject.jmhmin("run --quick")?;
+    Ok(json!({"measured": run["benchmarks"].as_array().map(Vec::len), "seconds": seconds.round()}))
 }
 
 /// Cuts a hand-written suite to the cases that keep all its methods. The times are jmhmin's estimates.

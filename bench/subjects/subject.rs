@@ -80,7 +80,7 @@ fn write(path: &Path, content: &[u8]) -> Result<()> {
 fn copy(from: &Path, to: &Path) -> Result<()> {
     for entry in WalkDir::new(from)
         .into_iter()
-        .filter_entry(|entry| entry.file_name() != "target" && entry.file_name() != ".git")
+        .filter_entry(|entry| !["target", ".git", ".jmhmin"].iter().any(|name| entry.file_name() == *name))
     {
         let path = entry?.into_path();
         if path.is_file() {

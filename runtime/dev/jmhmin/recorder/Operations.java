@@ -5,9 +5,9 @@ package dev.jmhmin.recorder;
  * out. The methods of a group overlap, and their time counts once.
  */
 public final class Operations {
+  static volatile boolean watching;
   static volatile boolean paused;
 
-  private static boolean watching;
   private static int running;
   private static long startedAt;
 

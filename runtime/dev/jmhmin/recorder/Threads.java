@@ -79,9 +79,13 @@ public final class Threads {
 
   /** Whether the current thread, which is not the test's own, works for the running test. */
   static boolean worksForTest() {
+    if (Operations.watching) {
+      // Benchmarks share pools, which stay from whichever came first.
+      return !Operations.paused;
+    }
     Tally run = Session.run;
     Origin origin = MINE.get();
-    if (run == null || Operations.paused || !origin.belongsTo(run)) {
+    if (run == null || !origin.belongsTo(run)) {
       return false;
     }
     if (!origin.timeOut) {
