@@ -43,7 +43,8 @@ impl Layer {
         if table.to_string().contains(char::REPLACEMENT_CHARACTER) {
             return Err(fault::wrong_input(format!("{name} is not UTF-8"), "Save it as UTF-8."));
         }
-        if let Some(format) = table.get("format").filter(|format| format.as_integer() != Some(1)) {
+        if let Some(format) = table.get("format").filter(|format| format.as_integer().is_some_and(|format| format != 1))
+        {
             let cause = format!("{name} has format {format}, and this jmhmin reads format 1");
             return Err(fault::wrong_input(cause, "Upgrade jmhmin."));
         }
@@ -173,5 +174,6 @@ mod tests {
         assert!(refusal("budget = 10").contains("write it as 500ms"));
         assert!(refusal("count = 1\nbudget = '1m'").contains("more than one"));
         assert!(refusal("format = 2\nnovel = 1").contains("Upgrade jmhmin"));
+        assert!(refusal("format = '1'").contains("expected u32"));
     }
 }

@@ -31,7 +31,7 @@ pub fn selection(
     let problem = pool.problem(&pool.candidates);
     let (score, random) = (problem.score(&members), problem.random_score(&pool.usable, members.len()));
     let total = pool.screen.in_scope.iter().filter(|in_scope| **in_scope).count();
-    let time = pool.run_time(&members);
+    let time = pool.run_time(&members).rounded();
     let direct = pool.usable.iter().filter(|member| !matches!(pool.members[**member].1.call, Call::Engine(_))).count();
     let rejected = pool.rejected.iter().map(|(test, rejection)| Rejected {
         test: test.id.clone(),
@@ -52,8 +52,8 @@ pub fn selection(
         },
         jmh: pool.goal.schedule,
         seconds: Seconds {
-            suite: time.short.round(),
-            suite_annotated: time.annotated.round(),
+            suite: time.short,
+            suite_annotated: time.annotated,
             everything: pool.run_time(&pool.usable).short.round(),
         },
         hand_written: hand_written::report(index, pool, tests, &members),

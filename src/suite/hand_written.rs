@@ -27,12 +27,18 @@ pub fn report(index: &Index, pool: &Pool, all_tests: &[Test], picks: &[usize]) -
     let key = |member: &usize| name_of(pool.members[*member].0);
     let suite = |keys: &BTreeSet<(usize, String)>| {
         let listings = || keys.iter().filter_map(|key| pool.listings.get(key));
-        let seconds = listings().map(|listing| run_time(listing, pool.goal.schedule).times(listing.cases.into())).sum();
-        Suite { benchmarks: keys.len(), cases: listings().map(|listing| u64::from(listing.cases)).sum(), seconds }
+        let seconds: RunTime =
+            listings().map(|listing| run_time(listing, pool.goal.schedule).times(listing.cases.into())).sum();
+        Suite {
+            benchmarks: keys.len(),
+            cases: listings().map(|listing| u64::from(listing.cases)).sum(),
+            seconds: seconds.rounded(),
+        }
     };
     let own_picks: Vec<_> = picks.iter().copied().filter(|pick| key(pick).is_some()).collect();
     let picked: BTreeSet<_> = own_picks.iter().filter_map(key).collect();
-    let chosen = Suite { benchmarks: picked.len(), cases: own_picks.len() as u64, seconds: pool.run_time(&own_picks) };
+    let chosen =
+        Suite { benchmarks: picked.len(), cases: own_picks.len() as u64, seconds: pool.run_time(&own_picks).rounded() };
 
     let usable: Vec<_> = pool.usable.iter().copied().filter(|member| key(member).is_some()).collect();
     let reached: BTreeSet<_> =

@@ -91,6 +91,10 @@ pub struct RunTime {
 }
 
 impl RunTime {
+    pub fn rounded(self) -> RunTime {
+        RunTime { short: self.short.round(), annotated: self.annotated.round() }
+    }
+
     pub fn times(self, count: f64) -> RunTime {
         RunTime { short: self.short * count, annotated: self.annotated * count }
     }
