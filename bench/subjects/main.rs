@@ -6,7 +6,7 @@
 mod stored;
 mod subject;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use rand::{SeedableRng, seq::IndexedRandom};
 use regex::Regex;
@@ -113,6 +113,7 @@ fn jacoco(subject: &Subject) -> Result<Value> {
     subject.jmhmin("select")?;
     let (reported, executed) = (stored::jacoco(subject)?, stored::trace(subject)?.executed);
     let covered: Vec<_> = reported.iter().filter(|(_, covered)| **covered).map(|(method, _)| method).collect();
+    ensure!(!covered.is_empty(), "JaCoCo recorded nothing: does the build override argLine?");
     let missed: Vec<_> = covered.iter().filter(|method| !executed.contains(**method)).collect();
     let with =
         |state: Option<&bool>| executed.iter().filter(|method| reported.get(*method) == state).collect::<Vec<_>>();

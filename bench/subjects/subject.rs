@@ -8,10 +8,10 @@ use std::process::Command;
 use std::time::Instant;
 use walkdir::WalkDir;
 
-/// Coordinates on Maven Central, and what the subject's own tests need to run to their end.
+/// Coordinates on Maven Central, and any property that the subject's own tests need to run to their end.
 pub const KNOWN: [(&str, &str, &str); 3] = [
     ("commons-lang3", "org.apache.commons:commons-lang3:3.17.0", ""),
-    ("commons-codec", "commons-codec:commons-codec:1.17.1", "-DargLine=-Xmx10g"),
+    ("commons-codec", "commons-codec:commons-codec:1.17.1", "<argLine>-Xmx10g</argLine>"),
     ("commons-csv", "org.apache.commons:commons-csv:1.12.0", ""),
 ];
 
@@ -28,7 +28,7 @@ impl Subject {
         if !subject.root.exists() {
             let draft = tempfile::tempdir_in(work)?;
             match KNOWN.iter().find(|(name, ..)| *name == given) {
-                Some((_, coordinates, option)) => assemble(coordinates, option, draft.path())?,
+                Some((_, coordinates, property)) => assemble(coordinates, property, draft.path())?,
                 None => copy(Path::new(given), draft.path())?,
             }
             fs::rename(draft.keep(), &subject.root)?;
@@ -90,7 +90,7 @@ fn copy(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-fn assemble(coordinates: &str, option: &str, root: &Path) -> Result<()> {
+fn assemble(coordinates: &str, property: &str, root: &Path) -> Result<()> {
     let download = |kind: &str| -> Result<Vec<u8>> {
         let folder = tempfile::tempdir()?;
         let mut maven = Command::new("mvn");
@@ -98,8 +98,8 @@ fn assemble(coordinates: &str, option: &str, root: &Path) -> Result<()> {
         timed(maven.arg(format!("-Dartifact={coordinates}:{kind}")).current_dir(folder.path()))?;
         Ok(fs::read(fs::read_dir(folder.path())?.next().context("nothing was downloaded")??.path())?)
     };
-    write(&root.join("pom.xml"), &download("pom")?)?;
-    write(&root.join(".mvn/maven.config"), option.as_bytes())?;
+    let pom = String::from_utf8(download("pom")?)?.replacen("<properties>", &format!("<properties>{property}"), 1);
+    write(&root.join("pom.xml"), pom.as_bytes())?;
     for (kind, set) in [("jar:sources", "main"), ("jar:test-sources", "test")] {
         let unpacked = tempfile::tempdir()?;
         zip::ZipArchive::new(std::io::Cursor::new(download(kind)?))?.extract(unpacked.path())?;

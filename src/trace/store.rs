@@ -79,3 +79,16 @@ impl UnitTrace {
         self.fixtures.numbers_mut().chain(self.tests.iter_mut().flat_map(TestTrace::numbers_mut))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn format_1_traces_still_open_whole() {
+        for line in include_str!("../../tests/formats/1/trace.jsonl").lines() {
+            let stored: Stored<UnitTrace> = serde_json::from_str(line).unwrap();
+            assert_eq!(serde_json::to_string(&stored).unwrap(), line);
+        }
+    }
+}

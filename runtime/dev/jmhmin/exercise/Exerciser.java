@@ -15,9 +15,12 @@ public final class Exerciser {
   /** A batch is long enough for the clock, and short enough that some escape all interference. */
   private static final long BATCH_NANOS = 200_000;
 
+  private static final String SET_UP = "in its class's set-up";
+
   private final Object benchmark;
   private final Map<String, Method> methods = new HashMap<>();
   private long calls;
+  private boolean tearingDown;
 
   private Exerciser(Class<?> type) throws ReflectiveOperationException {
     benchmark = type.getConstructor().newInstance();
@@ -40,13 +43,16 @@ public final class Exerciser {
         channel.send("timed", "nanos", exerciser.time(request));
       } catch (Throwable e) {
         Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
-        long call = exerciser == null ? 0 : exerciser.calls;
-        String when = call == 0 ? "in its set-up" : "in call " + call;
+        String when = exerciser == null ? SET_UP : exerciser.stage();
         channel.send("failed", "detail", when + ": " + Failures.describe(cause));
       }
       watchdog.allow(0);
       defaults.restore();
     }
+  }
+
+  private String stage() {
+    return tearingDown ? "in its class's tear-down" : calls == 0 ? SET_UP : "in call " + calls;
   }
 
   /** The mean time of a call in the fastest batch. */
@@ -73,6 +79,7 @@ public final class Exerciser {
       best = Math.min(best, nanos / batch);
       elapsed = System.nanoTime() - start;
     } while (elapsed < least || calls < leastCalls && elapsed < most);
+    tearingDown = true;
     call(methods.get("afterTrial"));
     return Math.max(best, 1);
   }

@@ -138,7 +138,7 @@ public final class BenchmarkTracer {
       return Findings.rejected("fails", "JMH did not call it");
     }
     Object call = Json.object("hand_written", Json.object("name", name, "params", params));
-    return Findings.passed(last, last.ownNanos, last.ownNanos, call);
+    return Findings.passed(last, last.operationNanos(), last.wallNanos, call);
   }
 
   /** Each iteration gets a tally of its own, so that the last one is free of first-time work. */

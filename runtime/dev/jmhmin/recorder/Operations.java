@@ -33,8 +33,7 @@ public final class Operations {
     Tally run = Session.run;
     if (watching && --running == 0) {
       if (run != null) {
-        run.ownNanos += System.nanoTime() - startedAt;
-        run.operations++;
+        run.addOperation(System.nanoTime() - startedAt);
       }
       paused = true;
       Recorder.own = Session.engine;

@@ -6,6 +6,8 @@ import java.util.TreeMap;
 
 /** What one run of one test did. */
 public final class Tally {
+  private static final long BATCH_NANOS = 50_000;
+
   /** Calls and executed instructions by method, on the threads that work for the test. */
   public final Map<Integer, long[]> counts = new TreeMap<>();
 
@@ -30,7 +32,27 @@ public final class Tally {
   final long openedAt = System.nanoTime();
   final Object testClass;
 
+  private long batchNanos;
+  private long batchOperations;
+  private long fastest = Long.MAX_VALUE;
+
   Tally(Object testClass) {
     this.testClass = testClass;
+  }
+
+  /** At the pace of the fastest batch, which is how generated benchmarks are timed too. */
+  public long operationNanos() {
+    return fastest == Long.MAX_VALUE ? batchNanos : fastest * operations;
+  }
+
+  void addOperation(long nanos) {
+    operations++;
+    batchOperations++;
+    batchNanos += nanos;
+    if (batchNanos >= BATCH_NANOS) {
+      fastest = Math.min(fastest, batchNanos / batchOperations);
+      batchNanos = 0;
+      batchOperations = 0;
+    }
   }
 }

@@ -6,12 +6,15 @@ import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Resource;
@@ -19,6 +22,7 @@ import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.Toolchain;
 import org.apache.maven.toolchain.ToolchainManager;
 import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.SessionData;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
@@ -52,14 +56,36 @@ final class MavenModel {
       for (MavenProject p = project; p != null; p = p.getParent()) {
         buildFiles.add(p.getFile());
       }
-      // A goal compiles in a forked life cycle, and one that a module binds may not reach them all.
-      MavenProject built = project.getExecutionProject();
+      MavenProject built = asBuilt(project);
+      // A goal that a module binds may come before other modules are built.
       if (!project.getPackaging().equals("pom") && built.hasLifecyclePhase("test-compile")) {
         modules.add(module(built));
       }
     }
     buildFiles.remove(null);
     return Json.object("format", 1, "tool", "maven", "build_files", buildFiles, "modules", modules);
+  }
+
+  /**
+   * Each forked life cycle works on a copy of the project, and a later fork may replace the copy
+   * that was compiled. The one that knows the most dependencies is kept for the session.
+   */
+  private MavenProject asBuilt(MavenProject project) {
+    String key = "jmhmin:built:" + project.getId();
+    SessionData data = session.getRepositorySession().getData();
+    MavenProject built =
+        Stream.of(project.getExecutionProject(), project, (MavenProject) data.get(key))
+            .filter(Objects::nonNull)
+            .max(Comparator.comparing(copy -> dependencies(copy).size()))
+            .orElse(project);
+    data.set(key, built);
+    return built;
+  }
+
+  private static Set<Artifact> dependencies(MavenProject project) {
+    // Maven shows only the scopes that the last goal asked for, and sets this again for the next.
+    project.setArtifactFilter(artifact -> true);
+    return project.getArtifacts();
   }
 
   private Map<String, Object> module(MavenProject project) throws DependencyResolutionException {
@@ -123,9 +149,7 @@ final class MavenModel {
     classpath.add(new File(project.getBuild().getOutputDirectory()));
     List<String> excluded =
         surefire.list("classpathDependencyExcludes", "maven.test.dependency.excludes");
-    // Maven shows only the scopes that the last goal asked for, and sets this again for the next.
-    project.setArtifactFilter(artifact -> true);
-    for (Artifact artifact : project.getArtifacts()) {
+    for (Artifact artifact : dependencies(project)) {
       if (artifact.getArtifactHandler().isAddedToClasspath()
           && artifact.getFile() != null
           && !excluded.contains(artifact.getGroupId() + ":" + artifact.getArtifactId())) {
