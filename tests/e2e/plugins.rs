@@ -161,7 +161,7 @@ fn the_gradle_plugin_covers_a_kotlin_multi_project_build() {
     let fixture = Fixture::copy("tests/fixtures/gradle", "my [new] café");
     add_to_gradle(&fixture, "gradle.kts");
     let toolchain =
-        std::env::var("JDK25_HOME").map(|home| format!("-Ptoolchain=25 -Porg.gradle.java.installations.paths={home}"));
+        std::env::var("JDK25_HOME").map(|home| format!("-Ptoolchain=25 -Dorg.gradle.java.installations.paths={home}"));
     let line =
         format!("gradle jmhRun -Pjmhmin.cover=100% --jmh-options={BRIEFLY} {}", toolchain.as_deref().unwrap_or(""));
     build(&fixture, &line).ok().says("Wrote 2 results");
