@@ -120,8 +120,9 @@ impl Index {
     }
 }
 
-pub fn top_level(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
+/// The top-level class of a class, or of a test's id.
+pub fn top_level(name: &str) -> &str {
+    name.split(['#', '$']).next().unwrap_or(name)
 }
 
 /// Takes hand-written benchmarks out of a module's main classes. If it is there only for them, its helpers go too.

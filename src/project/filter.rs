@@ -1,5 +1,6 @@
 //! Which tests the build runs.
 
+use crate::classes::top_level;
 use crate::fault;
 use anyhow::Result;
 use fancy_regex::Regex;
@@ -63,7 +64,7 @@ impl Matcher {
 
     /// Whether it then runs this method, of that class or of one nested in it.
     pub fn takes_method(&self, class: &str, method: &str) -> bool {
-        let outer = class.split('$').next().unwrap_or(class);
+        let outer = top_level(class);
         let applies = |pattern: &&PathPattern| pattern.has_class(class) || pattern.has_class(outer);
         let has_method = |pattern: &PathPattern| pattern.method.as_ref().map(|m| matches(m, method));
         let named = |pattern: &Regex| matches(pattern, &format!("{class}.{method}"));

@@ -1,7 +1,7 @@
 //! `benchmarks.jar` and the generated sources beside it, for each module.
 
 use super::source::Source;
-use crate::classes::{Index, Number};
+use crate::classes::{Index, Number, top_level};
 use crate::java::{embedded, jar, jmh};
 use crate::project::{Module, Project};
 use crate::trace::Test;
@@ -47,7 +47,7 @@ pub fn replace(
         for (test, source) in picks.iter().filter(|(test, _)| test.module == number) {
             match source {
                 Some(source) => drop(source.write_in(&folder.join(SOURCES))?),
-                None => classes.extend(test.id.split(['#', '$']).next().map(|class| format!("{class}\n"))),
+                None => classes.extend([format!("{}\n", top_level(&test.id))]),
             }
         }
         if !classes.is_empty() {

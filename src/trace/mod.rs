@@ -9,7 +9,7 @@ mod unit;
 
 pub use record::{Listing, Outcome, Profile, Reason, Rejection};
 
-use crate::classes::Index;
+use crate::classes::{Index, top_level};
 use crate::java::share_out;
 use crate::progress::{Progress, counted};
 use crate::project::Project;
@@ -141,7 +141,7 @@ fn flatten(work: Vec<Work>) -> Trace {
         listings.extend(trace.listings.into_iter().map(|listing| ((module, listing.name.clone()), listing)));
         for test in trace.tests {
             // A suite runs other classes' tests again. Those classes' own runs count.
-            let own = test.id.split(['#', '$']).next() == Some(&name);
+            let own = top_level(&test.id) == name;
             let key = (module, test.id.clone(), hand_written);
             if own || !tests.contains_key(&key) {
                 let checksum = files::checksum((trace.checksum, test.checksum, &test.unique_id));
