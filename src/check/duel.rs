@@ -1,12 +1,12 @@
 //! Measures the base against the head, in pairs of forks, until each answer is clear or the budget is spent.
 
-use super::fork::{Contender, FIRST_WARM_UP, LONGEST_WARM_UP};
+use super::fork::{Contenders, FIRST_WARM_UP, Failure, LONGEST_WARM_UP};
 use crate::compare::{Row, Side, Verdict};
 use crate::progress::{Progress, counted, roughly};
 use crate::run;
 use crate::settings::CheckSettings;
 use crate::stats::sequential::{Answer, Series};
-use crate::suite::selection::Benchmark;
+
 use crate::workspace::Workspace;
 use anyhow::Result;
 use rand::{RngExt, SeedableRng};
@@ -17,17 +17,14 @@ const BASE: usize = 0;
 const HEAD: usize = 1;
 
 pub struct Duel {
-    benchmark: Benchmark,
-    mode: &'static str,
-    sides: [Contender; 2],
+    sides: Contenders,
     pub series: Series,
     /// Each side's time in each pair.
     forks: [Vec<f64>; 2],
     /// Seconds, the same for both sides.
     warm_up: f64,
     longest_needed: f64,
-    /// The side that gave no result, and what JMH said.
-    failure: Option<(usize, String)>,
+    failure: Option<Failure>,
     /// The one changed method that it calls, if a regression in another duel with the same makes this one needless.
     pub about: Option<String>,
     pub spared: bool,
@@ -75,10 +72,8 @@ pub fn fight(workspace: &Workspace, duels: &mut [Duel], settings: &CheckSettings
 }
 
 impl Duel {
-    pub fn new(benchmark: Benchmark, single_shot: bool, sides: [Contender; 2], threshold: f64, among: usize) -> Duel {
+    pub fn new(sides: Contenders, threshold: f64, among: usize) -> Duel {
         Duel {
-            benchmark,
-            mode: if single_shot { "ss" } else { "avgt" },
             sides,
             series: Series::new(threshold, among),
             forks: Default::default(),
@@ -100,7 +95,7 @@ impl Duel {
 
     /// Of the next pair.
     fn expected_time(&self) -> Duration {
-        Duration::from_secs_f64(self.sides.iter().map(|side| side.expected_seconds(self.warm_up)).sum::<f64>().min(1e9))
+        Duration::from_secs_f64(self.sides.expected_seconds(self.warm_up).min(1e9))
     }
 
     /// A likely slowdown comes first, then what has had no look yet, then the others by their estimates.
@@ -120,35 +115,26 @@ impl Duel {
         deadline: Instant,
         progress: &Progress,
     ) -> Result<bool> {
-        let mut nanos = [0.0; 2];
-        for side in order {
-            let fork = match self.sides[side].fork(
-                workspace,
-                (&self.benchmark, self.mode),
-                self.warm_up,
-                deadline,
-                progress,
-            )? {
-                Ok(fork) => fork,
-                Err(detail) => {
-                    self.failure = (Instant::now() < deadline).then_some((side, detail));
-                    return Ok(false);
-                }
-            };
-            self.longest_needed = self.longest_needed.max(fork.needed);
-            if !fork.steady && self.warm_up < LONGEST_WARM_UP {
-                self.warm_up = (1.3 * fork.needed).max(1.3 * self.warm_up).min(LONGEST_WARM_UP);
+        let pair = match self.sides.pair(workspace, order, self.warm_up, deadline, progress)? {
+            Ok(pair) => pair,
+            Err(failure) => {
+                self.failure = (Instant::now() < deadline).then_some(failure);
                 return Ok(false);
             }
-            nanos[side] = fork.nanos;
+        };
+        self.longest_needed = self.longest_needed.max(pair.needed);
+        if !pair.steady && self.warm_up < LONGEST_WARM_UP {
+            self.warm_up = (1.3 * pair.needed).max(1.3 * self.warm_up).min(LONGEST_WARM_UP);
+            return Ok(false);
         }
         self.warm_up = (1.2 * self.longest_needed + 0.2).min(LONGEST_WARM_UP);
-        self.forks.iter_mut().zip(nanos).for_each(|(forks, nanos)| forks.push(nanos));
-        self.series.add((nanos[HEAD] / nanos[BASE]).ln());
+        self.forks.iter_mut().zip(pair.nanos).for_each(|(forks, nanos)| forks.push(nanos));
+        self.series.add((pair.nanos[HEAD] / pair.nanos[BASE]).ln());
         Ok(true)
     }
 
     pub fn row(&self) -> Row {
+        let Contenders { benchmark, mode, .. } = &self.sides;
         let noted = |verdict, note: &str| (verdict, Some(note.to_owned()));
         let (verdict, note) = match (&self.failure, self.series.answer) {
             (Some((BASE, detail)), _) => noted(Verdict::New, &format!("it does not run on the base:{detail}")),
@@ -180,8 +166,8 @@ impl Duel {
             before,
             after,
             note: note.or(restless),
-            tests: self.benchmark.tests.clone(),
-            ..Row::new(&self.benchmark.name, &self.benchmark.params, self.mode, verdict)
+            tests: benchmark.tests.clone(),
+            ..Row::new(&benchmark.name, &benchmark.params, mode, verdict)
         }
     }
 }

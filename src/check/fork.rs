@@ -1,5 +1,6 @@
-//! One fork of one side: a warm-up that lasts until the JIT compiler rests, and then many short iterations.
+//! One fork of each side: a warm-up that lasts until the JIT compiler rests, and then many short iterations.
 
+use super::turns;
 use crate::progress::Progress;
 use crate::run::Launch;
 use crate::settings::Schedule;
@@ -11,81 +12,154 @@ use crate::{results, run};
 use anyhow::Result;
 use serde_json::Value;
 use statrs::statistics::{Data, OrderStatistics};
-
 use std::time::Instant;
 
 /// All in seconds.
-const ITERATION: f64 = 0.05;
+const ITERATION: f64 = 0.025;
 const MEASURED: f64 = 1.0;
+const MEASURED_IN_TURNS: f64 = 0.6;
 pub const FIRST_WARM_UP: f64 = 1.3;
 pub const LONGEST_WARM_UP: f64 = 10.0;
 
 /// The share of the time that the compiler may be at work in a steady fork.
 const AT_REST: f64 = 0.1;
 
-pub struct Contender {
-    launch: Launch,
+/// The base and the head of one benchmark.
+pub struct Contenders {
+    pub benchmark: Benchmark,
+    pub mode: &'static str,
+    launches: [Launch; 2],
     /// Of one operation, as far as it is known.
-    seconds: f64,
+    seconds: [f64; 2],
+    in_turns: bool,
 }
 
-pub struct Fork {
-    pub nanos: f64,
-    /// How long a warm-up this fork turned out to need, in seconds.
+pub struct Pair {
+    pub nanos: [f64; 2],
+    /// How long a warm-up the slower of the forks turned out to need, in seconds.
     pub needed: f64,
     pub steady: bool,
 }
 
-impl Contender {
-    pub fn new(launch: Launch, test: &Test) -> Contender {
-        let nanos = test.outcome.profile().map_or(0, |profile| rough_nanos(test, profile) / profile.operations.max(1));
-        // Probes make a traced run several times slower. The first fork shows the true time.
-        Contender { launch, seconds: nanos as f64 / 4e9 }
-    }
+/// The side that gave no result, and what JMH said.
+pub type Failure = (usize, String);
 
-    /// The counts of warm-up and measured iterations. An iteration can't be shorter than one operation.
-    fn iterations(&self, warm_up: f64) -> (usize, usize) {
-        let count = |seconds: f64, least: usize| ((seconds / self.seconds.max(ITERATION)).ceil() as usize).max(least);
-        (count(warm_up, 1), count(MEASURED, 3))
+/// The counts of iterations, and the seconds of each.
+struct Plan {
+    warm_up: usize,
+    measured: usize,
+    length: f64,
+}
+
+struct Fork {
+    measured: Vec<f64>,
+    needed: f64,
+    steady: bool,
+}
+
+impl Contenders {
+    pub fn new(benchmark: Benchmark, single_shot: bool, launches: [Launch; 2], tests: [&Test; 2]) -> Contenders {
+        let nanos =
+            |test: &Test| test.outcome.profile().map_or(0, |run| rough_nanos(test, run) / run.operations.max(1));
+        // Other threads go on out of turn, and a hand-written benchmark may need a port or all the memory.
+        let keeps_to_itself =
+            |test: &&Test| !test.hand_written && test.outcome.profile().is_some_and(|run| !run.threads);
+        Contenders {
+            benchmark,
+            mode: if single_shot { "ss" } else { "avgt" },
+            launches,
+            // Probes make a traced run several times slower. The first fork shows the true time.
+            seconds: tests.map(|test| nanos(test) as f64 / 4e9),
+            in_turns: tests.iter().all(keeps_to_itself),
+        }
     }
 
     pub fn expected_seconds(&self, warm_up: f64) -> f64 {
-        let (warm_up, measured) = self.iterations(warm_up);
-        (warm_up + measured) as f64 * self.seconds.max(ITERATION) + 2.0 * Schedule::JVM_SECONDS
+        let of = |plan: Plan| (plan.warm_up + plan.measured) as f64 * plan.length + 2.0 * Schedule::JVM_SECONDS;
+        of(self.plan(0, warm_up)) + of(self.plan(1, warm_up))
     }
 
-    /// Or what JMH said instead.
-    pub fn fork(
+    /// An iteration can't be shorter than one operation, and turns are equally long.
+    fn plan(&self, side: usize, warm_up: f64) -> Plan {
+        let (operation, measured) = match self.in_turns {
+            true => (self.seconds[0].max(self.seconds[1]), MEASURED_IN_TURNS),
+            false => (self.seconds[side], MEASURED),
+        };
+        let length = operation.max(ITERATION);
+        let count = |seconds: f64, least: usize| ((seconds / length).ceil() as usize).max(least);
+        Plan { warm_up: count(warm_up, 1), measured: count(measured, 3), length }
+    }
+
+    pub fn pair(
         &mut self,
         workspace: &Workspace,
-        (benchmark, mode): (&Benchmark, &str),
+        order: [usize; 2],
         warm_up: f64,
         deadline: Instant,
         progress: &Progress,
+    ) -> Result<Result<Pair, Failure>> {
+        let fork = |side: usize, more: Vec<String>| {
+            let launch = &self.launches[side];
+            let launch = Launch { jvm_args: [launch.jvm_args.clone(), more].concat(), ..launch.clone() };
+            let fork = self.fork(workspace, &launch, self.plan(side, warm_up), deadline, progress)?;
+            Ok(fork.map_err(|detail| (side, detail)))
+        };
+        let forks = if self.in_turns {
+            turns::take(workspace, order, fork)?
+        } else {
+            let mut forks = [fork(order[0], Vec::new())?, fork(order[1], Vec::new())?];
+            forks.rotate_left(order[0]);
+            forks
+        };
+        let [base, head] = match forks {
+            [Ok(base), Ok(head)] => [base, head],
+            // The two may have been in each other's way.
+            _ if self.in_turns && Instant::now() < deadline => {
+                self.in_turns = false;
+                return self.pair(workspace, order, warm_up, deadline, progress);
+            }
+            [Err(failure), _] | [_, Err(failure)] => return Ok(Err(failure)),
+        };
+        let nanos = match self.in_turns {
+            true => turns::times([&base.measured, &head.measured]),
+            false => [&base, &head].map(|fork| usual(&fork.measured)),
+        };
+        self.seconds = nanos.map(|nanos| nanos / 1e9);
+        Ok(Ok(Pair { nanos, needed: base.needed.max(head.needed), steady: base.steady && head.steady }))
+    }
+
+    /// Or what JMH said instead.
+    fn fork(
+        &self,
+        workspace: &Workspace,
+        launch: &Launch,
+        Plan { warm_up, measured, length }: Plan,
+        deadline: Instant,
+        progress: &Progress,
     ) -> Result<Result<Fork, String>> {
-        let (warm_up, measured) = self.iterations(warm_up);
         // JMH profiles only what it measures, so the warm-up is measured too, and left out here.
-        let options =
-            format!("-bm {mode} -tu ns -f 1 -wf 0 -wi 0 -i {} -r {}ms -prof comp", warm_up + measured, 1e3 * ITERATION);
+        let (mode, all, millis) = (self.mode, warm_up + measured, 1e3 * length);
+        let options = format!("-bm {mode} -tu ns -f 1 -wf 0 -wi 0 -i {all} -r {millis:.0}ms -prof comp");
         let options: Vec<_> = options.split(' ').map(String::from).collect();
-        let rows = match run::measure(workspace, &self.launch, benchmark, &options, Some(deadline), progress)? {
+        let rows = match run::measure(workspace, launch, &self.benchmark, &options, Some(deadline), progress)? {
             Ok(rows) => rows,
             Err(detail) => return Ok(Err(detail)),
         };
         let times = results::from_json(&rows[0]).map(|found| found.forks.concat()).unwrap_or_default();
-        if times.len() < measured {
-            return Ok(Err("JMH gave no times".into()));
-        }
-        // A shared machine runs in bursts that are faster or slower for a while. The upper quartile ignores both,
-        // and still shows a cost that comes only now and then, such as collecting garbage.
-        let nanos = Data::new(times[times.len() - measured..].to_vec()).upper_quartile();
-        let length = self.seconds.max(ITERATION);
-        self.seconds = nanos / 1e9;
+        let Some(times) = times.rchunks_exact(measured).next() else { return Ok(Err("JMH gave no times".into())) };
+        // The compiler works on while the other fork has its turn.
+        let wall = (usual(times) / 1e9).max(length) * if self.in_turns { 2.0 } else { 1.0 };
         // A single shot is meant to be cold.
-        let rests_from =
-            if mode == "ss" { 0 } else { rests_from(&compiling(&rows[0]), measured, self.seconds.max(ITERATION)) };
-        Ok(Ok(Fork { nanos, needed: rests_from as f64 * length, steady: rests_from <= warm_up + measured / 8 }))
+        let rests_from = if mode == "ss" { 0 } else { rests_from(&compiling(&rows[0]), measured, wall) };
+        let (needed, steady) = (rests_from as f64 * length, rests_from <= warm_up + measured / 8);
+        Ok(Ok(Fork { measured: times.to_vec(), needed, steady }))
     }
+}
+
+/// The upper quartile ignores a shared machine's faster and slower bursts, and still shows a cost that comes only now
+/// and then, such as collecting garbage.
+fn usual(times: &[f64]) -> f64 {
+    Data::new(times.to_vec()).upper_quartile()
 }
 
 /// The seconds that the JIT compiler reports for each iteration.

@@ -7,6 +7,7 @@ mod nominate;
 mod rivals;
 mod stage;
 mod suspects;
+mod turns;
 mod work;
 
 use crate::change::{Change, Revision};

@@ -1,7 +1,7 @@
 //! Packages the picks for both sides, and sets up a duel for each.
 
 use super::duel::Duel;
-use super::fork::Contender;
+use super::fork::Contenders;
 use super::{Study, barrier};
 use crate::project::Module;
 use crate::run::Launch;
@@ -16,12 +16,11 @@ use std::path::PathBuf;
 impl Study<'_> {
     /// `on_base` has each member of the pool as it runs on the base.
     pub(super) fn stage(&self, pool: &Pool, on_base: &[Test], picks: &[usize]) -> Result<Vec<Duel>> {
-        let sources: Vec<_> = picks.iter().map(|pick| pool.source(*pick)).collect::<Result<_>>()?;
-        let parts = picks.iter().zip(&sources).map(|(pick, source)| (pool.members[*pick].0, source.as_ref()));
-        for module in parts.clone().map(|(test, _)| test.module).collect::<BTreeSet<_>>() {
+        let parts = pool.parts(picks)?;
+        for module in parts.iter().map(|(test, _)| test.module).collect::<BTreeSet<_>>() {
             let (folder, sides) = (self.folder(module), self.sides(module));
             progress::say(format!("Compiling the benchmarks into {}", files::relative(&folder, &self.project.root)));
-            let own: Vec<_> = parts.clone().filter(|(test, _)| test.module == module).collect();
+            let own: Vec<_> = parts.iter().filter(|(test, _)| test.module == module).collect();
             let versions = sides.each_ref().map(|(module, jar)| (module, jar.as_path()));
             package::for_versions(self.workspace, &folder, &own, versions)?;
         }
@@ -32,15 +31,16 @@ impl Study<'_> {
         let test = pool.members[member].0;
         let benchmark = describe::benchmark(self.workspace, self.index, pool, member);
         let listing = pool.listings.get(&(test.module, benchmark.name.clone()));
-        let contender = |(module, jar): (Module, PathBuf), index, test| -> Result<Contender> {
+        let launch = |(module, jar): (Module, PathBuf), index, test| -> Result<Launch> {
             let directives = jar.with_extension(format!("{member}.directives"));
             let jvm_args = barrier::arguments(&module, index, test, &benchmark.name, &directives)?;
-            Ok(Contender::new(Launch { module, jar, jvm_args }, test))
+            Ok(Launch { module, jar, jvm_args })
         };
         let [base, head] = self.sides(test.module);
-        let sides = [contender(base, &self.change.base.index, on_base)?, contender(head, self.index, test)?];
+        let launches = [launch(base, &self.change.base.index, on_base)?, launch(head, self.index, test)?];
         let single_shot = listing.is_some_and(|listing| listing.timed_modes == 0);
-        Ok(Duel::new(benchmark, single_shot, sides, self.request.verdicts.threshold(), among))
+        let sides = Contenders::new(benchmark, single_shot, launches, [on_base, test]);
+        Ok(Duel::new(sides, self.request.verdicts.threshold(), among))
     }
 
     /// The base's and the head's version of a module, each with its jar.

@@ -72,15 +72,15 @@ impl Project {
         self.modules.iter().position(|module| module.classes.contains(entry) || module.archives.contains(entry))
     }
 
+    /// The class folders of a module's jar, or any other entry of a class path as it is.
+    pub fn unpacked<'a>(&'a self, entry: &'a PathBuf) -> &'a [PathBuf] {
+        let maker = self.modules.iter().find(|module| module.archives.contains(entry));
+        maker.map_or(std::slice::from_ref(entry), |maker| &maker.classes)
+    }
+
     /// The module with other modules' class folders in place of their jars.
     pub fn with_folders_for_jars(&self, module: &Module) -> Module {
-        let unpack = |entries: &[PathBuf]| {
-            let folders = |entry: &PathBuf| match self.modules.iter().find(|maker| maker.archives.contains(entry)) {
-                Some(maker) => maker.classes.clone(),
-                None => vec![entry.clone()],
-            };
-            entries.iter().flat_map(folders).collect()
-        };
+        let unpack = |entries: &[PathBuf]| entries.iter().flat_map(|entry| self.unpacked(entry)).cloned().collect();
         Module {
             classpath: unpack(&module.classpath),
             benchmark_needs: unpack(&module.benchmark_needs),

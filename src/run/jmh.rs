@@ -56,6 +56,7 @@ impl Options {
 }
 
 /// Where a benchmark runs.
+#[derive(Clone)]
 pub struct Launch {
     pub module: Module,
     pub jar: PathBuf,

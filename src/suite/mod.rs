@@ -131,10 +131,7 @@ fn make(
     // From here on the old selection would describe jars that are no longer there.
     [SELECTION, INCLUDE].iter().try_for_each(|name| files::remove(&workspace.out.join(name)))?;
     let changes = describe::changes(&pool, entries, &picks, &revisions);
-    let sources: Vec<_> = picks.iter().map(|pick| pool.source(*pick)).collect::<Result<_>>()?;
-    let parts: Vec<_> =
-        picks.iter().zip(&sources).map(|(pick, source)| (pool.members[*pick].0, source.as_ref())).collect();
-    package::replace(workspace, project, &index, &parts)?;
+    package::replace(workspace, project, &index, &pool.parts(&picks)?)?;
     // A change may well touch only code that no test reaches.
     if picks.is_empty() && since.is_none() || pool.usable.is_empty() && !unchanged {
         return Err(nothing_usable(&pool, &request.screen));

@@ -19,6 +19,9 @@ const HAND_WRITTEN: &str = "hand-written.txt";
 /// A checksum of all that the jar was made from.
 const MADE_FROM: &str = "benchmarks.checksum";
 
+/// A test with its generated source, or a hand-written benchmark.
+pub type Part<'a> = (&'a Test, Option<Source>);
+
 fn folder(workspace: &Workspace, project: &Project, module: &Module) -> PathBuf {
     if project.modules.len() > 1 { workspace.out.join("modules").join(&module.name) } else { workspace.out.clone() }
 }
@@ -31,13 +34,8 @@ pub fn sources_of(jar: &Path) -> PathBuf {
     jar.with_file_name(SOURCES)
 }
 
-/// Replaces the suite. Each pick is a test with its generated source, or a hand-written benchmark.
-pub fn replace(
-    workspace: &Workspace,
-    project: &Project,
-    index: &Index,
-    picks: &[(&Test, Option<&Source>)],
-) -> Result<()> {
+/// Replaces the suite.
+pub fn replace(workspace: &Workspace, project: &Project, index: &Index, picks: &[Part]) -> Result<()> {
     let used = |number: usize| picks.iter().any(|(test, _)| test.module == number);
     let modules: Vec<_> = project.modules.iter().enumerate().filter(|(number, _)| used(*number)).collect();
     let folders: Vec<_> = modules.iter().map(|(_, module)| folder(workspace, project, module)).collect();
@@ -53,10 +51,10 @@ pub fn replace(
 pub fn for_versions(
     workspace: &Workspace,
     folder: &Path,
-    picks: &[(&Test, Option<&Source>)],
+    picks: &[&Part],
     versions: [(&Module, &Path); 2],
 ) -> Result<()> {
-    write_sources(folder, picks)?;
+    write_sources(folder, picks.iter().copied())?;
     let scratch = workspace.scratch()?;
     let classes = scratch.path().join("classes");
     compile(workspace, versions[1].0, files::under(&folder.join(SOURCES)).collect(), &classes)?;
@@ -65,7 +63,7 @@ pub fn for_versions(
     versions.into_iter().try_for_each(write)
 }
 
-fn write_sources<'a>(folder: &Path, picks: impl IntoIterator<Item = &'a (&'a Test, Option<&'a Source>)>) -> Result<()> {
+fn write_sources<'a>(folder: &Path, picks: impl IntoIterator<Item = &'a Part<'a>>) -> Result<()> {
     files::remove(&folder.join(SOURCES))?;
     let mut classes = BTreeSet::new();
     for (test, source) in picks {

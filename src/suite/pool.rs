@@ -2,6 +2,7 @@
 
 use super::exercise::{Exerciser, Trial};
 use super::hand_written::{self, Listings};
+use super::package::Part;
 use super::screen::{Screen, rough_nanos};
 use super::selection::RunTime;
 use super::source::Source;
@@ -112,6 +113,10 @@ impl<'a> Pool<'a> {
     pub fn source(&self, member: usize) -> Result<Option<Source>> {
         let (test, profile) = self.members[member];
         Source::of(self.project, test, profile, self.goal.schedule)
+    }
+
+    pub fn parts(&self, picks: &[usize]) -> Result<Vec<Part<'a>>> {
+        picks.iter().map(|pick| Ok((self.members[*pick].0, self.source(*pick)?))).collect()
     }
 
     /// Each round that is repeated has rejected a member, so this ends.

@@ -96,6 +96,9 @@ pub fn of_these(
     settings: &TraceSettings,
     tests: &[&Test],
 ) -> Result<Vec<Option<Test>>> {
+    if tests.is_empty() {
+        return Ok(Vec::new());
+    }
     let folder = open_folder(workspace, settings)?;
     let load = |unit: Unit| {
         let is_inside = |test: &&&Test| {

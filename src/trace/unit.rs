@@ -6,8 +6,8 @@ use crate::project::{Module, Project};
 use crate::settings::TraceSettings;
 use crate::{files, progress};
 use anyhow::Result;
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
 
 pub struct Unit {
     pub module: usize,
@@ -25,14 +25,14 @@ pub struct Unit {
 }
 
 pub fn list(project: &Project, index: &Index, settings: &TraceSettings) -> Result<Vec<Unit>> {
-    let mut units = Vec::new();
+    let (mut units, mut contents) = (Vec::new(), HashMap::new());
     for (number, module) in project.modules.iter().enumerate() {
         let classes = &index.test_classes[number];
         if classes.is_empty() {
             continue;
         }
         let matcher = module.filter.matcher()?;
-        let surroundings = surroundings(project, module, settings)?;
+        let surroundings = surroundings(project, module, settings, &mut contents)?;
         let mut groups: BTreeMap<&str, Vec<String>> = BTreeMap::new();
         for name in classes.keys() {
             groups.entry(top_level(name)).or_default().push(name.clone());
@@ -74,23 +74,19 @@ pub fn list(project: &Project, index: &Index, settings: &TraceSettings) -> Resul
     Ok(units)
 }
 
-/// A checksum of all but the project's classes that can change what a test does.
-fn surroundings(project: &Project, module: &Module, settings: &TraceSettings) -> Result<u64> {
+/// A checksum of all but the project's classes that can change what a test does. Modules share the known contents.
+fn surroundings<'a>(
+    project: &'a Project,
+    module: &'a Module,
+    settings: &TraceSettings,
+    known: &mut HashMap<&'a PathBuf, u64>,
+) -> Result<u64> {
     let mut contents = Vec::new();
-    for entry in module.classpath.iter().chain(&module.benchmark_needs) {
-        let maker = project.modules.iter().find(|other| other.archives.contains(entry));
-        for place in maker.map_or(std::slice::from_ref(entry), |maker| &maker.classes) {
-            let indexed = project
-                .modules
-                .iter()
-                .any(|m| [&m.classes, &m.test_classes, &m.benchmark_classes].iter().any(|own| own.contains(place)));
-            // By content, since a CI cache does not keep the times of files.
-            contents.push(if place.is_file() {
-                files::checksum(files::read(place)?)
-            } else {
-                resources(place, indexed)?
-            });
+    for place in module.classpath.iter().chain(&module.benchmark_needs).flat_map(|entry| project.unpacked(entry)) {
+        if !known.contains_key(place) {
+            known.insert(place, content(project, place)?);
         }
+        contents.push(known[place]);
     }
     let jvm = (
         module.jdk.stamp(),
@@ -104,11 +100,18 @@ fn surroundings(project: &Project, module: &Module, settings: &TraceSettings) ->
     Ok(files::checksum((contents, jvm, tags, settings.limits(), embedded::checksum())))
 }
 
-fn resources(folder: &Path, without_classes: bool) -> Result<u64> {
+/// Not by the times of files, which a CI cache does not keep.
+fn content(project: &Project, place: &PathBuf) -> Result<u64> {
+    if place.is_file() {
+        return Ok(files::checksum(files::read(place)?));
+    }
+    let mut own =
+        project.modules.iter().flat_map(|module| [&module.classes, &module.test_classes, &module.benchmark_classes]);
+    let indexed = own.any(|folders| folders.contains(place));
     let counts = |file: &PathBuf| {
-        let name = files::relative(file, folder);
-        !(without_classes && name.ends_with(".class") || jar::is_volatile(&name))
+        let name = files::relative(file, place);
+        !(indexed && name.ends_with(".class") || jar::is_volatile(&name))
     };
-    let sums = files::under(folder).filter(counts).map(|file| Ok(files::checksum((files::read(&file)?, file))));
+    let sums = files::under(place).filter(counts).map(|file| Ok(files::checksum((files::read(&file)?, file))));
     Ok(files::checksum(sums.collect::<Result<Vec<_>>>()?))
 }
