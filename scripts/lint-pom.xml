@@ -50,5 +50,15 @@
       <artifactId>maven-plugin-annotations</artifactId>
       <version>3.15.1</version>
     </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.18.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.javaparser</groupId>
+      <artifactId>javaparser-symbol-solver-core</artifactId>
+      <version>3.27.0</version>
+    </dependency>
   </dependencies>
 </project>

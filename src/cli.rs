@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::commands::{self, Host, check, compare, install_plugins, project, run, select};
+use crate::commands::{self, Host, check, compare, features, install_plugins, metrics, project, run, select};
 use crate::{fault, process, progress};
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, value_parser};
 use std::path::PathBuf;
@@ -11,7 +11,7 @@ use std::process::ExitCode;
 #[command(
     name = "jmhmin",
     version,
-    after_help = "Each flag is also a key in jmhmin.toml.\n\
+    after_help = "Each flag is also a key in jmhmin.toml, but for those that say what to show.\n\
                   Exit status: 0 fine; 1 a regression; 2 a wrong call, setting or input file; 3 the build or a JVM failed, \
                   a benchmark gave no result, or nothing was usable."
 )]
@@ -24,6 +24,10 @@ enum Command {
     Compare(compare::Compare),
     /// Measure a change against its merge base, and fail if it makes code slower
     Check(check::Check),
+    /// Give the lines, loops and complexity of each method, and their sums for each test
+    Metrics(metrics::Metrics),
+    /// Count the threads, sockets, files and more that each test uses, and show what it covers
+    Features(features::Features),
     /// Show the modules, class paths and test settings that jmhmin finds
     Project(project::Show),
     /// Build the Maven and Gradle plugins into the local Maven repository
@@ -57,6 +61,8 @@ fn execute(command: Command, host: &Host) -> ExitCode {
         Command::Run(run) => run.execute(host),
         Command::Compare(compare) => compare.execute(host),
         Command::Check(check) => check.execute(host),
+        Command::Metrics(metrics) => metrics.execute(host),
+        Command::Features(features) => features.execute(host),
         Command::Project(show) => show.execute(host),
         Command::InstallPlugins(install) => install.execute(),
         Command::Completions { shell } => {
@@ -90,7 +96,9 @@ mod tests {
         };
         let (maven, gradle) = (text("maven-plugin/src").to_lowercase(), text("gradle-plugin/src"));
         let all = Command::command();
-        let commands = all.get_subcommands().filter(|command| ["select", "run", "check"].contains(&command.get_name()));
+        let commands = all
+            .get_subcommands()
+            .filter(|command| ["select", "run", "check", "features"].contains(&command.get_name()));
         for flag in commands.flat_map(|command| command.get_arguments()).filter_map(Arg::get_long) {
             let in_both = maven.contains(&format!("\"jmhmin.{}\"", flag.replace('-', "")))
                 && gradle.contains(&format!("option = \"{flag}\""));

@@ -46,6 +46,14 @@ pub fn within(error: anyhow::Error, what: &str, remedy: &str) -> anyhow::Error {
     if error.is::<Fault>() { failed(format!("{what}: {error:#}"), remedy) } else { error }
 }
 
+/// Adds another way out to the remedy for a failure.
+pub fn or_else(mut error: anyhow::Error, remedy: &str) -> anyhow::Error {
+    if let Some(fault) = error.downcast_mut::<Fault>().filter(|fault| fault.status == FAILED) {
+        fault.remedy = format!("{} {remedy}", fault.remedy);
+    }
+    error
+}
+
 pub fn interrupted() -> anyhow::Error {
     fault(INTERRUPTED, "interrupted", "Run the same command again: it goes on from what is finished.")
 }

@@ -24,6 +24,11 @@ impl Pattern {
         })
     }
 
+    /// For a class's name, and for a method's name and descriptor. Java reads them as they are.
+    pub fn regexes(&self) -> [&str; 2] {
+        [self.class.as_str(), self.method.as_ref().map_or(".*", Regex::as_str)]
+    }
+
     /// Whether it could match something in this class.
     pub fn reaches_into(&self, class: &str) -> bool {
         self.class.is_match(class)

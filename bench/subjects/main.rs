@@ -1,4 +1,4 @@
-//! jmhmin on real projects. The steps `time`, `jacoco` and `direct` need Maven ones.
+//! jmhmin on real projects. The steps `time`, `features`, `jacoco` and `direct` need Maven ones.
 //! Finished steps are kept, so a run can be resumed.
 //!
 //! `cargo bench --bench subjects -- [SUBJECT or FOLDER]... [--step NAME]...`
@@ -17,13 +17,14 @@ use subject::Subject;
 
 type Step = fn(&Subject) -> Result<Value>;
 
-const STEPS: [(&str, Step); 5] = [("time", time), ("jacoco", jacoco), ("direct", direct), ("run", run), ("cut", cut)];
+const STEPS: [(&str, Step); 6] =
+    [("time", time), ("features", features), ("jacoco", jacoco), ("direct", direct), ("run", run), ("cut", cut)];
 const EDITS: usize = 5;
 
 #[derive(Parser)]
 struct Arguments {
     subjects: Vec<String>,
-    #[arg(long, default_values = ["time", "jacoco", "direct", "run"], value_parser = STEPS.map(|(name, _)| name))]
+    #[arg(long, default_values = ["time", "features", "jacoco", "direct", "run"], value_parser = STEPS.map(|(name, _)| name))]
     step: Vec<String>,
     /// Cargo passes this.
     #[arg(long, hide = true)]
@@ -106,11 +107,36 @@ fn edits(subject: &Subject, first: f64) -> Result<Vec<Value>> {
     Ok(results)
 }
 
+/// Two copies are traced at once, on a core each, so that a slow spell of the machine hits both.
+fn features(subject: &Subject) -> Result<Value> {
+    let work = tempfile::tempdir()?;
+    let copy = Subject::prepare(&subject.root.to_string_lossy(), work.path())?;
+    let trace = |subject: &Subject, bare: bool| {
+        let mut command = subject.command("features --retrace --jobs 1");
+        subject::timed(command.env("JAVA_TOOL_OPTIONS", format!("-Djmhmin.bare={bare}")))
+    };
+    // This builds each copy, and compiles jmhmin's own Java.
+    let tests = subject.jmhmin("metrics --only tests")?.1;
+    let one = tests["tests"][0]["id"].as_str().and_then(|id| id.split('#').next()).unwrap_or_default();
+    [subject, &copy].iter().try_for_each(|side| side.jmhmin(&format!("features --test {one}")).map(drop))?;
+    let (with, without) = rayon::join(|| trace(subject, false), || trace(&copy, true));
+    let ((with, report), (without, _)) = (with?, without?);
+    let modules = serde_json::from_slice::<Value>(&report)?["modules"].take();
+    Ok(
+        json!({"with_s": rounded(with), "without_s": rounded(without), "ratio": rounded(with / without), "modules": modules}),
+    )
+}
+
 /// Against the project's own whole test run, with no cap on invocations and no time limit.
 fn jacoco(subject: &Subject) -> Result<Value> {
     let plugin = "org.jacoco:jacoco-maven-plugin:0.8.14";
     subject.maven(&format!("-Dmaven.test.failure.ignore {plugin}:prepare-agent test {plugin}:report"))?;
-    subject.jmhmin("select")?;
+    let ours = stored::lines(&subject.jmhmin("features --coverage")?.1);
+    let theirs = stored::jacoco_lines(subject)?;
+    let branches: usize = theirs.values().sum();
+    // JaCoCo tells only how many of a line's branches were taken.
+    let shared: usize = theirs.iter().map(|(line, count)| *ours.get(line).unwrap_or(&0).min(count)).sum();
+    let missed_lines: Vec<_> = theirs.keys().filter(|line| !ours.contains_key(*line)).collect();
     let (reported, executed) = (stored::jacoco(subject)?, stored::trace(subject)?.executed);
     let covered: Vec<_> = reported.iter().filter(|(_, covered)| **covered).map(|(method, _)| method).collect();
     ensure!(!covered.is_empty(), "JaCoCo recorded nothing: does the build override argLine?");
@@ -121,6 +147,11 @@ fn jacoco(subject: &Subject) -> Result<Value> {
         "covered": covered.len(),
         "share_in_trace": rounded(1.0 - missed.len() as f64 / covered.len() as f64),
         "missed": missed,
+        "lines": theirs.len(),
+        "share_of_lines": 1.0 - missed_lines.len() as f64 / theirs.len() as f64,
+        "missed_lines": missed_lines,
+        "branches": branches,
+        "share_of_branches": shared as f64 / branches as f64,
         "extra_that_jacoco_calls_missed": with(Some(&false)),
         "extra_that_jacoco_filters_out": with(None),
     }))

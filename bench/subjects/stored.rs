@@ -52,3 +52,43 @@ pub fn jacoco(subject: &Subject) -> Result<BTreeMap<String, bool>> {
     }
     Ok(methods)
 }
+
+/// For each `file:line` that ran in a report of features, how many of its branches were taken.
+pub fn lines(report: &Value) -> BTreeMap<String, usize> {
+    fn list(value: &Value) -> &[Value] {
+        value.as_array().map_or(&[], Vec::as_slice)
+    }
+    let mut lines: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for method in list(&report["tests"]).iter().chain(list(&report["fixtures"])).flat_map(|row| list(&row["coverage"]))
+    {
+        let place = |line: &Value| format!("{}:{line}", method["file"].as_str().unwrap_or_default());
+        for line in list(&method["lines"]) {
+            lines.entry(place(line)).or_default();
+        }
+        for branch in list(&method["branches"]) {
+            lines
+                .entry(place(&branch["line"]))
+                .or_default()
+                .insert((method["method"].as_str(), branch["number"].as_u64()));
+        }
+    }
+    lines.into_iter().map(|(line, branches)| (line, branches.len())).collect()
+}
+
+/// The same from JaCoCo.
+pub fn jacoco_lines(subject: &Subject) -> Result<BTreeMap<String, usize>> {
+    let tag = Regex::new(
+        r#"<package name="([^"]*)"|<sourcefile name="([^"]+)"|<line nr="(\d+)" mi="\d+" ci="[1-9]\d*" mb="\d+" cb="(\d+)""#,
+    )?;
+    let (mut lines, mut package, mut file) = (BTreeMap::new(), String::new(), String::new());
+    for report in subject.files("jacoco.xml") {
+        for found in tag.captures_iter(&fs::read_to_string(report)?) {
+            match (found.get(1), found.get(2)) {
+                (Some(name), _) => package = name.as_str().to_owned(),
+                (_, Some(name)) => file = format!("{package}/{}", name.as_str()).trim_start_matches('/').to_owned(),
+                _ => drop(lines.insert(format!("{file}:{}", &found[3]), found[4].parse()?)),
+            }
+        }
+    }
+    Ok(lines)
+}

@@ -69,7 +69,7 @@ impl Subject {
     }
 }
 
-fn timed(command: &mut Command) -> Result<(f64, Vec<u8>)> {
+pub fn timed(command: &mut Command) -> Result<(f64, Vec<u8>)> {
     let start = Instant::now();
     let output = command.output()?;
     let printed = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);

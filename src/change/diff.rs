@@ -1,6 +1,7 @@
 //! Which methods differ between two versions of the code.
 
-use super::outline::{Body, Code, Outline, is_numbered, unnumbered};
+use super::outline::{Body, Code, Outline};
+use crate::classes::{is_numbered, unnumbered};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 const OF_OBJECT: [&str; 4] =

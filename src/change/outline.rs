@@ -1,19 +1,14 @@
 //! Production classes, in the detail that comparing two versions needs. The compiler numbers lambdas, accessors and
 //! anonymous classes by their place in the file, so those numbers are left out of every checksum.
 
-use crate::classes::{self, Index, class_file};
+use crate::classes::{self, Index, class_file, is_numbered, unnumbered};
 use crate::files::checksum;
 use crate::project::Project;
 use anyhow::Result;
-use cafebabe::attributes::{AttributeData, BootstrapMethodEntry, CodeData};
 use cafebabe::bytecode::Opcode;
-use cafebabe::constant_pool::{BootstrapArgument, Loadable, MemberRef, NameAndType};
+use cafebabe::constant_pool::{Loadable, MemberRef};
 use cafebabe::{ClassFile, FieldAccessFlags, MethodAccessFlags, MethodInfo, ParseError};
-use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
-
-static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\d+").expect("the pattern is valid"));
 
 /// By name.
 pub struct Code(pub BTreeMap<String, Outline>);
@@ -100,24 +95,13 @@ impl Code {
     }
 }
 
-pub fn is_numbered(name: &str) -> bool {
-    NUMBER.is_match(name)
-}
-
-pub fn unnumbered(text: &str) -> String {
-    NUMBER.replace_all(text, "$$").into_owned()
-}
-
 fn parse(bytes: &[u8]) -> Result<Outline, ParseError> {
     let file = cafebabe::parse_class(bytes)?;
     let name = file.this_class.replace('/', ".");
     let volatile = file.fields.iter().filter(|field| field.access_flags.contains(FieldAccessFlags::VOLATILE));
     Ok(Outline {
         supertypes: class_file::supertypes(&file),
-        source_file: file.attributes.iter().find_map(|attribute| match &attribute.data {
-            AttributeData::SourceFile(name) => Some(name.to_string()),
-            _ => None,
-        }),
+        source_file: class_file::source_file(&file).map(String::from),
         volatile: volatile.map(|field| format!("{name}#{}", field.name)).collect(),
         methods: file.methods.iter().map(|info| body(&file, &name, info)).collect(),
         name,
@@ -142,7 +126,7 @@ fn body(file: &ClassFile, class: &str, info: &MethodInfo) -> Body {
         let sum = checksum(if holds_users_text(opcode) { text } else { unnumbered(&text) });
         sums.push(sum);
         let jumps = class_file::jump(opcode).is_some();
-        body.steps.push(Step { checksum: if jumps { 0 } else { sum }, line: line(code, *offset) });
+        body.steps.push(Step { checksum: if jumps { 0 } else { sum }, line: class_file::line(code, *offset) });
         open.checksum = checksum((open.checksum, sum));
         let mut closes = false;
         match opcode {
@@ -165,7 +149,7 @@ fn body(file: &ClassFile, class: &str, info: &MethodInfo) -> Body {
             }
             _ => {}
         }
-        for called in callees(opcode, bootstraps) {
+        for (called, _) in class_file::callees(opcode, bootstraps) {
             let (owner, method) = called.split_once('#').unwrap_or_default();
             if is_numbered(method.split('(').next().unwrap_or_default()) {
                 body.helpers.push(called.clone());
@@ -208,36 +192,6 @@ fn holds_users_text(opcode: &Opcode) -> bool {
     }
 }
 
-/// What it calls, or makes a lambda of.
-fn callees(opcode: &Opcode, bootstraps: &[BootstrapMethodEntry]) -> Vec<String> {
-    let id =
-        |class: &str, method: &NameAndType| format!("{}#{}{}", class.replace('/', "."), method.name, method.descriptor);
-    match opcode {
-        Opcode::Invokevirtual(method)
-        | Opcode::Invokestatic(method)
-        | Opcode::Invokespecial(method)
-        | Opcode::Invokeinterface(method, _) => vec![id(&method.class_name, &method.name_and_type)],
-        Opcode::Invokedynamic(site) => {
-            let arguments = bootstraps.get(usize::from(site.attr_index)).into_iter().flat_map(|entry| &entry.arguments);
-            let handle = |argument: &BootstrapArgument| match argument {
-                BootstrapArgument::MethodHandle(handle) => Some(id(&handle.class_name, &handle.member_ref)),
-                _ => None,
-            };
-            arguments.filter_map(handle).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
 fn field_id(field: &MemberRef) -> String {
     format!("{}#{}", field.class_name.replace('/', "."), field.name_and_type.name)
-}
-
-fn line(code: &CodeData, offset: usize) -> Option<u16> {
-    let tables = code.attributes.iter().filter_map(|attribute| match &attribute.data {
-        AttributeData::LineNumberTable(entries) => Some(entries),
-        _ => None,
-    });
-    let before = tables.flatten().filter(|entry| usize::from(entry.start_pc) <= offset);
-    before.max_by_key(|entry| entry.start_pc).map(|entry| entry.line_number)
 }

@@ -1,9 +1,11 @@
 //! Reads one class file. Checksums ignore line numbers and the layout of the constant pool.
 
 use crate::files::checksum;
-use cafebabe::attributes::{AttributeData, AttributeInfo, BootstrapMethodEntry, CodeData, InnerClassAccessFlags};
+use cafebabe::attributes::{
+    AttributeData, AttributeInfo, BootstrapMethodEntry, CodeData, InnerClassAccessFlags, InnerClassEntry,
+};
 use cafebabe::bytecode::Opcode;
-use cafebabe::constant_pool::ConstantPoolItem;
+use cafebabe::constant_pool::{BootstrapArgument, ConstantPoolItem, NameAndType, ReferenceKind};
 use cafebabe::{ClassFile, MethodAccessFlags, MethodInfo, ParseError};
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -37,14 +39,6 @@ pub struct Method {
 pub fn parse(bytes: &[u8]) -> Result<Class, ParseError> {
     let file = cafebabe::parse_class(bytes)?;
     let (bootstraps, supertypes) = (bootstraps(&file), supertypes(&file));
-    let mut stands_alone = true;
-    for attribute in &file.attributes {
-        if let AttributeData::InnerClasses(entries) = &attribute.data
-            && let Some(own) = entries.iter().find(|entry| *entry.inner_class_info == *file.this_class)
-        {
-            stands_alone = own.outer_class_info.is_some() && own.access_flags.contains(InnerClassAccessFlags::STATIC);
-        }
-    }
     let mut outline = format!("{:?} {supertypes:?} {}", file.access_flags, declared(&file.attributes));
     for field in &file.fields {
         let _ = write!(
@@ -83,7 +77,7 @@ pub fn parse(bytes: &[u8]) -> Result<Class, ParseError> {
     Ok(Class {
         name: file.this_class.replace('/', "."),
         supertypes,
-        stands_alone,
+        stands_alone: stands_alone(&file),
         shape: checksum((&outline, overridable)),
         whole: checksum((&outline, headings, bodies)),
         has_benchmarks,
@@ -108,6 +102,26 @@ pub fn is_watchable(info: &MethodInfo) -> bool {
 
 pub fn supertypes(file: &ClassFile) -> Vec<String> {
     file.super_class.iter().chain(&file.interfaces).map(|name| name.replace('/', ".")).collect()
+}
+
+/// Itself if it is nested, and each nested class that it declares or uses.
+pub fn nested<'a>(file: &'a ClassFile) -> impl Iterator<Item = &'a InnerClassEntry<'a>> {
+    file.attributes.iter().flat_map(|attribute| match &attribute.data {
+        AttributeData::InnerClasses(entries) => entries.as_slice(),
+        _ => &[],
+    })
+}
+
+pub fn stands_alone(file: &ClassFile) -> bool {
+    let own = nested(file).find(|entry| *entry.inner_class_info == *file.this_class);
+    own.is_none_or(|own| own.outer_class_info.is_some() && own.access_flags.contains(InnerClassAccessFlags::STATIC))
+}
+
+pub fn source_file<'a>(file: &'a ClassFile) -> Option<&'a str> {
+    file.attributes.iter().find_map(|attribute| match &attribute.data {
+        AttributeData::SourceFile(name) => Some(name.as_ref()),
+        _ => None,
+    })
 }
 
 pub fn bootstraps<'a>(file: &'a ClassFile) -> &'a [BootstrapMethodEntry<'a>] {
@@ -199,4 +213,40 @@ pub fn jump<'a>(opcode: &'a Opcode) -> Option<&'a i32> {
         | Iflt(jump) | Ifne(jump) | Ifnonnull(jump) | Ifnull(jump) => Some(jump),
         _ => None,
     }
+}
+
+/// The id of what it calls or makes a lambda of, and whether an override may run in its place.
+pub fn callees(opcode: &Opcode, bootstraps: &[BootstrapMethodEntry]) -> Vec<(String, bool)> {
+    let id =
+        |class: &str, method: &NameAndType| format!("{}#{}{}", class.replace('/', "."), method.name, method.descriptor);
+    match opcode {
+        Opcode::Invokevirtual(method) | Opcode::Invokeinterface(method, _) => {
+            vec![(id(&method.class_name, &method.name_and_type), true)]
+        }
+        Opcode::Invokestatic(method) | Opcode::Invokespecial(method) => {
+            vec![(id(&method.class_name, &method.name_and_type), false)]
+        }
+        Opcode::Invokedynamic(site) => {
+            let arguments = bootstraps.get(usize::from(site.attr_index)).into_iter().flat_map(|entry| &entry.arguments);
+            let handle = |argument: &BootstrapArgument| match argument {
+                BootstrapArgument::MethodHandle(handle) => {
+                    let is_virtual =
+                        matches!(handle.kind, ReferenceKind::InvokeVirtual | ReferenceKind::InvokeInterface);
+                    Some((id(&handle.class_name, &handle.member_ref), is_virtual))
+                }
+                _ => None,
+            };
+            arguments.filter_map(handle).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+pub fn line(code: &CodeData, offset: usize) -> Option<u16> {
+    let tables = code.attributes.iter().filter_map(|attribute| match &attribute.data {
+        AttributeData::LineNumberTable(entries) => Some(entries),
+        _ => None,
+    });
+    let before = tables.flatten().filter(|entry| usize::from(entry.start_pc) <= offset);
+    before.max_by_key(|entry| entry.start_pc).map(|entry| entry.line_number)
 }

@@ -8,8 +8,12 @@ use crate::project::Project;
 use crate::{files, progress};
 use anyhow::Result;
 use rayon::prelude::*;
+use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
+use std::sync::LazyLock;
+
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\d+").expect("the pattern is valid"));
 
 /// A place in [`Index::symbols`].
 pub type Number = u32;
@@ -127,6 +131,15 @@ impl Index {
 /// The top-level class of a class, or of a test's id.
 pub fn top_level(name: &str) -> &str {
     name.split(['#', '$']).next().unwrap_or(name)
+}
+
+/// The compiler numbers lambdas, accessors, and local and anonymous classes.
+pub fn is_numbered(name: &str) -> bool {
+    NUMBER.is_match(name)
+}
+
+pub fn unnumbered(text: &str) -> String {
+    NUMBER.replace_all(text, "$$").into_owned()
 }
 
 /// Takes hand-written benchmarks out of a module's main classes. If it is there only for them, its helpers go too.

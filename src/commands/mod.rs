@@ -2,7 +2,9 @@
 
 pub mod check;
 pub mod compare;
+pub mod features;
 pub mod install_plugins;
+pub mod metrics;
 pub mod project;
 pub mod run;
 pub mod select;

@@ -80,6 +80,10 @@ impl Summary<'_> {
         )
     }
 
+    fn random_covered(&self) -> Option<usize> {
+        self.selection.predicted.random_covered.map(|methods| methods.round() as usize)
+    }
+
     /// The first few names of a list.
     fn some<T: AsRef<str>>(&self, names: &[T]) -> String {
         render::some(names, 3, str::to_owned)

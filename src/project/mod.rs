@@ -9,7 +9,7 @@ mod model;
 mod surefire;
 
 pub use build_tool::Launcher;
-pub use declared::Declared;
+pub use declared::{Declared, outline};
 pub use gradle::GRADLE;
 pub use maven::MAVEN;
 pub use model::{Module, Project};

@@ -1,5 +1,6 @@
-//! Verdicts as text, Markdown, JUnit XML and CSV.
+//! Verdicts as text, Markdown, JUnit XML and CSV, and tables of figures.
 
+pub mod table;
 mod words;
 
 use crate::check::Report;

@@ -63,7 +63,7 @@ fn figure(number: f64) -> String {
     }
 }
 
-fn time(nanos: f64) -> String {
+pub fn time(nanos: f64) -> String {
     let (size, unit) =
         [(1e9, "s"), (1e6, "ms"), (1e3, "µs")].into_iter().find(|(size, _)| nanos >= *size).unwrap_or((1.0, "ns"));
     format!("{} {unit}", figure(nanos / size))
@@ -76,7 +76,7 @@ pub fn some<T: AsRef<str>>(names: &[T], most: usize, show: fn(&str) -> String) -
     shown.join(", ") + &if rest > 0 { format!(" and {rest} more") } else { String::new() }
 }
 
-fn one_line(text: &str) -> String {
+pub fn one_line(text: &str) -> String {
     text.split(|c: char| c.is_control()).map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 

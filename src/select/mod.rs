@@ -22,6 +22,14 @@ pub enum Strategy {
     Coverage,
     /// The tests that call the most methods, however much they overlap
     TotalCoverage,
+    /// The tests that can call the most lines of code
+    Loc,
+    /// The tests that can call the most loops
+    Loops,
+    /// The tests that can call the most cyclomatic complexity
+    Cyclomatic,
+    /// Those three sums, scaled and added with --weights
+    Combined,
     /// A seeded draw
     Random,
 }
@@ -99,6 +107,9 @@ impl Problem<'_> {
             Strategy::TotalCoverage => ranked.sort_by_key(|&c| {
                 (Reverse(self.candidates[c].watches.len()), !self.candidates[c].preferred, self.candidates[c].nanos, c)
             }),
+            Strategy::Loc | Strategy::Loops | Strategy::Cyclomatic | Strategy::Combined => {
+                ranked.sort_by_key(|&c| (self.candidates[c].rank, c))
+            }
             Strategy::Random => {
                 // All are shuffled, so that losing one candidate leaves the other picks as they were.
                 let mut places: Vec<_> = (0..self.candidates.len()).collect();

@@ -19,6 +19,8 @@ pub struct Candidate {
     pub seconds: f64,
     /// It wins over another of equal worth.
     pub preferred: bool,
+    /// Its place by a static metric, from 0 for the best.
+    pub rank: usize,
 }
 
 impl Candidate {
@@ -28,7 +30,7 @@ impl Candidate {
             let caught = SLOWDOWNS.iter().filter(|slowdown| calls.saturating_mul(10 * *slowdown) > nanos).count();
             Watch { method, caught: caught as u8 }
         };
-        Candidate { watches: calls.into_iter().map(watch).collect(), nanos, seconds, preferred: false }
+        Candidate { watches: calls.into_iter().map(watch).collect(), nanos, seconds, preferred: false, rank: 0 }
     }
 }
 

@@ -1,8 +1,8 @@
 //! `jmhmin.toml`, and any tables of settings that lie over it.
 
 use super::{
-    Accepted, BuildSettings, CheckSettings, CompareSettings, JmhSettings, RunSettings, ScreenSettings, SelectSettings,
-    TraceSettings, VerdictSettings,
+    Accepted, BuildSettings, CheckSettings, CompareSettings, FilterSettings, JmhSettings, MetricSettings, OwnFeature,
+    RunSettings, ScreenSettings, SelectSettings, TraceSettings, VerdictSettings,
 };
 use crate::project::Declared;
 use crate::{fault, files};
@@ -59,6 +59,8 @@ impl Layer {
             keys::<BuildSettings>(),
             keys::<TraceSettings>(),
             keys::<SelectSettings>(),
+            keys::<MetricSettings>(),
+            keys::<FilterSettings>(),
             keys::<JmhSettings>(),
             keys::<RunSettings>(),
             keys::<ScreenSettings>(),
@@ -67,7 +69,9 @@ impl Layer {
             keys::<CheckSettings>(),
         ];
         check_keys(&table, &groups.concat(), name)?;
-        for (list, known) in [("module", keys::<Declared>()), ("accept", keys::<Accepted>())] {
+        for (list, known) in
+            [("module", keys::<Declared>()), ("accept", keys::<Accepted>()), ("feature", keys::<OwnFeature>())]
+        {
             let entries = table.get(list).and_then(toml::Value::as_array).into_iter().flatten();
             for entry in entries.filter_map(toml::Value::as_table) {
                 check_keys(entry, &known, &format!("a [[{list}]] of {name}"))?;

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 use std::time::Duration;
-use units::{Share, Span};
+use units::{Share, Span, Weights};
 
 /// How many benchmarks are picked at most, unless a limit is given.
 const COUNT: usize = 50;
@@ -93,6 +93,16 @@ pub struct TraceSettings {
     /// Ignore the stored trace
     #[arg(long)]
     pub retrace: bool,
+    #[arg(skip)]
+    pub feature: Vec<OwnFeature>,
+}
+
+/// A `[[feature]]` of `jmhmin.toml`: the calls of the methods that a pattern names.
+#[derive(Clone, Default, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OwnFeature {
+    pub name: String,
+    pub method: String,
 }
 
 impl TraceSettings {
@@ -112,9 +122,9 @@ impl TraceSettings {
         self.test_timeout.map_or(Duration::from_secs(30), |span| span.0)
     }
 
-    /// All that can change a test's outcome.
-    pub fn limits(&self) -> (u16, u16, Duration, Duration) {
-        (self.max_invocations(), self.max_cases(), self.max_test_time(), self.test_timeout())
+    /// All that can change a test's trace.
+    pub fn limits(&self) -> (u16, u16, Duration, Duration, &[OwnFeature]) {
+        (self.max_invocations(), self.max_cases(), self.max_test_time(), self.test_timeout(), &self.feature)
     }
 
     pub fn jobs(&self) -> usize {
@@ -151,16 +161,47 @@ pub struct SelectSettings {
     /// Hold the selection in this file steady, and create or update it
     #[arg(long, value_name = "FILE", value_parser = absolute)]
     pub keep: Option<PathBuf>,
+    /// Also write the report of `jmhmin features`, for all tests
+    #[arg(long)]
+    pub features: bool,
+}
+
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Static metrics")]
+pub struct MetricSettings {
+    /// Let a virtual call reach every override, not only its declared target
+    #[arg(long)]
+    pub overrides: bool,
+    /// The weights of loc, loops and cyclomatic in `combined` [default: 1,1,1]
+    #[arg(long, value_name = "A,B,C")]
+    weights: Option<Weights>,
+}
+
+impl MetricSettings {
+    pub fn weights(&self) -> [f64; 3] {
+        self.weights.map_or([1.0; 3], |weights| weights.0)
+    }
+}
+
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default)]
+#[command(next_help_heading = "Candidates")]
+pub struct FilterSettings {
+    /// Only the tests whose time and features fit, such as 'threads > 1 and time < 10ms'
+    #[arg(long = "where", value_name = "EXPR")]
+    #[serde(rename = "where")]
+    pub condition: Option<String>,
 }
 
 #[derive(Args, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "Candidates")]
 pub struct ScreenSettings {
-    /// What to pick from [default: all]
+    /// What to take [default: all, but tests for metrics and features]
     #[arg(long)]
     pub from: Option<Origin>,
-    /// Also pick tests that use other threads, sleep or wait
+    /// Also pick tests that use other threads, sleep, wait, open sockets, write files or start processes
     #[arg(long)]
     pub allow_noisy: bool,
     /// Watch only the code in this package and below; may be repeated
@@ -172,6 +213,21 @@ pub struct ScreenSettings {
     /// Never pick these tests; may be repeated
     #[arg(long, value_name = "PATTERN")]
     pub exclude_test: Vec<String>,
+}
+
+impl ScreenSettings {
+    pub fn packages(&self) -> impl Iterator<Item = &str> {
+        self.package.iter().map(|package| package.trim_end_matches(['.', '*']))
+    }
+
+    /// Of a class or a method.
+    pub fn has_package_of(&self, name: &str) -> bool {
+        self.package.is_empty() || self.packages().any(|package| is_in_package(name, package))
+    }
+}
+
+pub fn is_in_package(name: &str, package: &str) -> bool {
+    name.strip_prefix(package).is_some_and(|rest| rest.starts_with('.'))
 }
 
 impl SelectSettings {

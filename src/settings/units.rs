@@ -92,6 +92,32 @@ impl TryFrom<toml::Value> for Slowdown {
     }
 }
 
+/// Of loc, loops and cyclomatic.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Weights(pub [f64; 3]);
+
+impl FromStr for Weights {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Weights, String> {
+        let numbers = text.trim_matches(['[', ']']).split(',').map(|number| number.trim().parse::<f64>().ok());
+        let weights = numbers.collect::<Option<Vec<_>>>().and_then(|numbers| <[f64; 3]>::try_from(numbers).ok());
+        let weights = weights.filter(|all| all.iter().all(|weight| (0.0..1e9).contains(weight)) && *all != [0.0; 3]);
+        weights.map(Weights).ok_or(format!(
+            "`{text}` is not three weights for loc, loops and cyclomatic, one of them above 0; write them as 2,1,0.5"
+        ))
+    }
+}
+
+impl TryFrom<toml::Value> for Weights {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Weights, String> {
+        parse_value(&value)
+    }
+}
+
 fn parse_value<T: FromStr<Err = String>>(value: &toml::Value) -> Result<T, String> {
     value.as_str().map_or_else(|| value.to_string().parse(), str::parse)
 }

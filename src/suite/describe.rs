@@ -4,7 +4,6 @@ use super::keep_file::Kept;
 use super::name::{benchmark_name, include_regex};
 use super::pool::Pool;
 use super::selection::{self, Benchmark, Methods, Predicted, Rejected, Seconds, Selection, Tests, Unwatched};
-
 use super::{hand_written, package};
 use crate::classes::Index;
 use crate::select::Change;
@@ -23,11 +22,13 @@ pub fn selection(
     tests: &[Test],
     members: &[usize],
     changes: Vec<selection::Change>,
+    partial: bool,
 ) -> Selection {
     let benchmarks: Vec<_> = members.iter().map(|member| benchmark(workspace, index, pool, *member)).collect();
     // Both sides are scored at traced times. The better times of the shortlist would flatter the picks.
     let problem = pool.problem(&pool.candidates);
-    let (score, random) = (problem.score(members), problem.random_score(&pool.usable, members.len()));
+    let (score, random) =
+        (problem.score(members), (!partial).then(|| problem.random_score(&pool.usable, members.len())));
     let total = pool.screen.in_scope.iter().filter(|in_scope| **in_scope).count();
     let time = pool.run_time(members).rounded();
     let direct = pool.usable.iter().filter(|member| !matches!(pool.members[**member].1.call, Call::Engine(_))).count();
@@ -41,20 +42,21 @@ pub fn selection(
         format: selection::FORMAT,
         strategy: pool.goal.strategy,
         include: include_regex(benchmarks.iter().map(|benchmark| benchmark.name.as_str())),
+        partial,
         methods: Methods { total, reachable: problem.reachable, covered: score.covered as usize },
         tests: Tests { total: pool.usable.len() + pool.rejected.len(), usable: pool.usable.len(), direct },
         predicted: Predicted {
             detection: score.caught / total as f64,
-            random_detection: random.caught / total as f64,
-            random_covered: random.covered,
+            random_detection: random.map(|random| random.caught / total as f64),
+            random_covered: random.map(|random| random.covered),
         },
         jmh: pool.goal.schedule,
         seconds: Seconds {
             suite: time.short,
             suite_annotated: time.annotated,
-            everything: pool.run_time(&pool.usable).short.round(),
+            everything: (!partial).then(|| pool.run_time(&pool.usable).short.round()),
         },
-        hand_written: hand_written::report(index, pool, tests, members),
+        hand_written: hand_written::report(index, pool, tests, members).filter(|_| !partial),
         unwatched: unwatched(index, pool, members),
         changes,
         since: None,

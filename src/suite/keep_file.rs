@@ -1,7 +1,7 @@
 //! The file behind `--keep`. It is meant to be committed, so it holds no paths and no times.
 
 use super::selection::{Benchmark, FORMAT, case};
-use crate::trace::Test;
+use crate::trace::{Test, without_invocation};
 use crate::{fault, files};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -30,6 +30,11 @@ impl Kept {
     /// Its test, or for a hand-written benchmark its case.
     pub fn id(&self) -> String {
         if self.tests.is_empty() { case(&self.name, &self.params) } else { self.tests.join(", ") }
+    }
+
+    /// Whether it is an invocation or a case of this method.
+    pub fn is_of(&self, method: &str) -> bool {
+        without_invocation(&self.id()).replace(['#', '$'], ".") == method.replace(['#', '$'], ".")
     }
 
     pub fn names(&self, test: &Test) -> bool {

@@ -3,6 +3,7 @@
 use super::exercise::{Exerciser, Trial};
 use super::hand_written::{self, Listings};
 use super::package::Part;
+use super::ranking::Ranking;
 use super::screen::{Screen, rough_nanos};
 use super::selection::RunTime;
 use super::source::Source;
@@ -37,6 +38,8 @@ pub struct Pool<'a> {
     pub screen: &'a Screen<'a>,
     pub goal: Goal,
     pub listings: &'a Listings,
+    /// Only for a static strategy.
+    pub ranking: Option<&'a Ranking>,
     pub members: Vec<(&'a Test, &'a Profile)>,
     /// For each member, at its traced time.
     pub candidates: Vec<Candidate>,
@@ -59,7 +62,7 @@ impl<'a> Pool<'a> {
 
     pub fn empty(project: &'a Project, screen: &'a Screen<'a>, goal: Goal, trace: &'a Trace) -> Pool<'a> {
         let (members, candidates, usable, rejected) = Default::default();
-        Pool { project, screen, goal, listings: &trace.listings, members, candidates, usable, rejected }
+        Pool { project, screen, goal, listings: &trace.listings, ranking: None, members, candidates, usable, rejected }
     }
 
     pub fn admit(&mut self, test: &'a Test, profile: &'a Profile) {
@@ -72,7 +75,8 @@ impl<'a> Pool<'a> {
     fn candidate(&self, member: usize, calls: impl IntoIterator<Item = (u32, u64)>, nanos: u64) -> Candidate {
         let ((test, profile), time) = (self.members[member], self.run_time(&[member]));
         let candidate = Candidate::new(calls, nanos, if self.goal.annotated { time.annotated } else { time.short });
-        Candidate { nanos: nanos / profile.operations.max(1), preferred: test.hand_written, ..candidate }
+        let rank = self.ranking.map_or(0, |ranking| ranking.place(test));
+        Candidate { nanos: nanos / profile.operations.max(1), preferred: test.hand_written, rank, ..candidate }
     }
 
     /// At those of the methods in scope that are wanted.
@@ -131,6 +135,11 @@ impl<'a> Pool<'a> {
             let kept: Vec<_> = kept.iter().copied().filter(|member| self.usable.contains(member)).collect();
             let mut among: Vec<_> =
                 self.usable.iter().copied().filter(|member| !aim.calls[*member].is_empty()).collect();
+            if self.ranking.is_some() && !matches!(aim.limit, Limit::Cover(_)) {
+                // The invocations of one method all have its rank, and would crowd out the other methods.
+                let mut ranks: HashSet<_> = kept.iter().map(|member| traced[*member].rank).collect();
+                among.retain(|member| ranks.insert(traced[*member].rank));
+            }
             let reached: HashSet<_> =
                 among.iter().flat_map(|member| &aim.calls[*member]).map(|(method, _)| method).collect();
             let (Goal { strategy, seed, .. }, Aim { methods, limit, .. }) = (self.goal, aim);

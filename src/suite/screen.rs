@@ -2,12 +2,12 @@
 
 use crate::classes::Index;
 use crate::fault;
+use crate::features;
 use crate::pattern::Pattern;
-
 use crate::project::Project;
-use crate::settings::{Origin, ScreenSettings, TraceSettings};
+use crate::settings::{Origin, ScreenSettings, TraceSettings, is_in_package};
 use crate::trace::call::Call;
-use crate::trace::{self, Outcome, Profile, Reason, Rejection, Test, Trace};
+use crate::trace::{self, Outcome, Profile, Reason, Rejection, Test, Trace, without_invocation};
 use crate::workspace::Workspace;
 use anyhow::Result;
 use std::time::Duration;
@@ -20,7 +20,6 @@ pub struct Screen<'a> {
     max_test_time: Duration,
     /// For each method, whether it is to be watched.
     pub in_scope: Vec<bool>,
-    packages: Vec<String>,
     tests: Vec<Pattern>,
     excluded: Vec<Pattern>,
 }
@@ -28,12 +27,8 @@ pub struct Screen<'a> {
 impl<'a> Screen<'a> {
     pub fn new(index: &Index, select: &'a ScreenSettings, trace: &TraceSettings) -> Result<Screen<'a>> {
         let methods = &index.symbols[..index.methods];
-        let prefixes: Vec<_> =
-            select.package.iter().map(|package| format!("{}.", package.trim_end_matches(['.', '*']))).collect();
-        if let Some(empty) =
-            prefixes.iter().find(|prefix| !methods.iter().any(|method| method.name.starts_with(*prefix)))
-        {
-            let package = empty.trim_end_matches('.');
+        let is_empty = |package: &&str| !methods.iter().any(|method| is_in_package(&method.name, package));
+        if let Some(package) = select.packages().find(is_empty) {
             let known = methods.iter().filter_map(|method| Some(method.name.split('#').next()?.rsplit_once('.')?.0));
             let nearest = known.min_by_key(|known| strsim::levenshtein(known, package));
             return Err(fault::wrong_input(
@@ -46,7 +41,6 @@ impl<'a> Screen<'a> {
             select,
             max_test_time: trace.max_test_time(),
             in_scope: Vec::new(),
-            packages: prefixes,
             tests: patterns(&select.test)?,
             excluded: patterns(&select.exclude_test)?,
         };
@@ -55,7 +49,7 @@ impl<'a> Screen<'a> {
     }
 
     pub fn is_in_packages(&self, method: &str) -> bool {
-        self.packages.is_empty() || self.packages.iter().any(|prefix| method.starts_with(prefix))
+        self.select.has_package_of(method)
     }
 
     /// The trace of the wanted tests.
@@ -73,16 +67,26 @@ impl<'a> Screen<'a> {
 
     /// Whether some test of the class could be wanted.
     fn wants_class(&self, class: &str, hand_written: bool) -> bool {
-        (if hand_written { self.select.from != Some(Origin::Tests) } else { self.wants_tests() })
+        self.wants_kind(hand_written)
             && (self.tests.is_empty() || self.tests.iter().any(|pattern| pattern.reaches_into(class)))
             && !self.excluded.iter().any(|pattern| pattern.matches_all_of(class))
     }
 
-    pub fn wants_tests(&self) -> bool {
-        self.select.from != Some(Origin::Benchmarks)
+    pub fn wants_kind(&self, hand_written: bool) -> bool {
+        self.select.from != Some(if hand_written { Origin::Tests } else { Origin::Benchmarks })
     }
 
-    fn wants(&self, test: &str) -> bool {
+    pub fn wants_tests(&self) -> bool {
+        self.wants_kind(false)
+    }
+
+    /// Whether some invocation of the test method could be wanted.
+    pub fn may_want(&self, method: &str) -> bool {
+        let names_one = |text: &String| Pattern::new(without_invocation(text)).is_ok_and(|whole| whole.matches(method));
+        self.wants(method) || self.select.test.iter().filter(|text| text.ends_with(']')).any(names_one)
+    }
+
+    pub fn wants(&self, test: &str) -> bool {
         (self.tests.is_empty() || self.tests.iter().any(|pattern| pattern.matches(test)))
             && !self.excluded.iter().any(|pattern| pattern.matches(test))
     }
@@ -108,8 +112,8 @@ impl<'a> Screen<'a> {
         if test.hand_written {
             // Its author meant it to be a benchmark, threads and time and all.
             Ok(profile)
-        } else if !self.select.allow_noisy && (profile.threads || profile.waits) {
-            Err(Reason::Noisy.because(if profile.threads { "it uses other threads" } else { "it sleeps or waits" }))
+        } else if let Some(noise) = noise(test, profile).filter(|_| !self.select.allow_noisy) {
+            Err(Reason::Noisy.because(noise))
         } else if time > self.max_test_time {
             Err(Reason::TooSlow
                 .because(format!("it takes {time:.0?} when traced, and the limit is {:?}", self.max_test_time)))
@@ -123,6 +127,11 @@ impl<'a> Screen<'a> {
         let counts = profile.counts.iter().filter(|(method, ..)| self.in_scope.get(*method as usize) == Some(&true));
         counts.map(|(method, calls, _)| (*method, *calls))
     }
+}
+
+fn noise(test: &Test, profile: &Profile) -> Option<&'static str> {
+    let outside = test.usage.as_ref().and_then(features::leaves_the_jvm);
+    outside.or(profile.threads.then_some("it uses other threads")).or(profile.waits.then_some("it sleeps or waits"))
 }
 
 /// The time of all the profile's operations as a benchmark, going by the trace.

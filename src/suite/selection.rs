@@ -15,6 +15,9 @@ pub struct Selection {
     pub format: u32,
     pub strategy: Strategy,
     pub include: String,
+    /// Only the top-ranked tests were run, so `methods.reachable`, `tests` and `rejected` speak of those alone.
+    #[serde(default)]
+    pub partial: bool,
     pub methods: Methods,
     pub tests: Tests,
     pub predicted: Predicted,
@@ -69,8 +72,9 @@ pub struct Tests {
 #[derive(Serialize, Deserialize)]
 pub struct Predicted {
     pub detection: f64,
-    pub random_detection: f64,
-    pub random_covered: f64,
+    /// Unknown for a partial selection.
+    pub random_detection: Option<f64>,
+    pub random_covered: Option<f64>,
 }
 
 /// Estimated run times.
@@ -79,7 +83,8 @@ pub struct Seconds {
     pub suite: f64,
     /// With hand-written picks at their own settings.
     pub suite_annotated: f64,
-    pub everything: f64,
+    /// Unknown for a partial selection.
+    pub everything: Option<f64>,
 }
 
 #[derive(Serialize, Deserialize)]

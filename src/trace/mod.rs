@@ -7,7 +7,7 @@ mod store;
 mod tracer;
 mod unit;
 
-pub use record::{Listing, Outcome, Profile, Reason, Rejection};
+pub use record::{Covered, Listing, Outcome, Profile, Reason, Rejection, Usage};
 
 use crate::classes::{Index, Number, top_level};
 use crate::java::share_out;
@@ -18,6 +18,7 @@ use crate::workspace::Workspace;
 use crate::{fault, files};
 use anyhow::Result;
 use rayon::prelude::*;
+use record::TestTrace;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
@@ -31,6 +32,17 @@ pub struct Trace {
     pub tests: Vec<Test>,
     /// The hand-written benchmarks, by module and name.
     pub listings: BTreeMap<(usize, String), Listing>,
+    /// What ran outside any test, by module and top-level class.
+    pub fixtures: BTreeMap<(usize, String), Vec<Covered>>,
+}
+
+impl Trace {
+    pub fn add(&mut self, other: Trace) {
+        self.tests.extend(other.tests);
+        self.tests.sort_by(|a, b| a.key().cmp(&b.key()));
+        self.tests.dedup_by(|a, b| a.key() == b.key());
+        self.listings.extend(other.listings);
+    }
 }
 
 /// A test, or one case of a hand-written benchmark.
@@ -48,12 +60,34 @@ pub struct Test {
     pub checksum: u64,
     /// What it depends on, with its class's fixtures.
     pub reach: Vec<Number>,
+    pub usage: Option<Usage>,
+    /// In any of its runs.
+    pub covered: Vec<Covered>,
+}
+
+impl Test {
+    fn key(&self) -> (usize, &str, bool) {
+        (self.module, &self.id, self.hand_written)
+    }
+}
+
+/// The id of a test's method, with its parameter types.
+pub fn without_invocation(id: &str) -> &str {
+    let method = without_parameters(id);
+    let types = id[method.len()..].strip_prefix('(').and_then(|rest| rest.find(')'));
+    &id[..method.len() + types.map_or(0, |length| length + 2)]
+}
+
+/// `Class#method`.
+pub fn without_parameters(id: &str) -> &str {
+    id.split(['(', '[']).next().unwrap_or(id)
 }
 
 /// A unit's trace, and the tests that must be traced again: all of them if the list is empty.
 struct Work {
     unit: Unit,
-    file: PathBuf,
+    /// None for a part of a unit, which must not pass for all of it.
+    file: Option<PathBuf>,
     trace: Mutex<UnitTrace>,
     stale: Option<Vec<String>>,
 }
@@ -81,7 +115,7 @@ pub fn of(
             }
             _ => (UnitTrace::default(), Some(Vec::new())),
         };
-        Work { unit, file, trace: Mutex::new(trace), stale }
+        Work { unit, file: Some(file), trace: Mutex::new(trace), stale }
     };
     let work: Vec<_> = units.into_par_iter().map(load).collect();
     refresh(workspace, project, index, settings, &work)?;
@@ -109,13 +143,33 @@ pub fn of_these(
         let mut trace = UnitTrace::load(&file, &unit, index).map(|(trace, _)| trace).unwrap_or_default();
         trace.tests.retain(|test| !test.unique_id.is_empty());
         due.retain(|id| trace.tests.iter().all(|test| test.unique_id != *id));
-        Some(Work { unit, file, trace: Mutex::new(trace), stale: Some(due).filter(|due| !due.is_empty()) })
+        Some(Work { unit, file: Some(file), trace: Mutex::new(trace), stale: Some(due).filter(|due| !due.is_empty()) })
     };
     let work: Vec<_> = unit::list(project, index, settings)?.into_par_iter().filter_map(load).collect();
     refresh(workspace, project, index, settings, &work)?;
     let key = |test: &Test| (test.module, test.hand_written, test.id.clone());
     let mut found: BTreeMap<_, _> = flatten(work).tests.into_iter().map(|test| (key(&test), test)).collect();
     Ok(tests.iter().map(|test| found.remove(&key(test))).collect())
+}
+
+/// Of these test methods alone, each with its module and whether it is a hand-written benchmark. Nothing is stored.
+pub fn of_methods(
+    workspace: &Workspace,
+    project: &Project,
+    index: &Index,
+    settings: &TraceSettings,
+    methods: &[(usize, bool, &str)],
+) -> Result<Trace> {
+    let narrow = |mut unit: Unit| {
+        let kind = (unit.module, unit.hand_written, unit.name.as_str());
+        let inside =
+            methods.iter().filter(|(module, hand_written, id)| (*module, *hand_written, top_level(id)) == kind);
+        unit.methods = inside.map(|(.., id)| without_parameters(id).to_owned()).collect();
+        (!unit.methods.is_empty()).then(|| Work { unit, file: None, trace: Mutex::default(), stale: Some(Vec::new()) })
+    };
+    let work: Vec<_> = unit::list(project, index, settings)?.into_iter().filter_map(narrow).collect();
+    refresh(workspace, project, index, settings, &work)?;
+    Ok(flatten(work))
 }
 
 fn open_folder(workspace: &Workspace, settings: &TraceSettings) -> Result<PathBuf> {
@@ -143,10 +197,15 @@ fn refresh(
         return Ok(());
     }
     let whole = |hand_written| {
-        due.iter().filter(|(work, only)| only.is_empty() && work.unit.hand_written == hand_written).count()
+        let is_whole = |unit: &Unit| unit.methods.is_empty() && unit.hand_written == hand_written;
+        due.iter().filter(|(work, only)| only.is_empty() && is_whole(&work.unit)).count()
     };
-    let single = due.iter().map(|(_, only)| only.len()).sum();
-    let parts = [(whole(false), "test class"), (whole(true), "benchmark class"), (single, "affected test")];
+    let parts = [
+        (whole(false), "test class"),
+        (whole(true), "benchmark class"),
+        (due.iter().map(|(_, only)| only.len()).sum(), "affected test"),
+        (due.iter().map(|(work, _)| work.unit.methods.len()).sum(), "top-ranked test"),
+    ];
     let parts: Vec<_> =
         parts.into_iter().filter(|(count, _)| *count > 0).map(|(count, noun)| counted(count, noun)).collect();
     let progress = Progress::new(&format!("Tracing {}", parts.join(" and ")), due.len());
@@ -170,13 +229,14 @@ fn refresh(
         let mut trace = work.trace.lock().expect("one thread has each unit");
         tracers[last].trace(jvm, &work.unit, only, &mut trace, &progress)?;
         progress.step();
-        trace.save(&work.file, &work.unit, index)
+        trace.seal(&work.unit, index);
+        work.file.iter().try_for_each(|file| trace.save(file, &work.unit, index))
     })?;
     Ok(())
 }
 
 fn flatten(work: Vec<Work>) -> Trace {
-    let (mut tests, mut listings) = (BTreeMap::new(), BTreeMap::new());
+    let (mut tests, mut listings, mut fixtures) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::<_, Vec<_>>::new());
     for Work { unit: Unit { module, hand_written, name, .. }, trace, .. } in work {
         let trace = trace.into_inner().expect("no thread is left");
         listings.extend(trace.listings.into_iter().map(|listing| ((module, listing.name.clone()), listing)));
@@ -187,14 +247,28 @@ fn flatten(work: Vec<Work>) -> Trace {
             if own || !tests.contains_key(&key) {
                 let checksum = files::checksum((trace.checksum, test.checksum, &test.unique_id));
                 let reach = test.reach.iter().flat_map(|own| own.all().chain(trace.fixtures.all())).collect();
-                let (id, unique_id, outcome) = (test.id, test.unique_id, test.outcome);
+                let TestTrace { id, unique_id, outcome, usage, .. } = test;
+                let covered = test.reach.map(|own| own.covered).unwrap_or_default();
                 let (unit, fixture_nanos) = (name.clone(), trace.fixture_nanos);
                 tests.insert(
                     key,
-                    Test { module, hand_written, unit, id, unique_id, outcome, fixture_nanos, checksum, reach },
+                    Test {
+                        module,
+                        hand_written,
+                        unit,
+                        id,
+                        unique_id,
+                        outcome,
+                        fixture_nanos,
+                        checksum,
+                        reach,
+                        usage,
+                        covered,
+                    },
                 );
             }
         }
+        fixtures.entry((module, name)).or_default().extend(trace.fixtures.covered);
     }
-    Trace { tests: tests.into_values().collect(), listings }
+    Trace { tests: tests.into_values().collect(), listings, fixtures }
 }

@@ -3,6 +3,7 @@
 use super::call::Call;
 use crate::classes::{Index, Number};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
 #[derive(Serialize, Deserialize)]
 pub struct TestTrace {
@@ -10,6 +11,9 @@ pub struct TestTrace {
     pub unique_id: String,
     pub id: String,
     pub outcome: Outcome,
+    /// None if it did not run to its end.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
     /// None if it took the JVM down without a word.
     pub reach: Option<Reach>,
     /// Of its reach, when it was traced.
@@ -27,6 +31,20 @@ pub enum Outcome {
 impl Outcome {
     pub fn profile(&self) -> Option<&Profile> {
         if let Outcome::Passed(profile) = self { Some(profile) } else { None }
+    }
+}
+
+/// Of one run: a steady one if the test passes, and otherwise its first.
+#[derive(Serialize, Deserialize)]
+pub struct Usage {
+    pub nanos: u64,
+    /// Those above 0.
+    pub features: BTreeMap<String, u64>,
+}
+
+impl Usage {
+    pub fn count(&self, feature: &str) -> u64 {
+        self.features.get(feature).copied().unwrap_or(0)
     }
 }
 
@@ -99,7 +117,15 @@ pub struct Reach {
     pub touched: Vec<Number>,
     /// What built the static state of the touched classes, perhaps under another test.
     pub relied_on: Vec<Number>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covered: Vec<Covered>,
 }
+
+/// A method, the start and end of each stretch of its instructions that ran, and the branches that were taken.
+///
+/// A conditional jump has two branches, going on and then jumping. A switch has one for each target, the default first.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Covered(pub Number, pub Vec<u32>, pub Vec<u32>);
 
 impl Reach {
     pub fn all(&self) -> impl Iterator<Item = Number> {
@@ -107,16 +133,21 @@ impl Reach {
     }
 
     pub fn numbers_mut(&mut self) -> impl Iterator<Item = &mut Number> {
-        self.touched.iter_mut().chain(&mut self.relied_on)
+        let covered = self.covered.iter_mut().map(|Covered(method, ..)| method);
+        self.touched.iter_mut().chain(&mut self.relied_on).chain(covered)
     }
 
     pub fn add(&mut self, other: Reach) {
-        for (own, more) in [(&mut self.touched, other.touched), (&mut self.relied_on, other.relied_on)] {
-            own.extend(more);
-            own.sort_unstable();
-            own.dedup();
-        }
+        unite(&mut self.touched, other.touched);
+        unite(&mut self.relied_on, other.relied_on);
+        unite(&mut self.covered, other.covered);
     }
+}
+
+fn unite<T: Ord>(own: &mut Vec<T>, more: Vec<T>) {
+    own.extend(more);
+    own.sort_unstable();
+    own.dedup();
 }
 
 impl TestTrace {
@@ -126,6 +157,7 @@ impl TestTrace {
             unique_id: String::new(),
             id: class.to_owned(),
             outcome: Outcome::Rejected(rejection),
+            usage: None,
             reach: None,
             checksum: 0,
         }

@@ -52,12 +52,16 @@ impl UnitTrace {
         Some((trace, stale))
     }
 
-    pub fn save(&mut self, file: &Path, unit: &Unit, index: &Index) -> Result<()> {
+    /// Notes what the trace holds for.
+    pub fn seal(&mut self, unit: &Unit, index: &Index) {
         self.tests.sort_by(|a, b| a.id.cmp(&b.id));
         self.checksum = self.current_checksum(unit, index);
         for test in &mut self.tests {
             test.checksum = test.current_checksum(index);
         }
+    }
+
+    pub fn save(&mut self, file: &Path, unit: &Unit, index: &Index) -> Result<()> {
         let (mut used, mut places) = (Vec::new(), HashMap::new());
         for number in self.numbers_mut() {
             *number = *places.entry(*number).or_insert_with(|| {

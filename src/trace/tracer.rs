@@ -11,7 +11,7 @@ use crate::progress::Progress;
 use crate::project::Module;
 use crate::settings::TraceSettings;
 use crate::workspace::Workspace;
-use crate::{files, process};
+use crate::{features, files, process};
 use anyhow::Result;
 use serde::Deserialize;
 use std::path::PathBuf;
@@ -138,6 +138,7 @@ impl<'a> Tracer<'a> {
             format!("-Djmhmin.methods={}", index.methods),
             format!("-Djmhmin.firstTestClass={}", index.first_test_class),
         ]);
+        arguments.extend(features::own::jvm_arguments(&settings.feature, scratch.path())?);
         Ok(Tracer { workspace, module, settings, arguments, launcher, harness, _scratch: scratch })
     }
 
@@ -154,6 +155,7 @@ impl<'a> Tracer<'a> {
             .with_all("class", &unit.selected)
             .with_all("without", &unit.without)
             .with_all("only", only)
+            .with_all("method", &unit.methods)
             .with_all("tag", &self.module.filter.include_tags)
             .with_all("not_tag", &self.module.filter.exclude_tags)
             .with("cap", self.settings.max_invocations())
@@ -190,6 +192,7 @@ impl<'a> Tracer<'a> {
                         unique_id,
                         id,
                         outcome: Outcome::Rejected(rejection),
+                        usage: None,
                         reach,
                         checksum: 0,
                     });

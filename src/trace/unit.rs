@@ -20,6 +20,8 @@ pub struct Unit {
     pub selected: Vec<String>,
     /// Each `Class#method` that the build filters out.
     pub without: Vec<String>,
+    /// Each `Class#method` to trace, if not all are wanted.
+    pub methods: Vec<String>,
     /// Changes with the unit's code, with what that refers to, and with the JVM around it.
     pub checksum: u64,
 }
@@ -57,7 +59,16 @@ pub fn list(project: &Project, index: &Index, settings: &TraceSettings) -> Resul
                     let code = index.checksum(index.referred_to(number, &members));
                     let checksum = files::checksum((surroundings, code, &selected, &without));
                     let (name, members, without) = (name.to_owned(), members.clone(), without.clone());
-                    found.push(Unit { module: number, hand_written, name, members, selected, without, checksum });
+                    found.push(Unit {
+                        module: number,
+                        hand_written,
+                        name,
+                        members,
+                        selected,
+                        without,
+                        methods: Vec::new(),
+                        checksum,
+                    });
                 }
             }
         }

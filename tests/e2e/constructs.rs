@@ -12,7 +12,7 @@ fn through_engine(selection: &Value) -> BTreeSet<&str> {
 fn jupiter(version: &str) -> Fixture {
     let fixture = Fixture::new("jupiter");
     fixture.edit("pom.xml", "5.13.4", version);
-    let selection = fixture.json(EVERYTHING);
+    let selection = fixture.json(&format!("{EVERYTHING} --allow-noisy"));
     assert_eq!(selection["rejected"], serde_json::json!([]));
     let engine = BTreeSet::from([
         "HomelessTest#adds",

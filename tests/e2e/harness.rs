@@ -188,6 +188,10 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 
+pub fn by_id(rows: &Value) -> BTreeMap<&str, &Value> {
+    list(rows).iter().map(|row| (text(&row["id"]), row)).collect()
+}
+
 pub fn picked(selection: &Value) -> BTreeSet<&str> {
     list(&selection["benchmarks"]).iter().map(|benchmark| text(&benchmark["tests"][0])).collect()
 }

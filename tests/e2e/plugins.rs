@@ -69,6 +69,7 @@ fn the_maven_page_works_on_one_module() {
     build(&fixture, lines[0]).ok().says("Next: mvn jmhmin:run").never_says("Building with Maven");
     build(&fixture, &lines[1].replace("count=2", "count=1")).ok().says("Wrote 1 result ");
     build(&fixture, lines[2]).ok().says("jmhmin.allowNoisy");
+    build(&fixture, lines[3]).ok().says("  p.OldTest#testAdds").says("Wrote the features");
 
     build(&fixture, "mvn jmhmin:select -Djmhmin.skip -Djmhmin.executable=absent").ok().says("Skipped");
     build(&fixture, "mvn jmhmin:select -Djmhmin.executable=./absent")
@@ -125,6 +126,7 @@ fn an_external_parent_and_lombok_on_the_processor_path_do_no_harm() {
     add_to_maven(&fixture, &snippets("maven.md")[2]);
     build(&fixture, "mvn process-test-classes").ok();
     assert!(list(&selection(&fixture, "target")["benchmarks"][0]["covers"]).contains(&"p.Calc#getZero()I".into()));
+    assert_eq!(list(&fixture.json("metrics --test OldTest")["tests"]).len(), 1);
 }
 
 #[test]
@@ -139,7 +141,9 @@ fn the_gradle_page_works_on_one_groovy_project_with_a_jmh_source_set() {
     build(&fixture, lines[0]).ok().says("Reusing configuration cache").says("Tracing 1 affected test");
     build(&fixture, lines[1]).ok();
     assert_eq!(selection(&fixture, "build")["strategy"], "coverage");
+    assert!(fixture.read("build/jmhmin/features.csv").contains("p.CalcTest#negates"));
 
+    build(&fixture, lines[3]).ok().says("  p.CalcTest#negates");
     build(&fixture, lines[2]).ok().says("Wrote 2 results");
     let sabotaged = "gradle jmhRun -Pjmhmin.count=2 --quick --jmh-options='-wi 0 -i 1 -jvmArgsAppend -Dsabotage=1'";
     for _ in 0..2 {

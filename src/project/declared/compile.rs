@@ -15,22 +15,8 @@ pub struct Compiler<'a> {
 
 impl Compiler<'_> {
     /// Fills in the module's class folders, unless it names its own.
-    pub fn main_and_tests(
-        &self,
-        module: &mut Module,
-        built: Option<[PathBuf; 2]>,
-        libraries: &[PathBuf],
-    ) -> Result<()> {
+    pub fn main_and_tests(&self, module: &mut Module, libraries: &[PathBuf]) -> Result<()> {
         let sources = [&module.sources, &module.test_sources].map(|folders| java_files(folders));
-        let fresh = |built: &[PathBuf; 2]| {
-            built
-                .iter()
-                .zip(&sources)
-                .all(|(classes, sources)| files::last_change([classes]) >= files::last_change(sources))
-        };
-        if let Some([main, test]) = built.filter(fresh) {
-            (module.classes, module.test_classes) = (vec![main], vec![test]);
-        }
         if module.classes.is_empty() {
             module.classes = vec![self.compile(module, "main", &sources[0], libraries)?];
         }
@@ -84,6 +70,12 @@ impl Compiler<'_> {
             format!("{remedy} The whole output is in {}.", log.display()),
         ))
     }
+}
+
+/// Whether these main and test classes are no older than their sources.
+pub fn is_up_to_date(built: &[PathBuf; 2], module: &Module) -> bool {
+    let mut pairs = built.iter().zip([&module.sources, &module.test_sources]);
+    pairs.all(|(classes, sources)| files::last_change([classes]) >= files::last_change(java_files(sources)))
 }
 
 /// Tests run on the class path, where a module descriptor would only be in the way.

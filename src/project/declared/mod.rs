@@ -68,12 +68,7 @@ struct Draft {
 
 pub fn describe(workspace: &Workspace) -> Result<Project> {
     let mut repository = Repository::new(workspace)?;
-    let mut project = Project { format: 1, ..Default::default() };
-    let drafts = match workspace.tool {
-        Some(BuildTool::Maven) => reactor::read(workspace, &mut repository, &mut project)?,
-        Some(BuildTool::Gradle) => gradle_script::read(workspace, &mut project)?,
-        None => spelled_out(workspace, &mut project)?,
-    };
+    let (mut project, drafts) = read(workspace, &mut repository)?;
     for draft in in_build_order(drafts)? {
         let module = module(workspace, &mut repository, &mut project, draft)?;
         project.modules.push(module);
@@ -81,6 +76,32 @@ pub fn describe(workspace: &Workspace) -> Result<Project> {
     project.gaps.sort();
     project.gaps.dedup();
     Ok(project)
+}
+
+/// The modules' folders and filters. Nothing is compiled, so only a module that is up to date has classes.
+pub fn outline(workspace: &Workspace) -> Result<Project> {
+    let (mut project, drafts) = read(workspace, &mut Repository::new(workspace)?)?;
+    for draft in &drafts {
+        let mut module = draft.module(workspace);
+        module.build_folder = match workspace.tool {
+            Some(BuildTool::Maven) => module.folder.join("target"),
+            Some(BuildTool::Gradle) => module.folder.join("build"),
+            None => module.build_folder,
+        };
+        surefire::apply(&mut module)?;
+        project.modules.push(module);
+    }
+    Ok(Project { root: workspace.root.clone(), ..project })
+}
+
+fn read(workspace: &Workspace, repository: &mut Repository) -> Result<(Project, Vec<Draft>)> {
+    let mut project = Project { format: 1, ..Default::default() };
+    let drafts = match workspace.tool {
+        Some(BuildTool::Maven) => reactor::read(workspace, repository, &mut project)?,
+        Some(BuildTool::Gradle) => gradle_script::read(workspace, &mut project)?,
+        None => spelled_out(workspace, &mut project)?,
+    };
+    Ok((project, drafts))
 }
 
 fn spelled_out(workspace: &Workspace, project: &mut Project) -> Result<Vec<Draft>> {
@@ -141,52 +162,70 @@ fn in_build_order(mut drafts: Vec<Draft>) -> Result<Vec<Draft>> {
     Ok(ordered)
 }
 
-fn module(workspace: &Workspace, repository: &mut Repository, project: &mut Project, draft: Draft) -> Result<Module> {
-    let Draft { declared, needs, built, surefire } = draft;
-    let (name, folder) = (declared.name.unwrap_or_default(), declared.folder);
-    let inside = |paths: Vec<PathBuf>| {
-        paths.iter().map(|path| folder.join(path).components().collect()).collect::<Vec<PathBuf>>()
-    };
-    let or_usual = |paths: Option<Vec<PathBuf>>, usual: &str| inside(paths.unwrap_or_else(|| vec![usual.into()]));
-    let resources =
-        [or_usual(declared.resources, "src/main/resources"), or_usual(declared.test_resources, "src/test/resources")];
+impl Draft {
+    /// Without its JDK and class path.
+    fn module(&self, workspace: &Workspace) -> Module {
+        let declared = self.declared.clone();
+        let mut jvm_args = declared.jvm_args;
+        if self.surefire.is_empty() {
+            jvm_args.insert(0, "-ea".into());
+        }
+        jvm_args.extend(declared.properties.iter().map(|(key, value)| format!("-D{key}={value}")));
+        let patterns = surefire::patterns(&declared.includes, &declared.excludes);
+        let mut module = Module {
+            build_folder: workspace.out.clone(),
+            sources: self.or_usual(&declared.sources, "src/main/java"),
+            test_sources: self.or_usual(&declared.test_sources, "src/test/java"),
+            benchmark_sources: self.or_usual(&declared.benchmark_sources, "src/jmh/java"),
+            resources: self.resources().concat(),
+            classes: self.inside(&declared.classes),
+            test_classes: self.inside(&declared.test_classes),
+            encoding: declared.encoding,
+            release: declared.release.map(|release| release.as_str().map_or_else(|| release.to_string(), String::from)),
+            working_folder: declared.working_folder,
+            jvm_args,
+            environment: declared.environment,
+            filter: TestFilter { include_tags: declared.include_tags, exclude_tags: declared.exclude_tags, ..patterns },
+            surefire: self.surefire.clone(),
+            name: declared.name.unwrap_or_default(),
+            folder: declared.folder,
+            ..Default::default()
+        };
+        if let Some([main, test]) = self.built.clone().filter(|built| compile::is_up_to_date(built, &module)) {
+            (module.classes, module.test_classes) = (vec![main], vec![test]);
+        }
+        module
+    }
 
-    let mut libraries = jars::matching(&folder, &declared.classpath)?;
-    libraries.extend(jars::dependencies(workspace, repository, &needs, &mut project.gaps)?);
+    /// Of the main code, and of the tests.
+    fn resources(&self) -> [Vec<PathBuf>; 2] {
+        let Declared { resources, test_resources, .. } = &self.declared;
+        [self.or_usual(resources, "src/main/resources"), self.or_usual(test_resources, "src/test/resources")]
+    }
+
+    fn or_usual(&self, paths: &Option<Vec<PathBuf>>, usual: &str) -> Vec<PathBuf> {
+        self.inside(paths.as_deref().unwrap_or(&[usual.into()]))
+    }
+
+    fn inside(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        paths.iter().map(|path| self.declared.folder.join(path).components().collect()).collect()
+    }
+}
+
+fn module(workspace: &Workspace, repository: &mut Repository, project: &mut Project, draft: Draft) -> Result<Module> {
+    let (declared, mut module) = (&draft.declared, draft.module(workspace));
+    let mut libraries = jars::matching(&module.folder, &declared.classpath)?;
+    libraries.extend(jars::dependencies(workspace, repository, &draft.needs, &mut project.gaps)?);
     for other in project.modules.iter().filter(|other| declared.depends_on.contains(&other.name)) {
         // From its main classes on, which leaves out its tests.
         let shared = other.classpath.iter().skip_while(|entry| !other.classes.contains(entry));
         libraries.extend(shared.filter(|entry| !libraries.contains(entry)).cloned().collect::<Vec<_>>());
     }
-    let mut jvm_args = declared.jvm_args;
-    if surefire.is_empty() {
-        jvm_args.insert(0, "-ea".into());
-    }
-    jvm_args.extend(declared.properties.iter().map(|(key, value)| format!("-D{key}={value}")));
-    let patterns = surefire::patterns(&declared.includes, &declared.excludes);
-    let mut module = Module {
-        build_folder: workspace.out.clone(),
-        sources: or_usual(declared.sources, "src/main/java"),
-        test_sources: or_usual(declared.test_sources, "src/test/java"),
-        benchmark_sources: or_usual(declared.benchmark_sources, "src/jmh/java"),
-        resources: resources.concat(),
-        classes: inside(declared.classes),
-        test_classes: inside(declared.test_classes),
-        jdk: Jdk::find(declared.jdk.map(|jdk| folder.join(jdk)).as_deref().or(workspace.build.jdk.as_deref()))?,
-        encoding: declared.encoding,
-        release: declared.release.map(|release| release.as_str().map_or_else(|| release.to_string(), String::from)),
-        working_folder: declared.working_folder,
-        jvm_args,
-        environment: declared.environment,
-        filter: TestFilter { include_tags: declared.include_tags, exclude_tags: declared.exclude_tags, ..patterns },
-        surefire,
-        name,
-        folder,
-        ..Default::default()
-    };
+    let jdk = declared.jdk.as_ref().map(|jdk| module.folder.join(jdk));
+    module.jdk = Jdk::find(jdk.as_deref().or(workspace.build.jdk.as_deref()))?;
     let compiler = Compiler { workspace, arguments: &declared.compiler_args, gaps: &project.gaps };
-    compiler.main_and_tests(&mut module, built, &libraries)?;
-    let [main_resources, test_resources] = resources;
+    compiler.main_and_tests(&mut module, &libraries)?;
+    let [main_resources, test_resources] = draft.resources();
     module.classpath =
         [&module.test_classes[..], &test_resources, &module.classes, &main_resources, &libraries].concat();
     module.tools = match &workspace.build.jars {

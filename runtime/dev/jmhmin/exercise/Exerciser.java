@@ -1,5 +1,6 @@
 package dev.jmhmin.exercise;
 
+import dev.jmhmin.support.Console;
 import dev.jmhmin.worker.Channel;
 import dev.jmhmin.worker.Failures;
 import dev.jmhmin.worker.JvmDefaults;
@@ -32,7 +33,7 @@ public final class Exerciser {
   public static void main(String[] args) {
     Channel channel = new Channel();
     Watchdog watchdog = new Watchdog((reason, detail) -> channel.send("failed", "detail", detail));
-    JvmDefaults defaults = new JvmDefaults();
+    JvmDefaults defaults = new JvmDefaults(Console::discard);
     channel.send("ready");
     while (true) {
       Channel.Request request = channel.next();

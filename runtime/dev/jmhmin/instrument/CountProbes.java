@@ -7,10 +7,8 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
-import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
-import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
@@ -39,19 +37,13 @@ final class CountProbes {
       boolean ends =
           node instanceof JumpInsnNode || targets.contains(node) || node.getNext() == null;
       if (ends && size > 0) {
-        InsnList probe = Probe.call("Recorder", "block", number, size);
-        if (first.getOpcode() == Opcodes.NEW) {
-          // Stack frames name a new object by the label that stands right before this instruction.
-          method.instructions.insert(first, probe);
-        } else {
-          method.instructions.insertBefore(first, probe);
-        }
+        Probe.atStart(method, first, Probe.call("Recorder", "block", number, size));
         size = 0;
       }
     }
   }
 
-  /** Notes sleeps, and reads of another class's static state, which call none of its methods. */
+  /** Notes reads of another class's static state, which call none of its methods. */
   static void uses(ClassNode owner, MethodNode method, Symbols symbols) {
     for (AbstractInsnNode node : method.instructions.toArray()) {
       if (node.getOpcode() == Opcodes.GETSTATIC) {
@@ -60,19 +52,11 @@ final class CountProbes {
         if (type != null && !holder.equals(owner.name)) {
           method.instructions.insertBefore(node, Probe.call("Recorder", "touch", type));
         }
-      } else if (node instanceof MethodInsnNode && isSleep((MethodInsnNode) node)) {
-        method.instructions.insertBefore(node, Probe.call("Threads", "sleeps"));
       }
     }
   }
 
-  private static boolean isSleep(MethodInsnNode call) {
-    return call.name.equals("sleep")
-        && (call.owner.equals("java/lang/Thread")
-            || call.owner.equals("java/util/concurrent/TimeUnit"));
-  }
-
-  private static Set<AbstractInsnNode> jumpTargets(MethodNode method) {
+  static Set<AbstractInsnNode> jumpTargets(MethodNode method) {
     Set<AbstractInsnNode> targets = new HashSet<>();
     for (TryCatchBlockNode block : method.tryCatchBlocks) {
       targets.add(block.handler);

@@ -1,5 +1,6 @@
 package dev.jmhmin.instrument;
 
+import dev.jmhmin.recorder.Features;
 import dev.jmhmin.recorder.Recorder;
 import dev.jmhmin.worker.Symbols;
 import java.io.IOException;
@@ -7,16 +8,19 @@ import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
-import java.util.HashSet;
-import java.util.Set;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassWriter;
+import java.util.HashMap;
+import java.util.Map;
 import org.objectweb.asm.MethodTooLargeException;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** Puts probes into the project's classes as they load. No probe adds a member or a branch. */
+/** Puts probes into classes as they load. No probe adds a member or a branch. */
 public final class Instrumenter implements ClassFileTransformer {
+  private static final String[] NO_LIBRARIES = {
+    "org/junit/", "junit/", "org/openjdk/jmh/", "dev/jmhmin/", "jdk/", "sun/"
+  };
+
   private final Symbols symbols;
 
   private Instrumenter(Symbols symbols) {
@@ -26,23 +30,27 @@ public final class Instrumenter implements ClassFileTransformer {
   public static void install(Instrumentation instrumentation)
       throws IOException, UnmodifiableClassException {
     JdkProbes.install(instrumentation);
+    OwnFeatureProbes.install(instrumentation);
     instrumentation.addTransformer(new Instrumenter(new Symbols()));
   }
 
   @Override
   public byte[] transform(
       ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-    Integer type = name == null || loader == null ? null : symbols.number(name.replace('/', '.'));
-    if (type == null) {
+    if (name == null || loader == null || loader == getClass().getClassLoader()) {
       return null;
     }
+    Integer type = symbols.number(name.replace('/', '.'));
+    if (type == null) {
+      return Features.ON ? instrumentLibrary(name, bytes) : null;
+    }
     try {
-      Set<String> tooLarge = new HashSet<>();
+      Map<String, Integer> overflows = new HashMap<>();
       while (true) {
         try {
-          return instrument(bytes, type, tooLarge);
+          return instrument(bytes, type, overflows);
         } catch (MethodTooLargeException e) {
-          if (!tooLarge.add(e.getMethodName() + e.getDescriptor())) {
+          if (overflows.merge(e.getMethodName() + e.getDescriptor(), 1, Integer::sum) > 2) {
             throw e;
           }
         }
@@ -53,20 +61,26 @@ public final class Instrumenter implements ClassFileTransformer {
     }
   }
 
-  private byte[] instrument(byte[] bytes, int type, Set<String> tooLarge) {
-    ClassNode node = new ClassNode();
-    new ClassReader(bytes).accept(node, 0);
+  /** A method that has grown too large loses its coverage first, and then its instructions. */
+  private byte[] instrument(byte[] bytes, int type, Map<String, Integer> overflows) {
+    ClassNode node = Probe.read(bytes);
     for (MethodNode method : node.methods) {
       if (method.instructions.size() == 0) {
         continue;
       }
       String signature = method.name + method.desc;
       Integer number = symbols.number(node.name.replace('/', '.') + "#" + signature);
-      if (!tooLarge.contains(signature)) {
-        if (number != null) {
-          CountProbes.blocks(method, number);
-        }
+      int overflowed = overflows.getOrDefault(signature, 0);
+      AbstractInsnNode[] original = method.instructions.toArray();
+      if (number != null && overflowed < 2) {
+        CountProbes.blocks(method, number);
+      }
+      if (number != null && overflowed < 1 && Features.ON) {
+        CoverageProbes.insert(method, original, number);
+      }
+      if (overflowed < 2) {
         CountProbes.uses(node, method, symbols);
+        WaitProbes.insert(node, method);
       }
       CountProbes.entry(method, number, type);
       if (method.name.equals("<clinit>")) {
@@ -75,8 +89,26 @@ public final class Instrumenter implements ClassFileTransformer {
         SpanProbes.testCode(node, method);
       }
     }
-    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-    node.accept(writer);
-    return writer.toByteArray();
+    return Probe.write(node);
+  }
+
+  private static byte[] instrumentLibrary(String name, byte[] bytes) {
+    for (String prefix : NO_LIBRARIES) {
+      if (name.startsWith(prefix)) {
+        return null;
+      }
+    }
+    try {
+      ClassNode node = Probe.read(bytes);
+      boolean changed = false;
+      for (MethodNode method : node.methods) {
+        changed |= WaitProbes.insert(node, method);
+      }
+      return changed ? Probe.write(node) : null;
+    } catch (RuntimeException e) {
+      Recorder.PROBLEMS.add(
+          "locks and sleeps go unnoticed in " + name.replace('/', '.') + ": " + e);
+      return null;
+    }
   }
 }

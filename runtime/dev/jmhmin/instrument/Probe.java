@@ -1,13 +1,51 @@
 package dev.jmhmin.instrument;
 
+import dev.jmhmin.recorder.Feature;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** Bytecode that calls the recorder. */
 final class Probe {
+  static final String OBJECT = "Ljava/lang/Object;";
+
   private Probe() {}
+
+  static ClassNode read(byte[] bytes) {
+    ClassNode node = new ClassNode();
+    new ClassReader(bytes).accept(node, 0);
+    return node;
+  }
+
+  static byte[] write(ClassNode node) {
+    ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    node.accept(writer);
+    return writer.toByteArray();
+  }
+
+  static boolean isReturn(AbstractInsnNode node) {
+    return node.getOpcode() >= Opcodes.IRETURN && node.getOpcode() <= Opcodes.RETURN;
+  }
+
+  /** Puts a probe where the code that starts with this instruction always passes it. */
+  static void atStart(MethodNode method, AbstractInsnNode first, InsnList probe) {
+    if (first.getOpcode() == Opcodes.NEW) {
+      // Stack frames name a new object by the label that stands right before this instruction.
+      method.instructions.insert(first, probe);
+    } else {
+      method.instructions.insertBefore(first, probe);
+    }
+  }
+
+  static InsnList feature(String method, Feature feature) {
+    return call("Features", method, feature.ordinal());
+  }
 
   /** Passes constants, each an int or a String, to a static method. */
   static InsnList call(String recorderClass, String method, Object... constants) {

@@ -59,7 +59,7 @@ final class SpanProbes {
       ClassNode owner, MethodNode method, InsnList enter, Supplier<InsnList> exit) {
     InsnList code = method.instructions;
     for (AbstractInsnNode node : code.toArray()) {
-      if (node.getOpcode() >= Opcodes.IRETURN && node.getOpcode() <= Opcodes.RETURN) {
+      if (Probe.isReturn(node)) {
         code.insertBefore(node, exit.get());
       }
     }

@@ -75,11 +75,14 @@ public final class BenchmarkTracer {
 
   private void trace(String method, Listing listing) {
     jvm.channel.send("listed", "listing", listing.describe());
+    if (!request.all("method").isEmpty() && !request.all("method").contains(method)) {
+      return;
+    }
     long cap = request.number("max_cases");
     List<Map<String, String>> combinations = listing.combinations(cap);
     if (listing.cases().doubleValue() > cap && isWanted(method)) {
       String detail = "only " + cap + " of its " + listing.cases() + " cases are candidates";
-      send(method, Findings.rejected("over-cap", detail), new BitSet());
+      send(method, Findings.rejected("over-cap", detail), null, new BitSet());
     }
     for (Map<String, String> params : combinations) {
       String values = params.toString();
@@ -98,7 +101,7 @@ public final class BenchmarkTracer {
       jvm.running = null;
       touched.or(Session.endTest().touched);
       jvm.defaults.restore();
-      send(id, outcome, touched);
+      send(id, outcome, last == null ? null : Findings.usage(last, last.operationNanos()), touched);
       jvm.report(null, null);
     }
   }
@@ -152,8 +155,9 @@ public final class BenchmarkTracer {
     return null;
   }
 
-  private void send(String uniqueId, Object outcome, BitSet touched) {
+  private void send(String uniqueId, Object outcome, Object usage, BitSet touched) {
     request.all("done").add(uniqueId);
-    jvm.channel.send("test", "trace", jvm.findings.trace(uniqueId, uniqueId, outcome, touched));
+    jvm.channel.send(
+        "test", "trace", jvm.findings.trace(uniqueId, uniqueId, outcome, usage, touched));
   }
 }

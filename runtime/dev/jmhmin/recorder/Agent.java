@@ -16,8 +16,17 @@ public final class Agent {
       urls[i] = new File(jars[i]).toURI().toURL();
     }
     // Probes inside the JDK must not be the first to load these.
-    Class.forName(Recorder.class.getName());
-    Class.forName(Threads.class.getName());
+    for (Class<?> type :
+        new Class<?>[] {
+          Recorder.class,
+          Threads.class,
+          Features.class,
+          Session.class,
+          Operations.class,
+          Coverage.class
+        }) {
+      Class.forName(type.getName());
+    }
     new URLClassLoader(urls, null)
         .loadClass("dev.jmhmin.instrument.Instrumenter")
         .getMethod("install", Instrumentation.class)

@@ -24,6 +24,7 @@ public final class Operations {
     if (watching && running++ == 0) {
       Recorder.own = Thread.currentThread();
       paused = false;
+      Features.enterTestCode();
       startedAt = System.nanoTime();
     }
   }
@@ -34,6 +35,10 @@ public final class Operations {
     if (watching && --running == 0) {
       if (run != null) {
         run.addOperation(System.nanoTime() - startedAt);
+        // The methods of a group end on other threads than they began.
+        if (Thread.currentThread() == Recorder.own) {
+          Features.leaveTestCode(run);
+        }
       }
       paused = true;
       Recorder.own = Session.engine;

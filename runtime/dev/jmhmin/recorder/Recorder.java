@@ -65,6 +65,7 @@ public final class Recorder {
       }
     }
     for (int m = touched.nextSetBit(0); m >= 0 && m < METHODS; m = touched.nextSetBit(m + 1)) {
+      Coverage.drain(m, touched);
       long calls = CALLS[m] + HELPER_CALLS.getAndSet(m, 0);
       long instructions = INSTRUCTIONS[m] + HELPER_INSTRUCTIONS.getAndSet(m, 0);
       CALLS[m] = 0;

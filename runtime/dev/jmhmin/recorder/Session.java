@@ -21,12 +21,14 @@ public final class Session {
   static volatile Tally fixtures;
   static Thread engine;
 
+  private static final Tally DISCARDED = new Tally(null);
   private static Set<String> testClasses = Collections.emptySet();
   private static String span;
   private static boolean argumentsDue;
   private static long spanStart;
   private static long waitsBefore;
-  private static boolean handedOver;
+  private static long bytesAtStart;
+  private static volatile boolean handedOver;
   private static boolean excused;
 
   private Session() {}
@@ -44,6 +46,8 @@ public final class Session {
   public static void beginTest(String test) {
     open();
     run.test = test;
+    Threads.countAllocation(run, false);
+    bytesAtStart = Features.allocated.applyAsLong(engine);
   }
 
   public static Tally endTest() {
@@ -51,7 +55,14 @@ public final class Session {
     open();
     Tally tally = run;
     tally.wallNanos = System.nanoTime() - tally.openedAt;
+    if (tally.ownNanos == 0 && tally.operations == 0) {
+      // As with its time, a test in which no span opened is given the engine's share too.
+      tally.count(
+          Feature.ALLOCATED_BYTES.ordinal(), Features.allocated.applyAsLong(engine) - bytesAtStart);
+    }
+    Threads.countAllocation(tally, true);
     Recorder.drain(tally);
+    handedOver = false;
     run = null;
     span = null;
     Recorder.own = engine;
@@ -94,6 +105,7 @@ public final class Session {
       handedOver = false;
       excused = false;
       waitsBefore = waitCount.getAsLong();
+      Features.enterTestCode();
       spanStart = System.nanoTime();
     }
   }
@@ -102,7 +114,9 @@ public final class Session {
   public static void arguments(String method, Object[] arguments) {
     if (argumentsDue && inSpan(method)) {
       argumentsDue = false;
+      Features.leaveTestCode(DISCARDED);
       argumentListener.accept(method, arguments);
+      Features.enterTestCode();
       spanStart = System.nanoTime();
     }
   }
@@ -114,6 +128,7 @@ public final class Session {
     }
     long nanos = System.nanoTime() - spanStart;
     Tally tally = run != null ? run : fixtures;
+    Features.leaveTestCode(tally);
     tally.ownNanos += nanos;
     if (!excused) {
       tally.usesThreads |= handedOver;
@@ -125,6 +140,14 @@ public final class Session {
 
   private static boolean inSpan(String method) {
     return span == method && Thread.currentThread() == Recorder.own;
+  }
+
+  static boolean hasHandedOver() {
+    return handedOver;
+  }
+
+  static boolean waitsAreExcused() {
+    return excused;
   }
 
   static void noteHandOver() {

@@ -1,5 +1,6 @@
 package dev.jmhmin.recorder;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.TreeMap;
@@ -11,7 +12,7 @@ public final class Tally {
   /** Calls and executed instructions by method, on the threads that work for the test. */
   public final Map<Integer, long[]> counts = new TreeMap<>();
 
-  /** The methods and classes used meanwhile, on any thread. */
+  /** The methods and classes used meanwhile, on any thread, and then the marks of coverage. */
   public final BitSet touched = new BitSet();
 
   /** Time in the test's constructor, fixtures and body: the engine's share is left out. */
@@ -29,9 +30,11 @@ public final class Tally {
   /** The engine's id of the test. It is not known yet while Jupiter constructs the instance. */
   volatile String test;
 
+  final boolean[] inALine = new boolean[Features.BUILT_IN.length];
   final long openedAt = System.nanoTime();
   final Object testClass;
 
+  private final long[] features = new long[Features.COUNT];
   private long batchNanos;
   private long batchOperations;
   private long fastest = Long.MAX_VALUE;
@@ -43,6 +46,21 @@ public final class Tally {
   /** At the pace of the fastest batch, which is how generated benchmarks are timed too. */
   public long operationNanos() {
     return fastest == Long.MAX_VALUE ? batchNanos : fastest * operations;
+  }
+
+  /** The count of a {@link Feature} by its ordinal, or of one of the user's after those. */
+  public synchronized long feature(int feature) {
+    return features[feature];
+  }
+
+  /** Whether it opened a socket, changed a file or started a process. */
+  public boolean leftTheJvm() {
+    return Arrays.stream(Features.BUILT_IN)
+        .anyMatch(feature -> feature.leavesTheJvm() && feature(feature.ordinal()) > 0);
+  }
+
+  synchronized void count(int feature, long more) {
+    features[feature] += more;
   }
 
   void addOperation(long nanos) {

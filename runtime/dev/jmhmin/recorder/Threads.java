@@ -27,6 +27,9 @@ public final class Threads {
     final Tally startedIn;
     final boolean timeOut;
 
+    /** What the thread had allocated when it was last looked at. */
+    long bytes;
+
     Origin(Tally startedIn, boolean timeOut) {
       this.startedIn = startedIn;
       this.timeOut = timeOut;
@@ -52,14 +55,60 @@ public final class Threads {
       return;
     }
     boolean timeOut = isTimeOut(thread);
+    boolean isNew;
     synchronized (ORIGINS) {
-      ORIGINS.put(thread, new Origin(parent, timeOut));
+      // A virtual thread passes two methods called start.
+      isNew = ORIGINS.put(thread, new Origin(parent, timeOut)) == null;
     }
     if (parent == run && timeOut) {
       Session.excuseWaits();
     } else if (parent == run) {
       run.usesThreads = true;
     }
+    if (run != null
+        && (parent == run || Session.hasHandedOver())
+        && isNew
+        && !timeOut
+        && !isTheJdks(thread)
+        && !Operations.paused) {
+      run.count(Feature.THREADS.ordinal(), 1);
+    }
+  }
+
+  /** Probe inside the JDK: the current thread is about to end. */
+  public static void ends() {
+    Tally run = Session.run;
+    if (run != null) {
+      synchronized (ORIGINS) {
+        countAllocation(run, Thread.currentThread(), true);
+      }
+    }
+  }
+
+  /** Looks at what the test's other threads have allocated, and credits what is new if asked to. */
+  static void countAllocation(Tally run, boolean credit) {
+    synchronized (ORIGINS) {
+      ORIGINS.keySet().removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+      for (Thread thread : ORIGINS.keySet()) {
+        countAllocation(run, thread, credit);
+      }
+    }
+  }
+
+  private static void countAllocation(Tally run, Thread thread, boolean credit) {
+    Origin origin = ORIGINS.get(thread);
+    long bytes = origin == null || origin.timeOut ? -1 : Features.allocated.applyAsLong(thread);
+    if (bytes >= 0) {
+      if (credit && (run.usesThreads || origin.belongsTo(run))) {
+        run.count(Feature.ALLOCATED_BYTES.ordinal(), bytes - origin.bytes);
+      }
+      origin.bytes = bytes;
+    }
+  }
+
+  /** Whether the test or its class's fixtures started the current thread. */
+  static boolean belongsTo(Tally run) {
+    return MINE.get().belongsTo(run);
   }
 
   /** Probe inside the JDK: the current thread gives work to a pool, or wakes another thread. */
@@ -69,12 +118,13 @@ public final class Threads {
     }
   }
 
-  /** Probe: project code is about to sleep. */
+  /** Probe: the project or a library is about to sleep. */
   public static void sleeps() {
     Tally run = Session.run;
     if (run != null && (Thread.currentThread() == Recorder.own || worksForTest())) {
       run.waits = true;
     }
+    Features.use(Feature.SLEEPS.ordinal());
   }
 
   /** Whether the current thread, which is not the test's own, works for the running test. */
@@ -114,6 +164,12 @@ public final class Threads {
       }
       return false;
     }
+  }
+
+  /** Such as the carriers of virtual threads, which come and go as the JDK sees fit. */
+  private static boolean isTheJdks(Thread thread) {
+    return thread.getClass().getName().startsWith("jdk.internal.")
+        || thread.getName().startsWith("process reaper");
   }
 
   private static boolean isTimeOut(Thread thread) {

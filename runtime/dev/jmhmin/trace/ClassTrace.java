@@ -146,7 +146,7 @@ final class ClassTrace implements TestExecutionListener {
       } else if (!test.needsAnotherRun(slow)) {
         jvm.report(null, null);
         test.shareLazySetUp(jvm.symbols.classOf);
-        emit(test, test.passed());
+        emit(test, test.usage(true), test.passed());
       }
     }
   }
@@ -258,15 +258,17 @@ final class ClassTrace implements TestExecutionListener {
   private void reject(TestTrace test, String reason, String detail) {
     emit(
         test,
+        test.usage(false),
         pass > 1 && !reason.equals("passes-once")
             ? Findings.rejected("passes-once", "in run " + pass + ": " + detail)
             : Findings.rejected(reason, detail));
   }
 
-  private void emit(TestTrace test, Object outcome) {
+  private void emit(TestTrace test, Object usage, Object outcome) {
     pending.remove(test.uniqueId);
     if (done.add(test.uniqueId)) {
-      Object trace = jvm.findings.trace(test.uniqueId, test.name.toString(), outcome, test.touched);
+      Object trace =
+          jvm.findings.trace(test.uniqueId, test.name.toString(), outcome, usage, test.touched);
       jvm.channel.send("test", "trace", trace);
     }
   }

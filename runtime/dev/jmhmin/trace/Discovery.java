@@ -27,10 +27,12 @@ final class Discovery {
 
   private final Set<String> names = new HashSet<>();
   private final List<String> filteredOut;
+  private final List<String> onlyMethods;
   private final TestPlan plan;
 
   Discovery(Launcher launcher, Channel.Request request) {
     filteredOut = request.all("without");
+    onlyMethods = request.all("method");
     LauncherDiscoveryRequestBuilder builder =
         Requests.of(
             request.all("class").stream()
@@ -87,7 +89,8 @@ final class Discovery {
     if (listed || occurrence > 0) {
       name.invocation.add(String.valueOf(occurrence));
     }
-    if (!filteredOut.contains(name.method) && names.add(name.toString())) {
+    boolean wanted = onlyMethods.isEmpty() || onlyMethods.contains(name.method);
+    if (wanted && !filteredOut.contains(name.method) && names.add(name.toString())) {
       leaves.put(node.getUniqueId(), name);
     }
   }

@@ -34,18 +34,17 @@ final class TestTrace {
     first = first == null ? run : first;
     last = run;
     touched.or(run.touched);
-    // Under a custom runner, test code may run where no span opens.
-    nanos = Math.min(nanos, run.ownNanos > 0 ? run.ownNanos : run.wallNanos);
+    nanos = Math.min(nanos, timeOf(run));
     wallNanos = Math.min(wallNanos, run.wallNanos);
   }
 
-  /** A second run gives the steady state. A third, where it is cheap, gives a better time. */
+  /** A second run gives the steady state. A third, if cheap and harmless, gives a better time. */
   boolean needsAnotherRun(long slowNanos) {
     if (runs == 1) {
       long hopeless = last.waits ? slowNanos : 10 * slowNanos;
       return wallNanos <= hopeless || loadedManyClasses;
     }
-    return runs == 2 && wallNanos <= slowNanos / 10;
+    return runs == 2 && wallNanos <= slowNanos / 10 && !last.leftTheJvm();
   }
 
   /** Tells later tests that they rely on what only this one's first run did, to fill caches. */
@@ -55,6 +54,16 @@ final class TestTrace {
         Initialisers.addLazy(classOf[method], method);
       }
     }
+  }
+
+  /** Of the last run if all passed. Otherwise of the first, which is the one that a build sees. */
+  Object usage(boolean passed) {
+    return runs == 0 ? null : Findings.usage(passed ? last : first, passed ? nanos : timeOf(first));
+  }
+
+  /** Under a custom runner, test code may run where no span opens. */
+  private static long timeOf(Tally run) {
+    return run.ownNanos > 0 ? run.ownNanos : run.wallNanos;
   }
 
   Object passed() {

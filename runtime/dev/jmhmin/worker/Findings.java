@@ -1,17 +1,23 @@
 package dev.jmhmin.worker;
 
 import dev.jmhmin.model.Json;
+import dev.jmhmin.recorder.Coverage;
+import dev.jmhmin.recorder.Feature;
+import dev.jmhmin.recorder.Features;
 import dev.jmhmin.recorder.Initialisers;
 import dev.jmhmin.recorder.Tally;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Puts what the recorder found into the form that jmhmin stores. */
 public final class Findings {
+  private static final List<String> FEATURES = featureNames();
+
   private final int[] classOf;
 
   public Findings(Symbols symbols) {
@@ -38,15 +44,54 @@ public final class Findings {
     return Json.object("rejected", Json.object("reason", reason, "detail", detail));
   }
 
-  public Map<String, Object> trace(String uniqueId, String id, Object outcome, BitSet touched) {
+  /** The features of one run, for each operation in it, with the test's time. */
+  public static Object usage(Tally run, long nanos) {
+    long operations = Math.max(run.operations, 1);
+    Map<String, Object> counts = Json.object();
+    for (int feature = 0; feature < FEATURES.size(); feature++) {
+      if (run.feature(feature) > 0) {
+        counts.put(FEATURES.get(feature), (run.feature(feature) + operations - 1) / operations);
+      }
+    }
+    return Json.object("nanos", nanos / operations, "features", counts);
+  }
+
+  /** The usage is null if the test did not run. */
+  public Map<String, Object> trace(
+      String uniqueId, String id, Object outcome, Object usage, BitSet touched) {
     return Json.object(
-        "unique_id", uniqueId, "id", id, "outcome", outcome, "reach", reach(touched));
+        "unique_id",
+        uniqueId,
+        "id",
+        id,
+        "outcome",
+        outcome,
+        "usage",
+        usage,
+        "reach",
+        reach(touched));
   }
 
   public Map<String, Object> reach(BitSet touched) {
-    BitSet inherited = Initialisers.closure(touched, classOf);
-    inherited.andNot(touched);
-    return Json.object("touched", list(touched), "relied_on", list(inherited));
+    BitSet symbols = touched.get(0, classOf.length);
+    BitSet inherited = Initialisers.closure(symbols, classOf);
+    inherited.andNot(symbols);
+    return Json.object(
+        "touched",
+        list(symbols),
+        "relied_on",
+        list(inherited),
+        "covered",
+        Coverage.describe(touched));
+  }
+
+  private static List<String> featureNames() {
+    List<String> names = new ArrayList<>();
+    for (Feature feature : Feature.values()) {
+      names.add(feature.name().toLowerCase(Locale.ROOT));
+    }
+    names.addAll(Arrays.asList(Features.OWN_NAMES));
+    return names;
   }
 
   private static List<Integer> list(BitSet symbols) {

@@ -1,6 +1,5 @@
 package dev.jmhmin.worker;
 
-import dev.jmhmin.support.Console;
 import java.util.Locale;
 import java.util.Properties;
 import java.util.TimeZone;
@@ -12,12 +11,20 @@ public final class JvmDefaults {
   private final Properties properties = (Properties) System.getProperties().clone();
   private final ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
+  private final Runnable console;
+
+  /** The console is set up anew each time, since a test may have closed it. */
+  public JvmDefaults(Runnable console) {
+    this.console = console;
+    console.run();
+  }
+
   public void restore() {
     Locale.setDefault(locale);
     TimeZone.setDefault(zone);
     System.setProperties((Properties) properties.clone());
     Thread.currentThread().setContextClassLoader(loader);
     Thread.interrupted();
-    Console.discard();
+    console.run();
   }
 }

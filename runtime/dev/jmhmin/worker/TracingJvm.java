@@ -1,5 +1,6 @@
 package dev.jmhmin.worker;
 
+import dev.jmhmin.recorder.Features;
 import dev.jmhmin.recorder.Recorder;
 import dev.jmhmin.recorder.Session;
 import dev.jmhmin.recorder.Tally;
@@ -23,7 +24,7 @@ public final class TracingJvm {
   public final Channel channel = new Channel();
   public final Symbols symbols = new Symbols();
   public final Findings findings = new Findings(symbols);
-  public final JvmDefaults defaults = new JvmDefaults();
+  public final JvmDefaults defaults = new JvmDefaults(Printing::count);
 
   /** The classes whose constructors start a test. */
   public final Set<String> testClasses = new HashSet<>();
@@ -47,6 +48,9 @@ public final class TracingJvm {
     try {
       Session.waitCount = TracingJvm::waitCount;
       waitCount();
+      if (Features.ON) {
+        countAllocation();
+      }
       new TracingJvm().serve(job.get());
     } catch (IOException | RuntimeException | Error e) {
       e.printStackTrace(err);
@@ -112,6 +116,15 @@ public final class TracingJvm {
         findings.reach(touched),
         "fixtures",
         findings.reach(fixtures.touched));
+  }
+
+  @SuppressWarnings("deprecation") // Thread.threadId() needs Java 19.
+  private static void countAllocation() {
+    ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+    if (threads instanceof com.sun.management.ThreadMXBean) {
+      com.sun.management.ThreadMXBean counter = (com.sun.management.ThreadMXBean) threads;
+      Features.allocated = thread -> counter.getThreadAllocatedBytes(thread.getId());
+    }
   }
 
   @SuppressWarnings("deprecation") // Thread.threadId() needs Java 19.

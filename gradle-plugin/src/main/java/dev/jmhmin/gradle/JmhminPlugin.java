@@ -88,6 +88,15 @@ public final class JmhminPlugin implements Plugin<Project> {
               task.setDescription("Fails if the change against a base revision makes code slower.");
               Settings.connect(CheckSettings.class, task, extension, project.getProviders());
             });
+    project
+        .getTasks()
+        .register(
+            "jmhFeatures",
+            FeaturesTask.class,
+            task -> {
+              task.setDescription("Reports what each test uses and covers.");
+              Settings.connect(FeaturesSettings.class, task, extension, project.getProviders());
+            });
   }
 
   private static Provider<File> inBuildFolder(Project project, String path) {

@@ -34,6 +34,9 @@ public abstract class MinimiseTask extends CommandTask implements SelectSettings
     if (getKeep().isPresent()) {
       files.add(resolve(getKeep().get()));
     }
+    if (getFeatures().getOrElse(false)) {
+      files.addAll(Arrays.asList(output("features.json"), output("features.csv")));
+    }
     return files;
   }
 

@@ -6,7 +6,7 @@ import org.gradle.api.tasks.Optional;
 import org.gradle.api.tasks.options.Option;
 
 /** The flags of {@code jmhmin select}. */
-public interface SelectSettings extends TracingSettings {
+public interface SelectSettings extends FilterSettings {
   @Input
   @Optional
   @Option(option = "count", description = "The most benchmarks to pick.")
@@ -26,7 +26,10 @@ public interface SelectSettings extends TracingSettings {
 
   @Input
   @Optional
-  @Option(option = "strategy", description = "sensitivity, coverage, total-coverage or random.")
+  @Option(
+      option = "strategy",
+      description =
+          "sensitivity, coverage, total-coverage, loc, loops, cyclomatic, combined or random.")
   Property<String> getStrategy();
 
   @Input
@@ -72,4 +75,23 @@ public interface SelectSettings extends TracingSettings {
       option = "since",
       description = "Pick for the methods that changed since this Git revision.")
   Property<String> getSince();
+
+  @Input
+  @Optional
+  @Option(option = "features", description = "Also write the report on the features of all tests.")
+  Property<Boolean> getFeatures();
+
+  @Input
+  @Optional
+  @Option(
+      option = "overrides",
+      description = "In static metrics, let a virtual call reach every override.")
+  Property<Boolean> getOverrides();
+
+  @Input
+  @Optional
+  @Option(
+      option = "weights",
+      description = "The weights of loc, loops and cyclomatic in combined, such as 2,1,1.")
+  Property<String> getWeights();
 }

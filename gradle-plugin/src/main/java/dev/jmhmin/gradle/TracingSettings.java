@@ -17,7 +17,8 @@ public interface TracingSettings {
   @Optional
   @Option(
       option = "allow-noisy",
-      description = "Also pick tests that use other threads, sleep or wait.")
+      description =
+          "Also pick tests that use threads or sockets, wait, write files or start processes.")
   Property<Boolean> getAllowNoisy();
 
   @Input

@@ -27,7 +27,7 @@ public class SelectMojo extends TracingMojo {
   @Parameter(property = "jmhmin.cover")
   private String cover;
 
-  /** sensitivity, coverage, total-coverage or random. */
+  /** sensitivity, coverage, total-coverage, loc, loops, cyclomatic, combined or random. */
   @Flag
   @Parameter(property = "jmhmin.strategy")
   private String strategy;
@@ -46,6 +46,26 @@ public class SelectMojo extends TracingMojo {
   @Flag
   @Parameter(property = "jmhmin.keep")
   private File keep;
+
+  /** Pick only from the tests whose time and features fit this condition. */
+  @Flag
+  @Parameter(property = "jmhmin.where")
+  private String where;
+
+  /** Also write the report on the features of all tests. */
+  @Flag
+  @Parameter(property = "jmhmin.features")
+  private boolean features;
+
+  /** In static metrics, let a virtual call reach every override. */
+  @Flag
+  @Parameter(property = "jmhmin.overrides")
+  private boolean overrides;
+
+  /** The weights of loc, loops and cyclomatic in combined, such as 2,1,1. */
+  @Flag
+  @Parameter(property = "jmhmin.weights")
+  private String weights;
 
   /** Forks for each benchmark. */
   @Flag

@@ -10,7 +10,7 @@ public abstract class TracingMojo extends CommandMojo {
   @Parameter(property = "jmhmin.from")
   private String from;
 
-  /** Also pick tests that use other threads, sleep or wait. */
+  /** Also pick tests that use threads or sockets, wait, write files or start processes. */
   @Flag
   @Parameter(property = "jmhmin.allowNoisy")
   private boolean allowNoisy;

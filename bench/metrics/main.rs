@@ -1,0 +1,132 @@
+//! `jmhmin metrics` beside tree-sitter alone, and beside JavaParser with its symbol solver.
+//!
+//! `cargo bench --bench metrics -- [FOLDER of Java sources]`
+
+#[allow(dead_code)]
+#[path = "../subjects/subject.rs"]
+mod subject;
+
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+use std::collections::HashMap;
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use subject::{Subject, timed};
+
+const LINES: usize = 470_000;
+const METHODS: &str = "metrics --no-build --only methods";
+
+fn main() -> Result<()> {
+    let work = Path::new(env!("CARGO_TARGET_TMPDIR")).join("subjects");
+    fs::create_dir_all(&work)?;
+    let lang = Subject::prepare("commons-lang3", &work)?;
+    let given = std::env::args().skip(1).find(|argument| argument != "--bench");
+    let sources = Subject { name: String::new(), root: given.map_or(lang.root.join("src"), PathBuf::from) };
+    println!("{:#}", json!({"methods": methods(&sources.files(".java"))?, "ranking": ranking(&lang)?}));
+    Ok(())
+}
+
+/// The sources are repeated until there are enough lines.
+fn methods(sources: &[PathBuf]) -> Result<Value> {
+    let folder = tempfile::tempdir()?;
+    let corpus = Subject { name: "corpus".into(), root: folder.path().to_owned() };
+    fs::write(corpus.root.join("jmhmin.toml"), "[[module]]\nsources = ['.']")?;
+    let mut lines = 0;
+    for (number, source) in sources.iter().filter(|file| !file.ends_with("package-info.java")).cycle().enumerate() {
+        let text = fs::read(source)?;
+        lines += text.split(|byte| *byte == b'\n').count();
+        fs::write(corpus.root.join(format!("Source{number}.java")), text)?;
+        if lines >= LINES {
+            break;
+        }
+    }
+    let files = corpus.files(".java");
+    let [parsing, measuring] = medians(7, || Ok([parse(&files)?, timed(&mut corpus.command(METHODS))?.0]))?;
+    Ok(json!({
+        "lines": lines,
+        "methods": corpus.jmhmin(METHODS)?.1["methods"].as_array().map(Vec::len),
+        "tree_sitter_s": parsing,
+        "jmhmin_s": measuring,
+        "ratio": measuring / parsing,
+        "peak_memory": peak_memory(&mut corpus.command(METHODS))?,
+    }))
+}
+
+fn parse(files: &[PathBuf]) -> Result<f64> {
+    let start = Instant::now();
+    files.par_iter().try_for_each_init(tree_sitter::Parser::new, |parser, file| {
+        parser.set_language(&tree_sitter_java::LANGUAGE.into())?;
+        parser.parse(fs::read(file)?, None).map(drop).context("the parser gave up")
+    })?;
+    Ok(start.elapsed().as_secs_f64())
+}
+
+/// On Linux. The output is more than a pipe holds, so the process is still there when its work is done.
+fn peak_memory(command: &mut Command) -> Result<Option<String>> {
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    child.stdout.as_mut().context("it has a pipe")?.read_exact(&mut [0])?;
+    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+    child.wait_with_output()?;
+    Ok(status.lines().find_map(|line| Some(line.strip_prefix("VmHWM:")?.trim().to_owned())))
+}
+
+/// The project is built first, and its time is given apart: only jmhmin needs that.
+fn ranking(subject: &Subject) -> Result<Value> {
+    subject.clean()?;
+    let (build, project) = subject.jmhmin("project")?;
+    let (here, scratch) = (Path::new(env!("CARGO_MANIFEST_DIR")), tempfile::tempdir()?);
+    let listed = scratch.path().join("classpath");
+    let mut maven = Command::new("mvn");
+    maven.args(["-B", "-q", "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath", "-f"]);
+    timed(maven.arg(here.join("scripts/lint-pom.xml")).arg(format!("-Dmdep.outputFile={}", listed.display())))?;
+    let jars: Vec<_> = std::env::split_paths(&fs::read_to_string(listed)?).collect();
+    let classpath = std::env::join_paths(jars.iter().map(PathBuf::as_path).chain([scratch.path()]))?;
+    timed(
+        Command::new("javac")
+            .arg("-cp")
+            .arg(&classpath)
+            .arg("-d")
+            .arg(scratch.path())
+            .arg(here.join("bench/metrics/Ranking.java")),
+    )?;
+    let libraries = project["modules"][0]["classpath"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let mut rival = Command::new("java");
+    rival.arg("-cp").arg(&classpath).args(["Ranking", "src/main/java", "src/test/java"]);
+    rival.args(libraries.filter(|entry| entry.ends_with(".jar"))).current_dir(&subject.root);
+
+    let (mut ours, mut theirs) = Default::default();
+    let [jmhmin, javaparser] = medians(3, || {
+        let (own, other) = (subject.jmhmin("metrics --only tests --sort combined")?, timed(&mut rival)?);
+        (ours, theirs) = (own.1, String::from_utf8(other.1)?);
+        Ok([own.0, other.0])
+    })?;
+    let theirs: HashMap<_, _> = theirs.lines().filter_map(|line| line.split_once(' ')).collect();
+    let tests = ours["tests"].as_array().context("it lists tests")?;
+    let agrees = |test: &Value| {
+        let sums = theirs.get(test["id"].as_str()?.split('(').next()?)?;
+        Some(*sums == format!("{} {} {}", test["loc"], test["loops"], test["cyclomatic"]))
+    };
+    let compared: Vec<_> = tests.iter().filter_map(agrees).collect();
+    Ok(json!({
+        "build_s": build,
+        "jmhmin_s": jmhmin,
+        "javaparser_s": javaparser,
+        "times_faster": javaparser / jmhmin,
+        "tests": tests.len(),
+        "tests_in_both": compared.len(),
+        "with_equal_sums": compared.iter().filter(|equal| **equal).count(),
+    }))
+}
+
+fn medians(rounds: usize, mut round: impl FnMut() -> Result<[f64; 2]>) -> Result<[f64; 2]> {
+    let all = (0..rounds).map(|_| round()).collect::<Result<Vec<_>>>()?;
+    Ok([0, 1].map(|side| {
+        let mut seconds: Vec<_> = all.iter().map(|round| round[side]).collect();
+        seconds.sort_by(f64::total_cmp);
+        seconds[rounds / 2]
+    }))
+}

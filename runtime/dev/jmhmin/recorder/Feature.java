@@ -1,0 +1,31 @@
+package dev.jmhmin.recorder;
+
+/** What is counted for every test. The user's own features are numbered after these. */
+public enum Feature {
+  THREADS,
+  CLIENT_SOCKETS,
+  SERVER_SOCKETS,
+  BOUND_SOCKETS,
+  FILES_READ,
+  FILES_WRITTEN,
+  RANDOM_ACCESS_FILES,
+  FILE_CHANGES,
+  STDOUT,
+  STDERR,
+  PIPES,
+  PROCESSES,
+  LOCKS,
+  SLEEPS,
+  WAITS,
+  ALLOCATED_BYTES;
+
+  /** Whether a benchmark must not do this a million times. */
+  boolean leavesTheJvm() {
+    return this == CLIENT_SOCKETS
+        || this == SERVER_SOCKETS
+        || this == BOUND_SOCKETS
+        || this == FILES_WRITTEN
+        || this == FILE_CHANGES
+        || this == PROCESSES;
+  }
+}

@@ -1,0 +1,121 @@
+//! Turns the instructions and branches that a test ran into lines of source.
+
+use crate::classes::{self, Index, Number, class_file};
+use crate::project::Project;
+use crate::trace::Covered;
+use anyhow::Result;
+use cafebabe::attributes::CodeData;
+use cafebabe::bytecode::Opcode;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::fmt;
+
+/// What ran of one method.
+#[derive(Serialize)]
+pub struct Coverage {
+    pub method: String,
+    /// Below the source folder.
+    pub file: Option<String>,
+    pub lines: BTreeSet<u16>,
+    pub branches: BTreeSet<Branch>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Branch {
+    /// Among those of the method.
+    pub number: u32,
+    pub line: Option<u16>,
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let lines = Vec::from_iter(&self.lines);
+        let runs = lines.chunk_by(|a, b| **b - **a == 1).map(|run| match run {
+            [first, .., last] => format!("{first}-{last}"),
+            _ => run[0].to_string(),
+        });
+        let (lines, branches) = (runs.collect::<Vec<_>>().join(", "), self.branches.len());
+        let plural = if branches == 1 { "" } else { "es" };
+        write!(
+            f,
+            "{}  lines {}; {branches} branch{plural}",
+            self.method,
+            if lines.is_empty() { "unknown" } else { &lines }
+        )
+    }
+}
+
+/// By method.
+pub struct Layouts<'a>(HashMap<Number, Layout>, &'a Index);
+
+struct Layout {
+    file: Option<String>,
+    /// The line of each instruction, and of each branch.
+    instructions: Vec<Option<u16>>,
+    branches: Vec<Option<u16>>,
+}
+
+impl<'a> Layouts<'a> {
+    /// Of the methods that are wanted.
+    pub fn read(project: &Project, index: &'a Index, is_wanted: impl Fn(&str) -> bool + Sync) -> Result<Layouts<'a>> {
+        let parse = |bytes: &[u8]| {
+            let class = cafebabe::parse_class(bytes)?;
+            let name = class.this_class.replace('/', ".");
+            let folder = class.this_class.rfind('/').map_or("", |end| &class.this_class[..=end]);
+            let file = class_file::source_file(&class).map(|file| format!("{folder}{file}"));
+            let layouts = class.methods.iter().filter_map(|info| {
+                let id = format!("{name}#{}{}", info.name, info.descriptor);
+                Some((index.number(&id).filter(|_| is_wanted(&id))?, Layout::of(class_file::code(info)?, file.clone())))
+            });
+            let layouts: Vec<_> = layouts.collect();
+            Ok((name, layouts))
+        };
+        let folders: Vec<_> = project.modules.iter().flat_map(|module| module.classes.clone()).collect();
+        Ok(Layouts(classes::read_with(&folders, parse)?.into_values().flatten().collect(), index))
+    }
+
+    /// In order of name.
+    pub fn coverage(&self, covered: &[Covered]) -> Vec<Coverage> {
+        let mut all = BTreeMap::new();
+        for Covered(method, stretches, branches) in covered {
+            let Some(layout) = self.0.get(method) else { continue };
+            let coverage = all.entry(method).or_insert_with(|| Coverage {
+                method: self.1.name(*method).to_owned(),
+                file: layout.file.clone(),
+                lines: BTreeSet::new(),
+                branches: BTreeSet::new(),
+            });
+            let ran = stretches
+                .chunks_exact(2)
+                .filter_map(|ends| layout.instructions.get(ends[0] as usize..ends[1] as usize));
+            coverage.lines.extend(ran.flatten().flatten());
+            let branch = |number: &u32| Some(Branch { number: *number, line: *layout.branches.get(*number as usize)? });
+            coverage.branches.extend(branches.iter().filter_map(branch));
+        }
+        all.into_values().collect()
+    }
+}
+
+impl Layout {
+    fn of(code: &CodeData, file: Option<String>) -> Layout {
+        let mut layout = Layout { file, instructions: Vec::new(), branches: Vec::new() };
+        for (offset, opcode) in class_file::opcodes(code) {
+            let line = class_file::line(code, *offset);
+            layout.instructions.push(line);
+            layout.branches.extend(std::iter::repeat_n(line, branches(opcode)));
+        }
+        layout
+    }
+}
+
+fn branches(opcode: &Opcode) -> usize {
+    let distinct = |jumps: Vec<&i32>| BTreeSet::from_iter(jumps).len();
+    match opcode {
+        Opcode::Goto(_) | Opcode::Jsr(_) => 0,
+        Opcode::Tableswitch(table) => distinct(table.jumps.iter().chain([&table.default]).collect()),
+        Opcode::Lookupswitch(table) => {
+            distinct(table.match_offsets.iter().map(|(_, jump)| jump).chain([&table.default]).collect())
+        }
+        _ => class_file::jump(opcode).map_or(0, |_| 2),
+    }
+}

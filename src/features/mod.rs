@@ -1,0 +1,52 @@
+//! What each test uses and covers, as its trace tells it.
+
+mod coverage;
+pub mod filter;
+pub mod own;
+mod report;
+pub mod selectors;
+
+pub use report::{FILES, Report, View};
+
+use crate::settings::TraceSettings;
+use crate::trace::Usage;
+use anyhow::Result;
+
+/// As `recorder/Feature.java` names them.
+const BUILT_IN: [&str; 16] = [
+    "threads",
+    "client_sockets",
+    "server_sockets",
+    "bound_sockets",
+    "files_read",
+    "files_written",
+    "random_access_files",
+    "file_changes",
+    "stdout",
+    "stderr",
+    "pipes",
+    "processes",
+    "locks",
+    "sleeps",
+    "waits",
+    "allocated_bytes",
+];
+
+const SOCKETS: &[&str] = &["client_sockets", "server_sockets", "bound_sockets"];
+const WRITES: &[&str] = &["files_written", "file_changes"];
+const READS: &[&str] = &["files_read", "random_access_files"];
+
+/// `time`, and then every feature.
+pub fn columns(settings: &TraceSettings) -> Result<Vec<String>> {
+    Ok(["time"].into_iter().chain(BUILT_IN).chain(own::names(&settings.feature)?).map(String::from).collect())
+}
+
+/// What a benchmark must not do a million times.
+pub fn leaves_the_jvm(usage: &Usage) -> Option<&'static str> {
+    let kinds = [(SOCKETS, "it opens sockets"), (WRITES, "it writes files"), (&["processes"], "it starts processes")];
+    kinds.into_iter().find(|(features, _)| uses(usage, features)).map(|(_, what)| what)
+}
+
+fn uses(usage: &Usage, features: &[&str]) -> bool {
+    features.iter().any(|feature| usage.count(feature) > 0)
+}
