@@ -77,7 +77,9 @@ impl Metrics {
         let is_compiled = project.modules.iter().all(|module| !module.classes.is_empty());
         let report = if as_written && (!is_compiled || self.only == Some(Rows::Methods)) {
             if self.only != Some(Rows::Methods) {
-                progress::warn("no tests are listed, since their sums need classes that are up to date. Build first");
+                progress::warn(
+                    "no tests are listed, since their sums need fresh classes. Leave out --no-build for those",
+                );
             }
             Report::new(&project, Analysis::of_sources(&project, |id| wanted.has_package_of(id))?, None, true)
         } else {

@@ -161,7 +161,7 @@ pub struct SelectSettings {
     /// Hold the selection in this file steady, and create or update it
     #[arg(long, value_name = "FILE", value_parser = absolute)]
     pub keep: Option<PathBuf>,
-    /// Also write the report of `jmhmin features`, for all tests
+    /// Also write the report of `jmhmin features`
     #[arg(long)]
     pub features: bool,
 }

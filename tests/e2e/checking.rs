@@ -47,6 +47,26 @@ fn a_regression_fails_with_its_suspect_and_leaves_the_repository_alone() {
 
 #[test]
 #[ignore = "slow"]
+fn forks_that_are_in_each_others_way_run_one_after_the_other() {
+    let fixture = Fixture::new("small");
+    let exclusive = format!(
+        "static java.nio.channels.FileChannel file;
+        @org.junit.jupiter.api.BeforeAll static void lock() throws Exception {{
+            file = new java.io.RandomAccessFile({:?}, \"rw\").getChannel();
+            org.junit.jupiter.api.Assertions.assertNotNull(file.tryLock());
+        }}
+        @org.junit.jupiter.api.AfterAll static void unlock() throws Exception {{ file.close(); }} @Test",
+        fixture.root.with_file_name("lock")
+    );
+    fixture.edit(CALC_TEST, "@Test", &exclusive);
+    let fixture = fixture.branched();
+    fixture.edit(CALC, "return -a;", &format!("{SLOW} return -a;"));
+    let report = fixture.run("check --jobs 1 --format json").exits(1).printed();
+    assert_eq!(verdicts(&report), [("p.CalcTest#negates", "regressed")].into());
+}
+
+#[test]
+#[ignore = "slow"]
 fn an_edited_test_is_no_regression_and_an_accepted_one_passes() {
     let fixture = Fixture::new("small").branched();
     fixture.edit(CALC_TEST, "assertEquals(-1,", &format!("{SLOW} assertEquals(-1,"));

@@ -175,6 +175,7 @@ fn surefire_runs_just_the_printed_tests() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn gradle_runs_just_the_printed_tests() {
     let fixture = with_lookalikes("gradle-single", "org.junit.Test");
     fixture.write("src/test/java/p/PickRowsTest.java", ROWS);

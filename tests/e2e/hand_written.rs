@@ -56,6 +56,10 @@ fn a_suite_is_cut_to_the_cases_that_add_something() {
     fixture.run("run --annotated -- -w 10ms -r 10ms").ok();
     assert!(fixture.read(&format!("{OUT}/results.json")).contains("\"forks\": 2"));
 
+    let features = fixture.json("features --from benchmarks --test Cases --reaching Work");
+    assert!(list(&features["tests"]).len() > 1 && features["tests"][0]["time_ns"].as_u64() > Some(0));
+    assert_eq!(names(&fixture.json("select --from benchmarks --test Cases --strategy loc")), ["p.Cases.split"].into());
+
     let capped = fixture.json("select --test Cases --max-cases 3");
     assert_eq!(rejected(&capped), [("p.Cases#split", "over-cap")].into());
     assert_eq!(capped["tests"]["usable"], 3);
