@@ -14,6 +14,9 @@ use std::collections::{BTreeMap, HashSet};
 const GLANCED_AT: usize = 30;
 const GLANCES: usize = 3;
 
+/// A longer test is not looped, since a change can make each call take seconds. Its traced time is good enough.
+const QUICK_NANOS: u64 = 100_000_000;
+
 /// Short loops are too rough to show less.
 const PLAINLY_SLOWER: f64 = 2.0;
 
@@ -27,7 +30,11 @@ pub fn nominate(
     threshold: f64,
 ) -> Result<Vec<usize>> {
     let mut picks = focus.pick(pool, head)?;
-    let glanced = glance(pool, &worth_a_glance(pool, focus, work), [base, head])?;
+    let is_quick: Vec<_> = pool.candidates.iter().map(|candidate| candidate.nanos <= QUICK_NANOS).collect();
+    let (quick, long): (Vec<_>, Vec<_>) =
+        worth_a_glance(pool, focus, work).into_iter().partition(|member| is_quick[*member]);
+    let mut glanced = glance(pool, &quick, [base, head])?;
+    glanced.extend(long.into_iter().map(|member| (member, work[member].traced_slowdown)));
     let grown = pool
         .usable
         .iter()
@@ -36,7 +43,7 @@ pub fn nominate(
     let slower = glanced.into_iter().filter(|(_, slowdown)| *slowdown >= PLAINLY_SLOWER);
     let mut suspicion = BTreeMap::<usize, f64>::new();
     for mut signs in [grown.collect::<Vec<_>>(), slower.collect()] {
-        signs.sort_by(|a, b| b.1.total_cmp(&a.1));
+        signs.sort_by(|a, b| is_quick[b.0].cmp(&is_quick[a.0]).then(b.1.total_cmp(&a.1)));
         // One for each changed method is enough: the rest would show the same.
         let mut blamed = HashSet::new();
         for (member, sign) in signs {
@@ -96,7 +103,7 @@ fn worth_a_glance(pool: &Pool, focus: &Focus, work: &[Work]) -> Vec<usize> {
 /// The head's best time over the base's, for each member that works on both.
 fn glance(pool: &Pool, members: &[usize], sides: [&mut Exerciser; 2]) -> Result<Vec<(usize, f64)>> {
     // With one test there is nothing to choose.
-    if members.len() < 2 {
+    if pool.usable.len() < 2 || members.is_empty() {
         return Ok(Vec::new());
     }
     let mut sources = Vec::new();

@@ -54,7 +54,7 @@ struct Kept {
 
 impl<'a> Exerciser<'a> {
     pub fn new(workspace: &'a Workspace, project: &'a Project, settings: &'a TraceSettings) -> Result<Self> {
-        let verdicts = files::load(&Self::file(workspace)).unwrap_or_default();
+        let verdicts = files::load(&Self::file(workspace)).filter(|_| !settings.retrace).unwrap_or_default();
         Ok(Exerciser {
             workspace,
             project,

@@ -85,15 +85,17 @@ fn an_edited_test_is_no_regression_and_an_accepted_one_passes() {
 #[test]
 #[ignore = "slow"]
 fn a_change_cannot_hide_by_making_its_test_unusable() {
-    let fixture = Fixture::new("small").branched();
+    let fixture = Fixture::new("small");
+    fixture.edit(CALC_TEST, "@Test", "@Test void negatesZero() { Calc.negate(0); } @Test");
+    let fixture = fixture.branched();
     fixture.edit(CALC, "return -a;", "try { Thread.sleep(150); } catch (Exception e) {} return -a;");
-    let report = fixture.run("check --format json").exits(1).printed();
-    assert_eq!(verdicts(&report), [("p.CalcTest#negates", "regressed")].into());
+    let report = fixture.run("check --format json").exits(1).never_says("Glancing").printed();
+    assert_eq!(report["benchmarks"][0]["verdict"], "regressed");
 
     for (statement, outcome) in [("while (a != 0) {}", "hangs"), ("a = 7;", "fails")] {
         fixture.git("checkout .");
         fixture.edit(CALC, "return -a;", &format!("{statement} return -a;"));
-        let report = fixture.run("check --test-timeout 5s --format json").exits(3).printed();
+        let report = fixture.run("check --test '#negates' --test-timeout 5s --format json").exits(3).printed();
         assert_eq!(verdicts(&report), [("p.CalcTest#negates", "missing")].into());
         assert!(text(&report["benchmarks"][0]["note"]).contains(outcome));
     }

@@ -65,6 +65,8 @@ fn static_strategies_run_only_their_picks() {
     assert_eq!(rejected(&selection), [("p.ExamplesTest#fails", "fails")].into());
     assert_eq!((&selection["partial"], &selection["predicted"]["random_detection"]), (&json!(true), &Value::Null));
 
+    fixture.run("select --strategy loc --count 2 --retrace").ok().says("Trying 1 benchmark");
+
     let first = |flags: &str| text(&fixture.json(&format!("select {flags}"))["benchmarks"][0]["tests"][0]).to_owned();
     assert_eq!(first("--strategy loops --budget 20s --keep kept.json"), "p.ExamplesTest#loops");
     assert_eq!(first("--strategy cyclomatic --count 1 --keep kept.json"), "p.ExamplesTest#loops");
