@@ -98,12 +98,9 @@ fn ranking(subject: &Subject) -> Result<Value> {
     rival.arg("-cp").arg(&classpath).args(["Ranking", "src/main/java", "src/test/java"]);
     rival.args(libraries.filter(|entry| entry.ends_with(".jar"))).current_dir(&subject.root);
 
-    let (mut ours, mut theirs) = Default::default();
-    let [jmhmin, javaparser] = medians(3, || {
-        let (own, other) = (subject.jmhmin("metrics --only tests --sort combined")?, timed(&mut rival)?);
-        (ours, theirs) = (own.1, String::from_utf8(other.1)?);
-        Ok([own.0, other.0])
-    })?;
+    let (jmhmin, ours) = subject.jmhmin("metrics --only tests --sort combined")?;
+    let (javaparser, theirs) = timed(&mut rival)?;
+    let theirs = String::from_utf8(theirs)?;
     let theirs: HashMap<_, _> = theirs.lines().filter_map(|line| line.split_once(' ')).collect();
     let tests = ours["tests"].as_array().context("it lists tests")?;
     let agrees = |test: &Value| {

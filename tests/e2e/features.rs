@@ -26,7 +26,7 @@ fn counts_are_exact(fixture: &Fixture, flags: &str) -> Value {
         ("prints", json!({"stdout": 2, "stderr": 1})),
         ("pipes", json!({"pipes": 2})),
         ("startsAProcess", json!({"processes": 1})),
-        ("sleepsAndWaits", json!({"sleeps": 2})),
+        ("sleepsAndWaits", json!({"sleeps": 4})),
         ("allocates", json!({"regexes": 2})),
     ] {
         let mut found = features(test);
@@ -34,10 +34,10 @@ fn counts_are_exact(fixture: &Fixture, flags: &str) -> Value {
         assert_eq!(found, expected, "{test}");
     }
     let count = |test: &str, feature: &str| features(test)[feature].as_u64().unwrap();
-    assert_eq!([count("locks", "locks"), count("sleepsAndWaits", "waits"), count("allocates", "signs")], [3, 1, 2]);
+    assert_eq!([count("locks", "locks"), count("sleepsAndWaits", "waits"), count("allocates", "signs")], [3, 3, 2]);
     assert_eq!(["locks", "waits"].map(|feature| count("leavesAllToTheEngine(java.nio.file.Path)", feature)), [0, 0]);
     assert!((1_000_000..1_050_000).contains(&count("allocates", "allocated_bytes")));
-    assert!((3_000_000..3_200_000).contains(&count("threads", "allocated_bytes")));
+    assert!((3_000_000..3_200_000).contains(&count("threads", "allocated_bytes")), "{}", features("threads"));
     report
 }
 

@@ -23,7 +23,8 @@ public final class Agent {
           Features.class,
           Session.class,
           Operations.class,
-          Coverage.class
+          Coverage.class,
+          Pauses.class
         }) {
       Class.forName(type.getName());
     }

@@ -78,10 +78,12 @@ public final class Threads {
   /** Probe inside the JDK: the current thread is about to end. */
   public static void ends() {
     Tally run = Session.run;
-    if (run != null) {
-      synchronized (ORIGINS) {
+    synchronized (ORIGINS) {
+      if (run != null) {
         countAllocation(run, Thread.currentThread(), true);
       }
+      // The JVM gives wrong figures for a thread while it takes it down.
+      ORIGINS.remove(Thread.currentThread());
     }
   }
 
@@ -98,7 +100,7 @@ public final class Threads {
   private static void countAllocation(Tally run, Thread thread, boolean credit) {
     Origin origin = ORIGINS.get(thread);
     long bytes = origin == null || origin.timeOut ? -1 : Features.allocated.applyAsLong(thread);
-    if (bytes >= 0) {
+    if (origin != null && bytes > origin.bytes) {
       if (credit && (run.usesThreads || origin.belongsTo(run))) {
         run.count(Feature.ALLOCATED_BYTES.ordinal(), bytes - origin.bytes);
       }
