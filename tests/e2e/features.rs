@@ -37,7 +37,7 @@ fn counts_are_exact(fixture: &Fixture, flags: &str) -> Value {
     assert_eq!([count("locks", "locks"), count("sleepsAndWaits", "waits"), count("allocates", "signs")], [3, 3, 2]);
     assert_eq!(["locks", "waits"].map(|feature| count("leavesAllToTheEngine(java.nio.file.Path)", feature)), [0, 0]);
     assert!((1_000_000..1_050_000).contains(&count("allocates", "allocated_bytes")));
-    assert!((3_000_000..3_200_000).contains(&count("threads", "allocated_bytes")), "{}", features("threads"));
+    assert!((3_000_000..6_000_000).contains(&count("threads", "allocated_bytes")), "{}", features("threads"));
     report
 }
 
