@@ -12,6 +12,7 @@ import com.github.javaparser.ast.expr.ObjectCreationExpr;
 import com.github.javaparser.ast.stmt.ExplicitConstructorInvocationStmt;
 import com.github.javaparser.resolution.Resolvable;
 import com.github.javaparser.resolution.declarations.ResolvedMethodLikeDeclaration;
+import com.github.javaparser.resolution.types.ResolvedReferenceType;
 import com.github.javaparser.symbolsolver.JavaSymbolSolver;
 import com.github.javaparser.symbolsolver.resolution.typesolvers.CombinedTypeSolver;
 import com.github.javaparser.symbolsolver.resolution.typesolvers.JarTypeSolver;
@@ -68,20 +69,29 @@ public final class Ranking {
 
   private void printTests(CompilationUnit unit) {
     for (TypeDeclaration<?> type : unit.getTypes()) {
+      List<Node> fixtures = fixtures(type);
       for (MethodDeclaration test : type.getMethods()) {
         if (isMarked(test, "Test")) {
-          Deque<Node> roots = new ArrayDeque<>(type.getMethods());
-          roots.removeIf(method -> method != test && !isMarked((MethodDeclaration) method, "Each"));
-          roots.addAll(
-              type.getFields().stream()
-                  .filter(field -> !field.isStatic())
-                  .collect(Collectors.toList()));
+          Deque<Node> roots = new ArrayDeque<>(fixtures);
+          roots.add(test);
           int[] sums = sums(roots);
           String name = type.getFullyQualifiedName().orElse("") + "#" + test.getNameAsString();
           System.out.println(name + " " + sums[0] + " " + sums[1] + " " + sums[2]);
         }
       }
     }
+  }
+
+  /** The per-test fixtures and field initialisers of a class and its superclasses. */
+  private static List<Node> fixtures(TypeDeclaration<?> type) {
+    List<Node> found = new ArrayList<>();
+    type.getMethods().stream().filter(method -> isMarked(method, "Each")).forEach(found::add);
+    type.getFields().stream().filter(field -> !field.isStatic()).forEach(found::add);
+    for (ResolvedReferenceType parent : type.resolve().getAncestors(true)) {
+      Optional<Node> source = parent.getTypeDeclaration().flatMap(declared -> declared.toAst());
+      source.ifPresent(node -> found.addAll(fixtures((TypeDeclaration<?>) node)));
+    }
+    return found;
   }
 
   private static boolean isMarked(MethodDeclaration method, String ending) {
