@@ -9,7 +9,7 @@ mod select;
 
 use anyhow::{Context, Result};
 use rand::{RngExt, SeedableRng};
-use select::{Candidate, Limit, Problem, Strategy};
+use select::{Bundling, Candidate, Limit, Problem, Strategy};
 use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
@@ -17,15 +17,17 @@ use std::time::Instant;
 type Test = (Vec<(u32, u64)>, u64);
 
 fn main() -> Result<()> {
-    let [small, large] = [1, 10].map(|scale| {
-        let (tests, methods) = (12_000 * scale, 10_000 * scale);
-        let trace = generate(tests, methods as u32);
-        let mut seconds: Vec<_> = (0..7).map(|_| time(&trace, methods)).collect();
-        seconds.sort_by(f64::total_cmp);
-        println!("{tests} tests x {methods} methods: {:.3} s (median of 7)", seconds[3]);
-        seconds[3]
-    });
-    println!("ten times the size takes {:.1} times as long", large / small);
+    for size in [1, 10] {
+        let [small, large] = [1, 10].map(|scale| {
+            let (tests, methods) = (12_000 * scale, 10_000 * scale);
+            let trace = generate(tests, methods as u32);
+            let mut seconds: Vec<_> = (0..7).map(|_| time(&trace, methods, size)).collect();
+            seconds.sort_by(f64::total_cmp);
+            println!("{tests} tests x {methods} methods, --bundle {size}: {:.3} s (median of 7)", seconds[3]);
+            seconds[3]
+        });
+        println!("ten times the size takes {:.1} times as long", large / small);
+    }
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     println!("peak memory:{}", status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or(" unknown"));
 
@@ -60,17 +62,18 @@ fn candidates(trace: &[Test]) -> (Vec<Candidate>, Vec<usize>) {
     )
 }
 
-fn fifty(candidates: &[Candidate], methods: usize, strategy: Strategy) -> Problem<'_> {
-    Problem { candidates, methods, reachable: methods, strategy, limit: Limit::Count(50), seed: 0 }
+fn fifty(candidates: &[Candidate], methods: usize, strategy: Strategy, size: usize) -> Problem<'_> {
+    let bundling = Bundling { size, seconds: 1.0 };
+    Problem { candidates, methods, reachable: methods, strategy, limit: Limit::Count(50), seed: 0, bundling }
 }
 
 /// All that `select` computes: the shortlist, the picks, and the random suites to compare them with.
-fn time(trace: &[Test], methods: usize) -> f64 {
+fn time(trace: &[Test], methods: usize, size: usize) -> f64 {
     let start = Instant::now();
     let (candidates, all) = candidates(trace);
-    let problem = fifty(&candidates, methods, Strategy::Sensitivity);
-    let picks = problem.choose(&problem.shortlist(&all));
-    std::hint::black_box((problem.score(&picks), problem.random_score(&all, picks.len())));
+    let problem = fifty(&candidates, methods, Strategy::Sensitivity, size);
+    let (picks, _) = problem.pick(&[], &problem.shortlist(&all));
+    std::hint::black_box((problem.score_of(&picks), problem.random_score(&all, picks.len())));
     start.elapsed().as_secs_f64()
 }
 
@@ -87,11 +90,18 @@ fn score(file: &str, methods: usize) -> Result<()> {
     println!("{file}: predicted detection by 50 of {} tests", all.len());
     let show = |name: &str, caught: f64| println!("  {name:16}{:5.1}%", 100.0 * caught / methods as f64);
     for strategy in [Strategy::Sensitivity, Strategy::Coverage, Strategy::TotalCoverage] {
-        let problem = fifty(&candidates, methods, strategy);
-        show(&format!("{strategy:?}"), problem.score(&problem.choose(&all)).caught);
+        let problem = fifty(&candidates, methods, strategy, 1);
+        show(&format!("{strategy:?}"), problem.score_of(&problem.pick(&[], &all).0).caught);
     }
-    let problem = fifty(&candidates, methods, Strategy::Random);
+    for size in [10, 20] {
+        let problem = fifty(&candidates, methods, Strategy::Sensitivity, size);
+        show(&format!("bundles of {size}"), problem.score_of(&problem.pick(&[], &problem.shortlist(&all)).0).caught);
+        let mut singles = Problem { limit: Limit::Count(50 * size), ..problem }.choose(&all);
+        singles.sort_by_key(|single| candidates[*single].nanos);
+        show("  cut by time", problem.score_of(&singles.chunks(size).map(<[_]>::to_vec).collect::<Vec<_>>()).caught);
+    }
+    let problem = fifty(&candidates, methods, Strategy::Random, 1);
     show("Random", problem.random_score(&all, 50).caught);
-    show("every test", problem.score(&all).caught);
+    show("every test", problem.score_of(&select::alone(&all)).caught);
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The command line.
 
-use crate::commands::{self, Host, check, compare, features, install_plugins, metrics, project, run, select};
+use crate::commands::{self, Host, check, compare, evaluate, features, install_plugins, metrics, project, run, select};
 use crate::{fault, process, progress};
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, value_parser};
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use std::process::ExitCode;
     name = "jmhmin",
     version,
     after_help = "Each flag is also a key in jmhmin.toml, but for those that say what to show.\n\
-                  Exit status: 0 fine; 1 a regression; 2 a wrong call, setting or input file; 3 the build or a JVM failed, \
+                  Exit status: 0 fine; 1 a regression or a missed score; 2 a wrong call, setting or input file; 3 the build or a JVM failed, \
                   a benchmark gave no result, or nothing was usable."
 )]
 enum Command {
@@ -24,6 +24,8 @@ enum Command {
     Compare(compare::Compare),
     /// Measure a change against its merge base, and fail if it makes code slower
     Check(check::Check),
+    /// Inject slowdowns, and score suites by how many of them they catch
+    Evaluate(evaluate::Evaluate),
     /// Give the lines, loops and complexity of each method, and their sums for each test
     Metrics(metrics::Metrics),
     /// Count the threads, sockets, files and more that each test uses, and show what it covers
@@ -61,6 +63,7 @@ fn execute(command: Command, host: &Host) -> ExitCode {
         Command::Run(run) => run.execute(host),
         Command::Compare(compare) => compare.execute(host),
         Command::Check(check) => check.execute(host),
+        Command::Evaluate(evaluate) => evaluate.execute(host),
         Command::Metrics(metrics) => metrics.execute(host),
         Command::Features(features) => features.execute(host),
         Command::Project(show) => show.execute(host),

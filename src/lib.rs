@@ -8,6 +8,7 @@ mod classes;
 mod cli;
 mod commands;
 mod compare;
+mod evaluate;
 mod fault;
 mod features;
 mod files;

@@ -15,6 +15,9 @@ use std::time::{Duration, Instant};
 const POLL: Duration = Duration::from_millis(50);
 const LINES_KEPT: usize = 20_000;
 
+/// How the output ends of a process that ran out of time.
+pub const AT_DEADLINE: &str = "at its deadline";
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Turns Ctrl-C into an error from the next wait, so that everything is cleaned up on the way out.
@@ -160,7 +163,7 @@ pub fn run_within(command: Command, log: &Path, patience: Duration, deadline: Op
             Heard::Line(line) if !left.is_zero() => process.note(line),
             _ => {
                 let why = if left < patience {
-                    "at its deadline".into()
+                    AT_DEADLINE.into()
                 } else {
                     format!("after {} s without output", patience.as_secs())
                 };

@@ -46,6 +46,10 @@ impl Progress {
         Progress { bar, logged_at: Mutex::new(Instant::now()) }
     }
 
+    pub fn lengthen(&self) {
+        self.bar.inc_length(1);
+    }
+
     pub fn step(&self) {
         self.bar.inc(1);
         let (done, all) = (self.bar.position(), self.bar.length().unwrap_or(0));

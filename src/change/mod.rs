@@ -13,7 +13,6 @@ pub use git::Revision;
 pub use outline::Code;
 
 use crate::classes::{Index, Number};
-use crate::files;
 use crate::project::Project;
 use crate::settings::TraceSettings;
 use crate::trace::{self, Test};
@@ -92,15 +91,13 @@ impl Change {
     pub fn position(&self, head: &Project, method: &str) -> (Option<String>, Option<u16>) {
         let file = self.code.class_of(method).and_then(|class| {
             let package = class.name.rsplit_once('.').map_or(String::new(), |(package, _)| package.replace('.', "/"));
-            let name = std::path::Path::new(&package).join(class.source_file.as_ref()?);
-            let mut folders = head.modules.iter().flat_map(|module| &module.sources);
-            folders.find_map(|folder| Some(folder.join(&name)).filter(|file| file.is_file()))
+            head.source_file(&std::path::Path::new(&package).join(class.source_file.as_ref()?))
         });
         let line = match self.methods.get(method) {
             Some(changed) => changed.line,
             None => self.code.method(method).and_then(|body| body.steps.first()?.line),
         };
-        (file.map(|file| files::relative(&file, &head.root)), line)
+        (file, line)
     }
 
     /// The changed methods but for these. A static initialiser runs once, and is watched through what it sets up.

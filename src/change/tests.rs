@@ -1,6 +1,7 @@
 //! Each case is one class before and after, compiled by the real javac, for Java 8 and for its own release.
 
 use super::*;
+use crate::files;
 use crate::java::Jdk;
 use crate::project::Module;
 use std::path::Path;

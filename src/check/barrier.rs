@@ -13,15 +13,22 @@ use std::path::Path;
 /// What else may be compiled with a test inlined into it.
 const HARNESS: [&str; 3] = ["*_jmhTest.*", "org/junit/*.*", "junit/*.*"];
 
-/// Writes a file of compiler directives, and gives the JVM's arguments for it. The test and the index are one side's.
-pub fn arguments(module: &Module, index: &Index, test: &Test, benchmark: &str, file: &Path) -> Result<Vec<String>> {
+/// Writes a file of compiler directives, and gives the JVM's arguments for it. The tests and the index are one side's.
+pub fn arguments(
+    module: &Module,
+    index: &Index,
+    tests: &[&Test],
+    generated: &[String],
+    file: &Path,
+) -> Result<Vec<String>> {
     // A hand-written benchmark's author sees to its inputs, and Java 8 has no directives.
-    if test.hand_written || module.jdk.version() == 8 {
+    if generated.is_empty() || module.jdk.version() == 8 {
         return Ok(Vec::new());
     }
-    let classes: BTreeSet<_> = test.reach.iter().map(|symbol| top_level(index.name(*symbol))).collect();
+    let reach = tests.iter().flat_map(|test| &test.reach);
+    let classes: BTreeSet<_> = reach.map(|symbol| top_level(index.name(*symbol))).collect();
     let (production, tests): (Vec<_>, Vec<_>) = classes.into_iter().partition(|class| index.is_production(class));
-    let generated = benchmark.rsplit_once('.').map(|(class, _)| class);
+    let generated = generated.iter().map(String::as_str);
     let callers = tests.into_iter().chain(generated).flat_map(patterns).chain(HARNESS.map(String::from));
     let barred = production.into_iter().flat_map(patterns).map(|pattern| format!("-{pattern}"));
     // These replace JMH's own hints for those callers, so its measuring loop is named again.

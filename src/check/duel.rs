@@ -4,6 +4,7 @@ use super::fork::{Contenders, FIRST_WARM_UP, Failure, LONGEST_WARM_UP};
 use crate::compare::{Row, Side, Verdict};
 use crate::progress::{Progress, counted, roughly};
 use crate::run;
+use crate::select::Pick;
 use crate::settings::CheckSettings;
 use crate::stats::sequential::{Answer, Series};
 
@@ -17,6 +18,9 @@ const BASE: usize = 0;
 const HEAD: usize = 1;
 
 pub struct Duel {
+    pub pick: Pick,
+    /// The place of its bundle's duel. It is not measured unless that shows a regression.
+    pub waits_for: Option<usize>,
     sides: Contenders,
     pub series: Series,
     /// Each side's time in each pair.
@@ -38,16 +42,18 @@ pub fn fight(workspace: &Workspace, duels: &mut [Duel], settings: &CheckSettings
     let _alone = run::wait_for_the_machine()?;
     let start = Instant::now();
     let deadline = start + settings.budget();
-    let task = format!(
-        "Measuring {} for at most {}",
-        counted(duels.len(), "benchmark"),
-        roughly(settings.budget().as_secs_f64())
-    );
-    let progress = Progress::new(&task, duels.len());
+    let picks = duels.iter().filter(|duel| duel.waits_for.is_none()).count();
+    let task =
+        format!("Measuring {} for at most {}", counted(picks, "benchmark"), roughly(settings.budget().as_secs_f64()));
+    let progress = Progress::new(&task, picks);
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(settings.seed.unwrap_or(0));
     let fits = |duel: &Duel| duel.is_open() && Instant::now() + duel.expected_time() < deadline;
-    while let Some(duel) =
-        duels.iter_mut().filter(|duel| fits(duel)).rev().max_by(|a, b| a.urgency().total_cmp(&b.urgency()))
+    while let Some((place, duel)) = duels
+        .iter_mut()
+        .enumerate()
+        .filter(|(_, duel)| fits(duel))
+        .rev()
+        .max_by(|a, b| a.1.urgency().total_cmp(&b.1.urgency()))
     {
         loop {
             let counts =
@@ -61,8 +67,14 @@ pub fn fight(workspace: &Workspace, duels: &mut [Duel], settings: &CheckSettings
             progress.say(format!("  {}: {}", row.verdict, row.label()));
             progress.step();
         }
-        if let Some(culprit) = duel.about.clone().filter(|_| duel.series.answer == Some(Answer::Slower)) {
-            for other in duels.iter_mut().filter(|other| other.is_open() && other.about.as_ref() == Some(&culprit)) {
+        if duel.series.answer != Some(Answer::Slower) {
+            continue;
+        }
+        let culprit = duel.about.clone();
+        for other in duels.iter_mut() {
+            if other.waits_for.take_if(|bundle| *bundle == place).is_some() {
+                progress.lengthen();
+            } else if other.is_open() && culprit.is_some() && other.about == culprit {
                 other.spared = true;
                 progress.step();
             }
@@ -72,10 +84,12 @@ pub fn fight(workspace: &Workspace, duels: &mut [Duel], settings: &CheckSettings
 }
 
 impl Duel {
-    pub fn new(sides: Contenders, threshold: f64, among: usize) -> Duel {
+    pub fn new(pick: Pick, sides: Contenders, waits_for: Option<usize>, series: Series) -> Duel {
         Duel {
+            pick,
+            waits_for,
             sides,
-            series: Series::new(threshold, among),
+            series,
             forks: Default::default(),
             warm_up: FIRST_WARM_UP,
             longest_needed: 0.0,
@@ -86,7 +100,7 @@ impl Duel {
     }
 
     fn is_open(&self) -> bool {
-        self.series.answer.is_none() && self.failure.is_none() && !self.spared
+        self.series.answer.is_none() && self.failure.is_none() && !self.spared && self.waits_for.is_none()
     }
 
     pub fn is_unmeasured(&self) -> bool {

@@ -58,19 +58,20 @@ struct Fork {
 }
 
 impl Contenders {
-    pub fn new(benchmark: Benchmark, single_shot: bool, launches: [Launch; 2], tests: [&Test; 2]) -> Contenders {
+    /// Each side has its own traces of the tests.
+    pub fn new(benchmark: Benchmark, mode: &'static str, launches: [Launch; 2], tests: [&[&Test]; 2]) -> Contenders {
         let nanos =
-            |test: &Test| test.outcome.profile().map_or(0, |run| rough_nanos(test, run) / run.operations.max(1));
+            |test: &&Test| test.outcome.profile().map_or(0, |run| rough_nanos(test, run) / run.operations.max(1));
         // Other threads go on out of turn, and a hand-written benchmark may need a port or all the memory.
         let keeps_to_itself =
             |test: &&Test| !test.hand_written && test.outcome.profile().is_some_and(|run| !run.threads);
         Contenders {
             benchmark,
-            mode: if single_shot { "ss" } else { "avgt" },
+            mode,
             launches,
             // Probes make a traced run several times slower. The first fork shows the true time.
-            seconds: tests.map(|test| nanos(test) as f64 / 4e9),
-            in_turns: tests.iter().all(keeps_to_itself),
+            seconds: tests.map(|side| side.iter().map(nanos).sum::<u64>() as f64 / 4e9),
+            in_turns: tests.into_iter().flatten().all(keeps_to_itself),
         }
     }
 
@@ -141,7 +142,7 @@ impl Contenders {
         let (mode, all, millis) = (self.mode, warm_up + measured, 1e3 * length);
         let options = format!("-bm {mode} -tu ns -f 1 -wf 0 -wi 0 -i {all} -r {millis:.0}ms -prof comp");
         let options: Vec<_> = options.split(' ').map(String::from).collect();
-        let rows = match run::measure(workspace, launch, &self.benchmark, &options, Some(deadline), progress)? {
+        let rows = match run::measure(workspace, launch, &self.benchmark, &options, || Some(deadline), progress)? {
             Ok(rows) => rows,
             Err(detail) => return Ok(Err(detail)),
         };

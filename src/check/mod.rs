@@ -14,7 +14,7 @@ use crate::change::{Change, Revision};
 use crate::classes::Index;
 use crate::compare::{Comparison, Row, Verdict};
 use crate::project::{self, Project};
-use crate::select::Limit;
+use crate::select::{Limit, Pick};
 use crate::settings::{CheckSettings, JmhSettings, Rule, ScreenSettings, TraceSettings, VerdictSettings};
 use crate::suite::exercise::Exerciser;
 use crate::suite::focus::Focus;
@@ -24,6 +24,7 @@ use crate::suite::selection::Since;
 use crate::workspace::Workspace;
 use crate::{progress, suite};
 use anyhow::Result;
+use duel::Duel;
 use rivals::Rivals;
 use serde::Serialize;
 use statrs::statistics::{Data, Median};
@@ -110,6 +111,7 @@ impl Study<'_> {
         let goal = Goal {
             strategy: Default::default(),
             limit: Limit::Count(request.check.count()),
+            bundle: request.check.bundle(),
             seed: 0,
             schedule: JmhSettings::default().schedule(),
             annotated: false,
@@ -129,30 +131,26 @@ impl Study<'_> {
         let mut on_base = Exerciser::new(&change.base.workspace, &change.base.project, &request.trace)?;
         let threshold = request.verdicts.threshold();
         let picks = nominate::nominate(&mut pool, &focus, change, &work, [&mut on_base, &mut exerciser], threshold)?;
-        let mut duels = self.stage(&pool, &rivals.on_base, &picks)?;
+        let count = picks.len();
+        let mut duels = self.stage(&pool, &rivals.on_base, picks)?;
         // An accepted slowdown has a limit, which any other benchmark may pass.
-        for (duel, member) in duels.iter_mut().zip(&picks).filter(|_| request.verdicts.accept.is_empty()) {
-            if let [(method, _)] = focus.calls(*member).collect::<Vec<_>>()[..] {
+        for duel in duels.iter_mut().filter(|duel| duel.pick.len() == 1 && request.verdicts.accept.is_empty()) {
+            if let [(method, _)] = focus.calls(duel.pick[0]).collect::<Vec<_>>()[..] {
                 duel.about = Some(method.into());
             }
         }
         report.seconds.selecting = start.elapsed().as_secs_f64();
 
         report.seconds.measuring = duel::fight(workspace, &mut duels, &request.check)?;
-        report.spared = duels.iter().filter(|duel| duel.spared).map(|duel| duel.row().label()).collect();
-        let (duels, picks): (Vec<_>, Vec<_>) = duels.into_iter().zip(picks).filter(|(duel, _)| !duel.spared).unzip();
-        let mut rows = Vec::new();
-        for (duel, member) in duels.iter().zip(&picks) {
-            let mut row = Row { id: pool.members[*member].0.id.clone(), ..duel.row() };
-            if row.verdict == Verdict::Regressed {
-                row.evidence = suspects::rank(change, project, index, pool.members[*member].0, &work[*member]);
-                row.suspects = row.evidence.iter().map(|suspect| suspect.method.clone()).collect();
-            }
-            rows.push(row);
-        }
-        let compared =
-            picks.iter().zip(&rows).filter(|(_, row)| row.verdict != Verdict::New).map(|(member, _)| *member);
-        report.since.unwatched = focus.unwatched(compared);
+        let regressed = duels.iter().filter(|duel| duel.row().verdict == Verdict::Regressed);
+        let slower: Vec<_> = regressed.map(|duel| duel.pick.clone()).collect();
+        // A bundle's members are timed only to name the slower ones.
+        let members = duels.split_off(count);
+        duels.extend(members.into_iter().filter(|duel| slower.contains(&duel.pick)));
+        report.spared = duels.extract_if(.., |duel| duel.spared).map(|duel| duel.row().label()).collect();
+        let mut rows: Vec<_> = duels.iter().map(|duel| self.explain(duel, &pool, &work, &slower)).collect();
+        let compared = duels.iter().zip(&rows).filter(|(_, row)| row.verdict != Verdict::New);
+        report.since.unwatched = focus.unwatched(compared.flat_map(|(duel, _)| duel.pick.clone()));
         rows.extend(rivals.rows(index, &report.since.unwatched));
         report.comparison.benchmarks = rows;
         report.unmeasured = duels.iter().filter(|duel| duel.is_unmeasured()).map(|duel| duel.row().label()).collect();
@@ -160,6 +158,31 @@ impl Study<'_> {
         report.resolution = (!resolutions.is_empty()).then(|| Data::new(resolutions).median());
         report.comparison.warnings = warnings(report);
         Ok(())
+    }
+
+    /// The duel's row, with suspects if it has regressed. A bundle's are those of its likeliest test, which comes first.
+    fn explain(&self, duel: &Duel, pool: &Pool, work: &[Work], slower: &[Pick]) -> Row {
+        let mut row = duel.row();
+        if row.verdict != Verdict::Regressed {
+            return row;
+        }
+        let sign = |member: usize| (slower.contains(&vec![member]), work[member].growth());
+        let likeliest =
+            duel.pick.iter().fold(duel.pick[0], |best, next| if sign(*next) > sign(best) { *next } else { best });
+        let test = pool.members[likeliest].0;
+        row.id = test.id.clone();
+        row.tests.sort_by_key(|id| *id != test.id);
+        row.evidence = suspects::rank(self.change, self.project, self.index, test, &work[likeliest]);
+        row.suspects = row.evidence.iter().map(|suspect| suspect.method.clone()).collect();
+        if duel.pick.len() > 1 {
+            let note = if sign(likeliest).0 {
+                "its first test is slower alone too"
+            } else {
+                "none of its tests proved slower alone"
+            };
+            row.note = Some(note.into());
+        }
+        row
     }
 }
 

@@ -4,6 +4,7 @@
 use super::work::Work;
 use crate::change::Change;
 use crate::progress::{Progress, counted};
+use crate::select::Pick;
 use crate::suite::exercise::{Exerciser, Trial};
 use crate::suite::focus::Focus;
 use crate::suite::pool::Pool;
@@ -20,7 +21,7 @@ const QUICK_NANOS: u64 = 100_000_000;
 /// Short loops are too rough to show less.
 const PLAINLY_SLOWER: f64 = 2.0;
 
-/// Members of the pool, the most suspect first. The exercisers are the base's and the head's.
+/// The most suspect first. The exercisers are the base's and the head's.
 pub fn nominate(
     pool: &mut Pool,
     focus: &Focus,
@@ -28,7 +29,7 @@ pub fn nominate(
     work: &[Work],
     [base, head]: [&mut Exerciser; 2],
     threshold: f64,
-) -> Result<Vec<usize>> {
+) -> Result<Vec<Pick>> {
     let mut picks = focus.pick(pool, head)?;
     let is_quick: Vec<_> = pool.candidates.iter().map(|candidate| candidate.nanos <= QUICK_NANOS).collect();
     let (quick, long): (Vec<_>, Vec<_>) =
@@ -55,14 +56,14 @@ pub fn nominate(
                 continue;
             }
             if pool.usable.contains(&member) {
-                pool.exercise(head, Trial::Alone, &[member])?;
+                pool.exercise(head, Trial::Alone, &[vec![member]])?;
             }
-            if pool.usable.contains(&member) && blamed.insert(likeliest) && !picks.contains(&member) {
-                picks.push(member);
+            if pool.usable.contains(&member) && blamed.insert(likeliest) && !picks.contains(&vec![member]) {
+                picks.push(vec![member]);
             }
         }
     }
-    let of = |member: &usize| suspicion.get(member).copied().unwrap_or(1.0);
+    let of = |pick: &Pick| pick.iter().filter_map(|member| suspicion.get(member).copied()).fold(1.0, f64::max);
     picks.sort_by(|a, b| of(b).total_cmp(&of(a)));
     Ok(picks)
 }
@@ -108,7 +109,7 @@ fn glance(pool: &Pool, members: &[usize], sides: [&mut Exerciser; 2]) -> Result<
     }
     let mut sources = Vec::new();
     for member in members {
-        sources.extend(pool.source(*member)?.map(|source| (*member, source)));
+        sources.extend(pool.source(&[*member])?.map(|source| (*member, source)));
     }
     sources.sort_by_key(|(_, source)| source.module);
     let task = format!("Glancing at {} on both sides", counted(sources.len(), "test"));
@@ -120,7 +121,7 @@ fn glance(pool: &Pool, members: &[usize], sides: [&mut Exerciser; 2]) -> Result<
                 group.iter().cycle().take(GLANCES * group.len()).map(|(member, source)| (*member, source)).unzip();
             for (member, verdict) in members.into_iter().zip(exerciser.exercise(Trial::Timing, &rounds, &progress)?) {
                 let time = &mut best.entry(member).or_default()[side];
-                *time = time.iter().copied().chain(verdict).min();
+                *time = time.iter().copied().chain(verdict.ok()).min();
             }
         }
     }

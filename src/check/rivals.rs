@@ -37,7 +37,7 @@ impl<'a> Rivals<'a> {
         let screen: &Screen = pool.screen;
         for (test, old) in affected.iter().copied().zip(change.trace_base(settings, &affected)?) {
             let row = |verdict, note| {
-                let (name, params) = benchmark_name(pool.project, test);
+                let (name, params) = benchmark_name(pool.project, &[test]);
                 let tests = (!test.hand_written).then(|| test.id.clone()).into_iter().collect();
                 Row { tests, note: Some(note), ..Row::new(&name, &params, "avgt", verdict) }
             };

@@ -4,8 +4,11 @@ use super::duel::Duel;
 use super::fork::Contenders;
 use super::{Study, barrier};
 use crate::project::Module;
-use crate::run::Launch;
+use crate::run::{Launch, timing};
+use crate::select::{Pick, alone};
+use crate::stats::sequential::Series;
 use crate::suite::pool::Pool;
+use crate::suite::source::Source;
 use crate::suite::{describe, package};
 use crate::trace::Test;
 use crate::{files, progress};
@@ -14,33 +17,53 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 impl Study<'_> {
-    /// `on_base` has each member of the pool as it runs on the base.
-    pub(super) fn stage(&self, pool: &Pool, on_base: &[Test], picks: &[usize]) -> Result<Vec<Duel>> {
-        let parts = pool.parts(picks)?;
+    /// `on_base` has each member of the pool as it runs on the base. A bundle's members get duels too, which wait for it.
+    pub(super) fn stage(&self, pool: &Pool, on_base: &[Test], mut picks: Vec<Pick>) -> Result<Vec<Duel>> {
+        let among = picks.len();
+        let mut bundles = vec![None; among];
+        for place in 0..among {
+            for member in alone(&picks[place]) {
+                if !picks.contains(&member) {
+                    picks.push(member);
+                    bundles.push(Some(place));
+                }
+            }
+        }
+        let parts = pool.parts(&picks)?;
         for module in parts.iter().map(|(test, _)| test.module).collect::<BTreeSet<_>>() {
             let (folder, sides) = (self.folder(module), self.sides(module));
             progress::say(format!("Compiling the benchmarks into {}", files::relative(&folder, &self.project.root)));
             let own: Vec<_> = parts.iter().filter(|(test, _)| test.module == module).collect();
             let versions = sides.each_ref().map(|(module, jar)| (module, jar.as_path()));
-            package::for_versions(self.workspace, &folder, &own, versions)?;
+            package::for_versions(self.workspace, &folder, &own, &versions)?;
         }
-        picks.iter().map(|member| self.duel(pool, *member, &on_base[*member], picks.len())).collect()
+        let duel = |(place, (pick, waits_for)): (usize, (Pick, _))| {
+            let sides = self.contenders(pool, on_base, &pick, place, parts[place].1.as_ref())?;
+            Ok(Duel::new(pick, sides, waits_for, Series::new(self.request.verdicts.threshold(), among)))
+        };
+        picks.into_iter().zip(bundles).enumerate().map(duel).collect()
     }
 
-    fn duel(&self, pool: &Pool, member: usize, on_base: &Test, among: usize) -> Result<Duel> {
-        let test = pool.members[member].0;
-        let benchmark = describe::benchmark(self.workspace, self.index, pool, member);
-        let listing = pool.listings.get(&(test.module, benchmark.name.clone()));
-        let launch = |(module, jar): (Module, PathBuf), index, test| -> Result<Launch> {
-            let directives = jar.with_extension(format!("{member}.directives"));
-            let jvm_args = barrier::arguments(&module, index, test, &benchmark.name, &directives)?;
+    fn contenders(
+        &self,
+        pool: &Pool,
+        on_base: &[Test],
+        pick: &[usize],
+        place: usize,
+        source: Option<&Source>,
+    ) -> Result<Contenders> {
+        let (old, new): (Vec<_>, _) = (pick.iter().map(|member| &on_base[*member]).collect(), pool.tests(pick));
+        let classes = source.into_iter().flat_map(|source| source.members.iter().chain([source]));
+        let generated: Vec<_> = classes.map(|class| class.name.qualified_class()).collect();
+        let launch = |(module, jar): (Module, PathBuf), index, tests| -> Result<Launch> {
+            let directives = jar.with_extension(format!("{place}.directives"));
+            let jvm_args = barrier::arguments(&module, index, tests, &generated, &directives)?;
             Ok(Launch { module, jar, jvm_args })
         };
-        let [base, head] = self.sides(test.module);
-        let launches = [launch(base, &self.change.base.index, on_base)?, launch(head, self.index, test)?];
-        let single_shot = listing.is_some_and(|listing| listing.timed_modes == 0);
-        let sides = Contenders::new(benchmark, single_shot, launches, [on_base, test]);
-        Ok(Duel::new(sides, self.request.verdicts.threshold(), among))
+        let [base, head] = self.sides(new[0].module);
+        let launches = [launch(base, &self.change.base.index, &old)?, launch(head, self.index, &new)?];
+        let benchmark = describe::benchmark(self.workspace, self.index, pool, pick);
+        Ok(Contenders::new(benchmark, timing::mode_for(pool.listing(pick)), launches, [&old, &new]))
     }
 
     /// The base's and the head's version of a module, each with its jar.

@@ -215,6 +215,17 @@ pub fn jump<'a>(opcode: &'a Opcode) -> Option<&'a i32> {
     }
 }
 
+/// Where it may jump to, each once, as distances in bytes.
+pub fn targets(opcode: &Opcode) -> BTreeSet<i32> {
+    match opcode {
+        Opcode::Tableswitch(table) => table.jumps.iter().copied().chain([table.default]).collect(),
+        Opcode::Lookupswitch(table) => {
+            table.match_offsets.iter().map(|(_, jump)| *jump).chain([table.default]).collect()
+        }
+        _ => jump(opcode).into_iter().copied().collect(),
+    }
+}
+
 /// The id of what it calls or makes a lambda of, and whether an override may run in its place.
 pub fn callees(opcode: &Opcode, bootstraps: &[BootstrapMethodEntry]) -> Vec<(String, bool)> {
     let id =

@@ -7,6 +7,7 @@ pub use class_file::Class;
 use crate::project::Project;
 use crate::{files, progress};
 use anyhow::Result;
+use cafebabe::attributes::CodeData;
 use rayon::prelude::*;
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -191,6 +192,28 @@ fn lineage(name: &str, code: &ByName, tests: &ByName) -> u64 {
 
 fn read_all(folders: &[PathBuf]) -> Result<BTreeMap<String, Class>> {
     read_with(folders, |bytes| class_file::parse(bytes).map(|class| (class.name.clone(), class)))
+}
+
+/// What `read` makes of each production method's code. It is also told the source file, below its source folder.
+pub fn read_code<T: Send>(
+    project: &Project,
+    index: &Index,
+    read: impl Fn(Number, &CodeData, Option<&str>) -> Option<T> + Sync,
+) -> Result<Vec<(Number, T)>> {
+    let parse = |bytes: &[u8]| {
+        let class = cafebabe::parse_class(bytes)?;
+        let name = class.this_class.replace('/', ".");
+        let folder = class.this_class.rfind('/').map_or("", |end| &class.this_class[..=end]);
+        let file = class_file::source_file(&class).map(|file| format!("{folder}{file}"));
+        let methods = class.methods.iter().filter_map(|info| {
+            let method = index.number(&format!("{name}#{}{}", info.name, info.descriptor))?;
+            Some((method, read(method, class_file::code(info)?, file.as_deref())?))
+        });
+        let methods: Vec<_> = methods.collect();
+        Ok((name, methods))
+    };
+    let folders: Vec<_> = project.modules.iter().flat_map(|module| module.classes.clone()).collect();
+    Ok(read_with(&folders, parse)?.into_values().flatten().collect())
 }
 
 /// The classes in these folders by name, which `parse` gives with each.

@@ -20,7 +20,7 @@ pub struct Check {
 impl Check {
     pub fn execute(&self, host: &Host) -> Result<()> {
         let workspace = self.common.open(host)?;
-        let (file, flags, folder) = (workspace.file.for_check()?, &self.flags, check::folder(&workspace));
+        let (file, flags, folder) = (workspace.file.for_command("check", "")?, &self.flags, check::folder(&workspace));
         // An earlier check's verdicts must not pass for this one's.
         files::remove(&folder)?;
         let request = Request {

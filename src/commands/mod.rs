@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod compare;
+pub mod evaluate;
 pub mod features;
 pub mod install_plugins;
 pub mod metrics;

@@ -5,7 +5,7 @@ use crate::progress::{self, counted, roughly};
 use crate::render;
 use crate::suite::{
     self, Request,
-    selection::{Selection, Since, Suite},
+    selection::{Benchmark, Selection, Since, Suite},
 };
 use anyhow::Result;
 use askama::Template;
@@ -26,6 +26,9 @@ pub struct Select {
 #[template(path = "summary.txt")]
 struct Summary<'a> {
     selection: &'a Selection,
+    bundles: usize,
+    /// The tests in those.
+    bundled: usize,
     through_engine: usize,
     /// The picks that the project's own JMH jar does not have.
     generated: Vec<&'a str>,
@@ -49,8 +52,11 @@ impl Select {
         for rejected in &selection.rejected {
             *reasons.entry(rejected.reason).or_insert(0) += 1;
         }
+        let sizes = selection.benchmarks.iter().map(|benchmark| benchmark.tests.len()).filter(|tests| *tests > 1);
         let summary = Summary {
             selection: &selection,
+            bundles: sizes.clone().count(),
+            bundled: sizes.sum(),
             through_engine: selection.benchmarks.iter().filter(|benchmark| benchmark.engine.is_some()).count(),
             generated: selection.benchmarks.iter().filter(|b| !b.is_hand_written()).map(|b| b.name.as_str()).collect(),
             rejections: reasons.iter().map(|(reason, count)| format!("{count} {reason}")).collect(),
@@ -78,6 +84,11 @@ impl Summary<'_> {
             counted(suite.cases as usize, "case"),
             counted(suite.benchmarks, "benchmark")
         )
+    }
+
+    fn screened(&self) -> Vec<String> {
+        let line = |benchmark: &Benchmark| Some(format!("{}: {}", benchmark.label(), benchmark.screened?));
+        self.selection.benchmarks.iter().filter_map(line).collect()
     }
 
     fn random_covered(&self) -> Option<usize> {

@@ -1,6 +1,7 @@
 //! From two sets of results to a verdict for each benchmark. Nothing here knows of files or JVMs.
 
 mod accept;
+pub mod oracle;
 mod pairing;
 mod report;
 mod rules;

@@ -2,7 +2,7 @@
 
 use crate::results::{Measurement, Params};
 use crate::settings::Rule;
-use crate::suite::selection::case;
+use crate::suite::selection::{case, label};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -115,7 +115,7 @@ impl Row {
 
     /// What its user knows it as.
     pub fn label(&self) -> String {
-        self.tests.first().cloned().unwrap_or_else(|| case(&self.name, &self.params))
+        self.tests.first().map_or_else(|| case(&self.name, &self.params), |first| label(first, self.tests.len()))
     }
 
     pub fn label_with_mode(&self) -> String {

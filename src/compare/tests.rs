@@ -163,3 +163,26 @@ fn names_stay_text_in_every_format() {
     }
     assert!(elements == 5 && junit.contains("failures=\"1\"") && !junit.contains(['\u{1}', '\u{2}']), "{junit}");
 }
+
+#[test]
+fn the_oracle_says_what_compare_says_and_knows_its_limit() {
+    let measured = |name: &str, forks: [f64; 3]| Measurement {
+        name: name.into(),
+        ..Measurement::of_forks(forks.map(|time| vec![0.99 * time, time, 1.01 * time]).to_vec())
+    };
+    let (baseline, other) = (measured("p.A.a", [100.0, 108.0, 95.0]), measured("p.A.b", [50.0, 51.0, 57.0]));
+    for rule in [Rule::Forks, Rule::Errors, Rule::Stdev] {
+        let alone = oracle::Oracle { rule, threshold: 0.1, among: 1, baselines: &[&baseline] };
+        let limit = 1.0 + alone.noise(&baseline).detects.unwrap();
+        for (ratio, shows) in [(0.99 * limit, false), (1.01 * limit, true)] {
+            let after = measured("p.A.a", [100.0, 108.0, 95.0].map(|time| time * ratio));
+            assert_eq!(alone.finds_slower(&baseline, &after), shows);
+            let verdict = compare(vec![baseline.clone()], vec![after], rule, 0.1).unwrap().benchmarks[0].verdict;
+            assert_eq!(verdict == Verdict::Regressed, shows, "{rule}");
+        }
+    }
+    let baselines = &[&baseline, &other];
+    let detects =
+        |among| oracle::Oracle { rule: Rule::Forks, threshold: 0.1, among, baselines }.noise(&baseline).detects;
+    assert!(detects(50) > detects(2));
+}

@@ -58,20 +58,10 @@ struct Layout {
 impl<'a> Layouts<'a> {
     /// Of the methods that are wanted.
     pub fn read(project: &Project, index: &'a Index, is_wanted: impl Fn(&str) -> bool + Sync) -> Result<Layouts<'a>> {
-        let parse = |bytes: &[u8]| {
-            let class = cafebabe::parse_class(bytes)?;
-            let name = class.this_class.replace('/', ".");
-            let folder = class.this_class.rfind('/').map_or("", |end| &class.this_class[..=end]);
-            let file = class_file::source_file(&class).map(|file| format!("{folder}{file}"));
-            let layouts = class.methods.iter().filter_map(|info| {
-                let id = format!("{name}#{}{}", info.name, info.descriptor);
-                Some((index.number(&id).filter(|_| is_wanted(&id))?, Layout::of(class_file::code(info)?, file.clone())))
-            });
-            let layouts: Vec<_> = layouts.collect();
-            Ok((name, layouts))
-        };
-        let folders: Vec<_> = project.modules.iter().flat_map(|module| module.classes.clone()).collect();
-        Ok(Layouts(classes::read_with(&folders, parse)?.into_values().flatten().collect(), index))
+        let layouts = classes::read_code(project, index, |method, code, file| {
+            is_wanted(index.name(method)).then(|| Layout::of(code, file.map(String::from)))
+        })?;
+        Ok(Layouts(layouts.into_iter().collect(), index))
     }
 
     /// In order of name.
@@ -109,13 +99,9 @@ impl Layout {
 }
 
 fn branches(opcode: &Opcode) -> usize {
-    let distinct = |jumps: Vec<&i32>| BTreeSet::from_iter(jumps).len();
     match opcode {
         Opcode::Goto(_) | Opcode::Jsr(_) => 0,
-        Opcode::Tableswitch(table) => distinct(table.jumps.iter().chain([&table.default]).collect()),
-        Opcode::Lookupswitch(table) => {
-            distinct(table.match_offsets.iter().map(|(_, jump)| jump).chain([&table.default]).collect())
-        }
-        _ => class_file::jump(opcode).map_or(0, |_| 2),
+        _ if class_file::jump(opcode).is_some() => 2,
+        _ => class_file::targets(opcode).len(),
     }
 }

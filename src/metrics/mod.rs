@@ -71,6 +71,7 @@ pub struct Method {
 }
 
 /// A test method with all its invocations, or a hand-written benchmark with all its cases.
+#[derive(Clone)]
 pub struct Test {
     pub module: usize,
     pub hand_written: bool,

@@ -2,6 +2,7 @@
 
 use super::filter::TestFilter;
 use super::surefire::Execution;
+use crate::files;
 use crate::java::{Jdk, jar};
 use crate::workspace::Workspace;
 use serde::{Deserialize, Serialize};
@@ -67,6 +68,12 @@ pub struct Tools {
 }
 
 impl Project {
+    /// The path from the root of a production source that has this path below its source folder.
+    pub fn source_file(&self, below: &Path) -> Option<String> {
+        let mut files = self.modules.iter().flat_map(|module| &module.sources).map(|folder| folder.join(below));
+        files.find(|file| file.is_file()).map(|file| files::relative(&file, &self.root))
+    }
+
     /// The module whose production classes this entry of a class path holds.
     pub fn maker(&self, entry: &PathBuf) -> Option<usize> {
         self.modules.iter().position(|module| module.classes.contains(entry) || module.archives.contains(entry))

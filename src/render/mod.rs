@@ -1,5 +1,6 @@
-//! Verdicts as text, Markdown, JUnit XML and CSV, and tables of figures.
+//! Verdicts as text, Markdown, JUnit XML and CSV, and scores and other tables of figures.
 
+pub mod scores;
 pub mod table;
 mod words;
 

@@ -1,6 +1,8 @@
 //! Figures in words, and users' text made safe for each format.
 
 use crate::compare::{Evidence, Row};
+use crate::suite::selection::Noise;
+use std::fmt;
 
 impl Row {
     pub(super) fn status(&self) -> String {
@@ -45,6 +47,17 @@ impl Evidence {
         let pair = |[before, after]: [f64; 2]| format!("{before:.0} → {after:.0}");
         let how = self.change.as_deref().unwrap_or("not changed itself");
         format!("{how}; calls {}, instructions {}", pair(self.calls), pair(self.instructions))
+    }
+}
+
+impl fmt::Display for Noise {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let deviation = self.deviation.map_or(String::new(), |share| format!(" ± {:.0}%", 100.0 * share));
+        write!(f, "{}{deviation}, ", time(self.time_ns))?;
+        match self.detects {
+            Some(share) => write!(f, "detects {:.0}% or {} more", 100.0 * share, time(share * self.time_ns)),
+            None => write!(f, "too noisy to detect anything"),
+        }
     }
 }
 

@@ -7,6 +7,7 @@ mod separated;
 
 pub use json::measurement as from_json;
 
+use crate::stats::critical;
 use crate::{fault, files};
 use anyhow::Result;
 use number::Unit;
@@ -41,6 +42,14 @@ pub struct Measurement {
 }
 
 impl Measurement {
+    /// What JMH would report for these times of an operation.
+    pub fn of_forks(forks: Vec<Vec<f64>>) -> Measurement {
+        let times = forks.concat();
+        let (mean, count) = (times.iter().mean(), times.len() as f64);
+        let error = (count > 2.0).then(|| critical(0.0005, count - 1.0) * times.iter().std_dev() / count.sqrt() / mean);
+        Measurement { nanos: Some(mean), error, samples: count as u64, forks, ..Default::default() }
+    }
+
     /// `step` is the worth of the score's last digit.
     fn set_score(&mut self, unit: Unit, score: f64, error: f64, step: f64) {
         self.nanos = unit.nanos(score);

@@ -40,19 +40,24 @@ impl Options {
 
     /// The user's own options, and the short settings that those leave open.
     pub fn for_benchmark(&self, benchmark: &Benchmark, short: Schedule) -> Vec<String> {
-        let Schedule { forks, warmups, iterations, iteration_ms } = if self.quick { Schedule::QUICK } else { short };
-        let counts = [("-f", forks), ("-wf", 0), ("-wi", warmups), ("-i", iterations)]
-            .map(|(option, n)| (option, n.to_string()));
-        let times = ["-w", "-r"].map(|option| (option, format!("{iteration_ms}ms")));
         // A generated benchmark has the short settings as its annotations.
         let overrides = self.quick || benchmark.is_hand_written() && !self.annotated;
-        let short = counts.into_iter().chain(times).filter(|(option, _)| overrides && !self.has(option));
+        let short = short_options(if self.quick { Schedule::QUICK } else { short });
+        let short = short.filter(|(option, _)| overrides && !self.has(option));
         short.flat_map(|(option, value)| [option.into(), value]).chain(self.own.iter().cloned()).collect()
     }
 
     fn has(&self, option: &str) -> bool {
         self.own.iter().any(|argument| argument.split('=').next() == Some(option))
     }
+}
+
+/// Each with its value.
+pub fn short_options(schedule: Schedule) -> impl Iterator<Item = (&'static str, String)> {
+    let Schedule { forks, warmups, iterations, iteration_ms } = schedule;
+    let counts =
+        [("-f", forks), ("-wf", 0), ("-wi", warmups), ("-i", iterations)].map(|(option, n)| (option, n.to_string()));
+    counts.into_iter().chain(["-w", "-r"].map(|option| (option, format!("{iteration_ms}ms"))))
 }
 
 /// Where a benchmark runs.
@@ -64,13 +69,14 @@ pub struct Launch {
     pub jvm_args: Vec<String>,
 }
 
-/// The benchmark's rows of JMH's JSON, one for each mode, or what JMH said instead.
+/// The benchmark's rows of JMH's JSON, one for each mode, or what JMH said instead. Each attempt to start
+/// JMH asks for its deadline.
 pub fn measure(
     workspace: &Workspace,
     Launch { module, jar, jvm_args }: &Launch,
     benchmark: &Benchmark,
     options: &[String],
-    deadline: Option<Instant>,
+    deadline: impl Fn() -> Option<Instant>,
     progress: &Progress,
 ) -> Result<Result<Vec<Value>, String>> {
     let scratch = workspace.scratch()?;
@@ -91,8 +97,9 @@ pub fn measure(
         }
         java.arg(include_regex([benchmark.name.as_str()]));
         java.args(["-rf", "json", "-rff"]).arg(&file).args(options);
-        let output = process::run_within(java, &workspace.log("jmh"), PATIENCE, deadline)?;
-        if !output.mentions("Another JMH instance might be running") || deadline.is_some_and(|end| Instant::now() > end)
+        let output = process::run_within(java, &workspace.log("jmh"), PATIENCE, deadline())?;
+        if !output.mentions("Another JMH instance might be running")
+            || deadline().is_some_and(|end| Instant::now() > end)
         {
             break output;
         }

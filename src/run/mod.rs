@@ -1,6 +1,7 @@
 //! Measures a selection with JMH. Each result is stored as it arrives, so a run can be resumed.
 
 mod jmh;
+pub mod timing;
 
 pub use jmh::{Launch, Options, measure};
 
@@ -93,7 +94,7 @@ pub fn run(
     let progress = Progress::new(&format!("Measuring {}", counted(due.len(), "benchmark")), due.len());
     let mut missing = Vec::new();
     for (place, benchmark) in due {
-        match jmh::measure(workspace, &jars[&benchmark.module], benchmark, &cases[place].1, None, &progress)? {
+        match jmh::measure(workspace, &jars[&benchmark.module], benchmark, &cases[place].1, || None, &progress)? {
             Ok(rows) => {
                 run.done.push(place);
                 run.rows.extend(rows);

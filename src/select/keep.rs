@@ -9,16 +9,12 @@ const CLEAR_FACTOR: u64 = 2;
 const CLEAR_PART: u64 = 100;
 
 #[derive(Debug, PartialEq)]
-pub enum Change {
-    /// The limit no longer has room or need for it.
-    Dropped(usize),
-    Beaten {
-        pick: usize,
-        by: usize,
-    },
+pub struct Beaten<T> {
+    pub pick: T,
+    pub by: T,
 }
 
-pub fn revise(problem: &Problem, kept: &[usize], among: &[usize]) -> (Vec<usize>, Vec<Change>) {
+pub fn revise(problem: &Problem, kept: &[usize], among: &[usize]) -> (Vec<usize>, Vec<Beaten<usize>>) {
     let mut suite = Suite::new(problem);
     kept.iter().for_each(|pick| suite.add(*pick));
     while suite.is_over_limit()
@@ -27,29 +23,24 @@ pub fn revise(problem: &Problem, kept: &[usize], among: &[usize]) -> (Vec<usize>
         suite.remove(weakest);
     }
     suite.fill(among);
-    let mut changes = Vec::new();
+    let mut beaten: Vec<Beaten<usize>> = Vec::new();
     // Under a share to cover, a pick is there for its methods, and has no rival.
     if matches!(problem.strategy, Strategy::Sensitivity | Strategy::Coverage)
         && !matches!(problem.limit, Limit::Cover(_))
     {
         // Until none is left, since one exchange can pave the way for another.
         while let Some((pick, by)) = kept.iter().find_map(|pick| Some((*pick, exchange(&mut suite, *pick, among)?))) {
-            changes.retain(|change| !matches!(change, Change::Beaten { pick: earlier, .. } if *earlier == by));
-            changes.push(Change::Beaten { pick, by });
+            beaten.retain(|earlier| earlier.pick != by);
+            beaten.push(Beaten { pick, by });
         }
     }
-    let picks = suite.finish();
-    let beaten =
-        |pick: usize| changes.iter().any(|change| matches!(change, Change::Beaten { pick: p, .. } if *p == pick));
-    let dropped: Vec<_> = kept.iter().copied().filter(|pick| !picks.contains(pick) && !beaten(*pick)).collect();
-    changes.extend(dropped.into_iter().map(Change::Dropped));
-    (picks, changes)
+    (suite.finish(), beaten)
 }
 
 /// Puts a clearly better candidate in the pick's place, if there is one.
 fn exchange(suite: &mut Suite, pick: usize, among: &[usize]) -> Option<usize> {
     let place = suite.picks.iter().position(|other| *other == pick)?;
-    let margin = (suite.worth() / CLEAR_PART).max(suite.worth_of_a_method());
+    let margin = (suite.watchers.worth() / CLEAR_PART).max(suite.watchers.worth_of_a_method());
     suite.remove(pick);
     let own = suite.gain(pick);
     let best = among.iter().copied().max_by_key(|candidate| suite.gain(*candidate));

@@ -1,16 +1,23 @@
 //! Choosing benchmarks. Nothing here knows of files, builds or JVMs.
 
+mod bundle;
 mod greedy;
 mod keep;
+mod packing;
 mod watch;
+mod watchers;
 
-pub use keep::Change;
+pub use bundle::{Bundling, Pick, alone};
+pub use keep::Beaten;
 pub use watch::{Candidate, Score};
 
 use greedy::Suite;
 use rand::{SeedableRng, seq::SliceRandom};
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
+
+/// Noise in a time can move a candidate by one size of slowdown in four, so worths this close count as equal.
+const EQUAL_WORTH: f64 = 1.34;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
@@ -34,6 +41,12 @@ pub enum Strategy {
     Random,
 }
 
+impl std::fmt::Display for Strategy {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Limit {
     Count(usize),
@@ -41,6 +54,16 @@ pub enum Limit {
     Budget(f64),
     /// A share of the reachable methods.
     Cover(f64),
+}
+
+impl Limit {
+    fn allows(self, picks: usize, seconds: f64) -> bool {
+        match self {
+            Limit::Count(count) => picks <= count,
+            Limit::Budget(budget) => seconds <= budget + 1e-6,
+            Limit::Cover(_) => true,
+        }
+    }
 }
 
 /// Picks are places in `candidates`.
@@ -54,6 +77,7 @@ pub struct Problem<'a> {
     pub strategy: Strategy,
     pub limit: Limit,
     pub seed: u64,
+    pub bundling: Bundling,
 }
 
 impl Problem<'_> {
@@ -65,7 +89,7 @@ impl Problem<'_> {
     }
 
     /// Starts from earlier picks, and changes as few as it can.
-    pub fn choose_keeping(&self, kept: &[usize], among: &[usize]) -> (Vec<usize>, Vec<Change>) {
+    fn choose_keeping(&self, kept: &[usize], among: &[usize]) -> (Vec<usize>, Vec<Beaten<usize>>) {
         keep::revise(self, kept, among)
     }
 
@@ -82,14 +106,17 @@ impl Problem<'_> {
         listed.sort_unstable();
         let rest: Vec<_> = among.iter().copied().filter(|c| listed.binary_search(c).is_err()).collect();
         listed.extend(Problem { limit: Limit::Count(extra), ..*self }.choose(&rest));
+        listed.extend(self.likely_members(&listed, among));
+        listed.sort_unstable();
+        listed.dedup();
         listed
     }
 
-    pub fn score(&self, picks: &[usize]) -> Score {
+    fn score(&self, picks: &[usize]) -> Score {
         Score::of(picks.iter().map(|pick| &self.candidates[*pick]), self.methods)
     }
 
-    /// The mean score of random suites of this size.
+    /// The mean score of random suites of this many single tests.
     pub fn random_score(&self, among: &[usize], count: usize) -> Score {
         const SUITES: u64 = 100;
         let draw =
@@ -97,6 +124,22 @@ impl Problem<'_> {
         let scores: Vec<_> = (0..SUITES).map(|seed| self.score(&draw(seed))).collect();
         let mean = |part: fn(&Score) -> f64| scores.iter().map(part).sum::<f64>() / SUITES as f64;
         Score { covered: mean(|score| score.covered), caught: mean(|score| score.caught) }
+    }
+
+    /// With this many methods watched, no more picks are wanted.
+    fn target(&self) -> usize {
+        match self.limit {
+            Limit::Cover(share) => (share * self.reachable as f64 - 1e-9).ceil() as usize,
+            _ => usize::MAX,
+        }
+    }
+
+    /// A gain for what it costs, as a number that can be ordered.
+    fn merit(&self, candidate: &Candidate, gain: u64) -> u64 {
+        let cost = if matches!(self.limit, Limit::Count(_)) { 1.0 } else { candidate.seconds };
+        let margin = if candidate.preferred && self.strategy == Strategy::Sensitivity { EQUAL_WORTH } else { 1.0 };
+        // The bits of positive floats are ordered as the floats are.
+        (gain as f64 * margin / cost).to_bits()
     }
 
     /// The order of the strategies that take no account of earlier picks.

@@ -7,6 +7,7 @@ pub const SLOWDOWNS: [u64; 5] = [100, 1_000, 10_000, 100_000, 1_000_000];
 #[derive(Clone, Copy, Debug)]
 pub struct Watch {
     pub method: u32,
+    pub calls: u32,
     /// How many of the slowdowns would be caught. Catching one means catching all larger ones.
     pub caught: u8,
 }
@@ -21,16 +22,34 @@ pub struct Candidate {
     pub preferred: bool,
     /// Its place by a static metric, from 0 for the best.
     pub rank: usize,
+    /// Only those of one family may share a bundle. One without stays alone.
+    pub family: Option<usize>,
+}
+
+/// How many of the slowdowns show in a benchmark that takes this long.
+pub fn caught(calls: u64, nanos: u64) -> u8 {
+    SLOWDOWNS.iter().filter(|slowdown| calls.saturating_mul(10 * *slowdown) > nanos).count() as u8
 }
 
 impl Candidate {
     /// From the calls of each method, and the time of one run.
     pub fn new(calls: impl IntoIterator<Item = (u32, u64)>, nanos: u64, seconds: f64) -> Candidate {
-        let watch = |(method, calls): (u32, u64)| {
-            let caught = SLOWDOWNS.iter().filter(|slowdown| calls.saturating_mul(10 * *slowdown) > nanos).count();
-            Watch { method, caught: caught as u8 }
+        let watch = |(method, calls): (u32, u64)| Watch {
+            method,
+            calls: calls.try_into().unwrap_or(u32::MAX),
+            caught: caught(calls, nanos),
         };
-        Candidate { watches: calls.into_iter().map(watch).collect(), nanos, seconds, preferred: false, rank: 0 }
+        let watches = calls.into_iter().map(watch).collect();
+        Candidate { watches, nanos, seconds, preferred: false, rank: 0, family: Some(0) }
+    }
+
+    /// One benchmark that calls all of these in turn.
+    pub fn bundle<'a>(members: impl Iterator<Item = &'a Candidate> + Clone, seconds: f64) -> Candidate {
+        let mut watches: Vec<_> = members.clone().flat_map(|member| &member.watches).collect();
+        watches.sort_by_key(|watch| watch.method);
+        let sum = |same: &[&Watch]| (same[0].method, same.iter().map(|watch| u64::from(watch.calls)).sum());
+        let calls = watches.chunk_by(|a, b| a.method == b.method).map(sum);
+        Candidate::new(calls, members.map(|member| member.nanos).sum(), seconds)
     }
 }
 

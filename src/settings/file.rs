@@ -1,8 +1,9 @@
 //! `jmhmin.toml`, and any tables of settings that lie over it.
 
 use super::{
-    Accepted, BuildSettings, CheckSettings, CompareSettings, FilterSettings, JmhSettings, MetricSettings, OwnFeature,
-    RunSettings, ScreenSettings, SelectSettings, TraceSettings, VerdictSettings,
+    Accepted, BuildSettings, CheckSettings, CompareSettings, EvaluateSettings, FilterSettings, JmhSettings,
+    MetricSettings, OwnFeature, RunSettings, ScreenSettings, SelectSettings, SizeSettings, TraceSettings,
+    VerdictSettings,
 };
 use crate::project::Declared;
 use crate::{fault, files};
@@ -12,7 +13,7 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 pub const NAME: &str = "jmhmin.toml";
-const PATH_KEYS: [&str; 6] = ["out", "settings", "jdk", "jars", "keep", "results"];
+const PATH_KEYS: [&str; 7] = ["out", "settings", "jdk", "jars", "keep", "results", "selection"];
 const LIMIT_KEYS: [&str; 3] = ["count", "budget", "cover"];
 
 #[derive(Default, Serialize, Deserialize)]
@@ -23,6 +24,7 @@ struct General {
     module: Vec<Declared>,
     /// Settings for `check` alone, whose budget and count mean other things than those of `select`.
     check: Option<toml::Table>,
+    evaluate: Option<toml::Table>,
 }
 
 /// One table of settings, whose paths are relative to a folder.
@@ -54,21 +56,20 @@ impl Layer {
             let cause = format!("{name} has format {format}, and this jmhmin reads format 1");
             return Err(fault::wrong_input(cause, "Upgrade jmhmin."));
         }
-        let groups = [
-            keys::<General>(),
-            keys::<BuildSettings>(),
-            keys::<TraceSettings>(),
-            keys::<SelectSettings>(),
+        let of_both = [keys::<ScreenSettings>(), keys::<TraceSettings>()].concat();
+        let of_check = [keys::<CheckSettings>(), keys::<VerdictSettings>(), of_both.clone()].concat();
+        let of_evaluate = [
+            keys::<EvaluateSettings>(),
+            keys::<SizeSettings>(),
+            keys::<CompareSettings>(),
             keys::<MetricSettings>(),
             keys::<FilterSettings>(),
             keys::<JmhSettings>(),
-            keys::<RunSettings>(),
-            keys::<ScreenSettings>(),
-            keys::<VerdictSettings>(),
-            keys::<CompareSettings>(),
-            keys::<CheckSettings>(),
-        ];
-        check_keys(&table, &groups.concat(), name)?;
+            of_both,
+        ]
+        .concat();
+        let others = [keys::<General>(), keys::<BuildSettings>(), keys::<SelectSettings>(), keys::<RunSettings>()];
+        check_keys(&table, &[&others.concat()[..], &of_check, &of_evaluate].concat(), name)?;
         for (list, known) in
             [("module", keys::<Declared>()), ("accept", keys::<Accepted>()), ("feature", keys::<OwnFeature>())]
         {
@@ -77,10 +78,10 @@ impl Layer {
                 check_keys(entry, &known, &format!("a [[{list}]] of {name}"))?;
             }
         }
-        if let Some(own) = table.get("check").and_then(toml::Value::as_table) {
-            let groups =
-                [keys::<CheckSettings>(), keys::<VerdictSettings>(), keys::<ScreenSettings>(), keys::<TraceSettings>()];
-            check_keys(own, &groups.concat(), &format!("[check] in {name}"))?;
+        for (command, known) in [("check", of_check), ("evaluate", of_evaluate)] {
+            if let Some(own) = table.get(command).and_then(toml::Value::as_table) {
+                check_keys(own, &known, &format!("[{command}] in {name}"))?;
+            }
         }
         Ok(Layer { keys: table.keys().cloned().collect(), ..layer })
     }
@@ -107,12 +108,13 @@ impl SettingsFile {
         Ok(file)
     }
 
-    /// With each `[check]` table over the settings beside it.
-    pub fn for_check(&self) -> Result<SettingsFile> {
-        let mut layers = Vec::new();
+    /// With the command's own tables over the other settings, and a preset between the two.
+    pub fn for_command(&self, command: &str, preset: &str) -> Result<SettingsFile> {
+        let mut layers = self.layers.clone();
+        layers.push(Layer::new("the preset".into(), Path::new(""), preset.into())?);
         for layer in &self.layers {
-            let own = toml::to_string(&layer.decode::<General>()?.check.unwrap_or_default())?;
-            layers.extend([layer.clone(), Layer::new(format!("[check] in {}", layer.name), &layer.folder, own)?]);
+            let own = layer.decode::<toml::Table>()?.remove(command).map(|own| toml::to_string(&own)).transpose()?;
+            layers.push(Layer::new(format!("[{command}] in {}", layer.name), &layer.folder, own.unwrap_or_default())?);
         }
         Ok(SettingsFile { layers, out: self.out.clone(), modules: self.modules.clone() })
     }
@@ -165,33 +167,46 @@ mod tests {
     use super::*;
     use crate::select::{Limit, Strategy};
 
-    fn select(text: &str, flags: &SelectSettings) -> Result<SelectSettings> {
-        SettingsFile::read(Path::new("/p"), vec![Layer::new(NAME.into(), Path::new("/p"), text.to_owned())?])?
-            .under(flags)
+    fn read(text: &str) -> Result<SettingsFile> {
+        SettingsFile::read(Path::new("/p"), vec![Layer::new(NAME.into(), Path::new("/p"), text.to_owned())?])
+    }
+
+    fn limit(text: &str) -> Result<Limit> {
+        read(text)?.under(&SizeSettings::default())?.limit()
     }
 
     fn refusal(text: &str) -> String {
-        let error = select(text, &SelectSettings::default()).and_then(|s| s.limit()).unwrap_err();
-        let (message, status) = fault::explain(&error);
+        let (message, status) = fault::explain(&limit(text).unwrap_err());
         assert_eq!(status, 2, "{message}");
         message
     }
 
     #[test]
     fn a_flag_beats_the_file_and_any_limit_beats_any_other() {
-        let flags = SelectSettings { budget: "2m".parse().ok(), ..Default::default() };
-        let merged = select("count = 7\nstrategy = 'coverage'\nkeep = 'k.json'", &flags).unwrap();
-        assert_eq!(merged.limit().unwrap(), Limit::Budget(120.0));
+        let file = read("count = 7\nstrategy = 'coverage'\nkeep = 'k.json'").unwrap();
+        let flags = SizeSettings { budget: "2m".parse().ok(), ..Default::default() };
+        assert_eq!(file.under(&flags).unwrap().limit().unwrap(), Limit::Budget(120.0));
+        let merged = file.under(&SelectSettings::default()).unwrap();
         assert_eq!(merged.strategy, Some(Strategy::Coverage));
         assert_eq!(merged.keep, Some(Path::new("/p").join("k.json")));
     }
 
     #[test]
+    fn a_preset_beats_the_general_settings_and_yields_to_those_for_evaluate() {
+        let file = read("forks = 7\nwarmups = 7\n[evaluate]\nwarmups = 2\nslowdown = ['1ms', '0.01s']").unwrap();
+        let file = file.for_command("evaluate", "forks = 1\nwarmups = 5\nslowdown = '5ms'").unwrap();
+        let schedule = file.under(&JmhSettings::default()).unwrap().schedule();
+        assert_eq!((schedule.forks, schedule.warmups), (1, 2));
+        let amounts = file.under(&EvaluateSettings::default()).unwrap().amounts().unwrap();
+        assert_eq!(amounts.iter().map(ToString::to_string).collect::<Vec<_>>(), ["1ms", "10ms"]);
+        assert!(refusal("[evaluate]\nmutant = 1").contains("Did you mean `mutants`?"));
+    }
+
+    #[test]
     fn check_may_have_a_budget_of_its_own_beside_a_count_for_select() {
         let text = "count = 7\nthreshold = '1,5x'\n[check]\nbudget = '90s'";
-        assert_eq!(select(text, &SelectSettings::default()).unwrap().limit().unwrap(), Limit::Count(7));
-        let layer = Layer::new(NAME.into(), Path::new("/p"), text.into()).unwrap();
-        let file = SettingsFile::read(Path::new("/p"), vec![layer]).unwrap().for_check().unwrap();
+        assert_eq!(limit(text).unwrap(), Limit::Count(7));
+        let file = read(text).unwrap().for_command("check", "").unwrap();
         assert_eq!(file.under(&CheckSettings::default()).unwrap().budget().as_secs(), 90);
         assert_eq!(file.under(&VerdictSettings::default()).unwrap().threshold(), 0.5);
         assert!(refusal("[check]\nbugdet = '1m'").contains("Did you mean `budget`?"));
@@ -200,8 +215,7 @@ mod tests {
     #[test]
     fn a_share_may_be_written_in_any_usual_way() {
         for share in ["'92.5%'", "'92,5 %'", "0.925"] {
-            let merged = select(&format!("cover = {share}"), &SelectSettings::default()).unwrap();
-            assert_eq!(merged.limit().unwrap(), Limit::Cover(0.925));
+            assert_eq!(limit(&format!("cover = {share}")).unwrap(), Limit::Cover(0.925));
         }
     }
 

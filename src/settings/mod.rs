@@ -1,10 +1,12 @@
 //! Settings. Each is a flag and a key in `jmhmin.toml`; the flag wins, and defaults live here.
 
 pub mod cargo;
+mod evaluate;
 mod file;
 mod units;
 mod verdicts;
 
+pub use evaluate::{Amount, Design, EvaluateSettings, Operator, Sites, Weight};
 pub use file::{Layer, NAME as SETTINGS_FILE, SettingsFile};
 pub use verdicts::{Accepted, CheckSettings, CompareSettings, Rule, VerdictSettings};
 
@@ -16,10 +18,13 @@ use serde::{Deserialize, Serialize};
 use std::num::{NonZeroU16, NonZeroU32};
 use std::path::PathBuf;
 use std::time::Duration;
-use units::{Share, Span, Weights};
+use units::{BundleSize, Share, Span, Weights};
 
 /// How many benchmarks are picked at most, unless a limit is given.
 const COUNT: usize = 50;
+
+/// How many tests a bundle of `sensitivity` calls at most, unless that is given.
+const BUNDLE: usize = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -136,7 +141,7 @@ impl TraceSettings {
 #[derive(Args, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "Selection")]
-pub struct SelectSettings {
+pub struct SizeSettings {
     /// The most benchmarks to pick [default: 50]
     #[arg(long, value_name = "N", group = "limit")]
     count: Option<NonZeroU32>,
@@ -146,6 +151,15 @@ pub struct SelectSettings {
     /// Pick until this share of the reachable methods is watched, such as 90%
     #[arg(long, value_name = "SHARE", group = "limit")]
     cover: Option<Share>,
+    /// The most tests that one benchmark calls [default: 10 for sensitivity, else 1]
+    #[arg(long, value_name = "N")]
+    bundle: Option<BundleSize>,
+}
+
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Selection")]
+pub struct SelectSettings {
     /// How to pick [default: sensitivity]
     #[arg(long)]
     pub strategy: Option<Strategy>,
@@ -161,6 +175,9 @@ pub struct SelectSettings {
     /// Hold the selection in this file steady, and create or update it
     #[arg(long, value_name = "FILE", value_parser = absolute)]
     pub keep: Option<PathBuf>,
+    /// Measure the picks briefly, replace the unstable ones, and state the slowdown that each can detect
+    #[arg(long)]
+    pub screen: bool,
     /// Also write the report of `jmhmin features`
     #[arg(long)]
     pub features: bool,
@@ -230,7 +247,11 @@ pub fn is_in_package(name: &str, package: &str) -> bool {
     name.strip_prefix(package).is_some_and(|rest| rest.starts_with('.'))
 }
 
-impl SelectSettings {
+impl SizeSettings {
+    pub fn bundle(&self, strategy: Strategy) -> usize {
+        self.bundle.map_or(if strategy == Strategy::Sensitivity { BUNDLE } else { 1 }, |size| size.0)
+    }
+
     pub fn limit(&self) -> Result<Limit> {
         match (self.count, self.budget, self.cover) {
             (count, None, None) => Ok(Limit::Count(count.map_or(COUNT, |count| count.get() as usize))),
@@ -271,7 +292,7 @@ impl JmhSettings {
 }
 
 /// How long JMH spends on one benchmark.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Hash, Serialize, Deserialize)]
 pub struct Schedule {
     pub forks: u16,
     pub warmups: u16,
@@ -284,6 +305,11 @@ impl Schedule {
 
     /// An allowance for starting and stopping one JVM: JMH's own, or a fork.
     pub const JVM_SECONDS: f64 = 0.35;
+
+    /// A bundle has more code to compile, and runs each part of it less often.
+    pub fn for_tests(self, tests: usize) -> Schedule {
+        Schedule { warmups: self.warmups.saturating_mul(if tests > 1 { 2 } else { 1 }), ..self }
+    }
 
     pub fn fork_seconds(&self) -> f64 {
         (f64::from(self.warmups) + f64::from(self.iterations)) * self.iteration_ms as f64 / 1000.0

@@ -24,14 +24,6 @@ impl From<Span> for String {
     }
 }
 
-impl TryFrom<toml::Value> for Span {
-    type Error = String;
-
-    fn try_from(value: toml::Value) -> Result<Span, String> {
-        parse_value(&value)
-    }
-}
-
 /// More than 0, and at most 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value")]
@@ -48,11 +40,17 @@ impl FromStr for Share {
     }
 }
 
-impl TryFrom<toml::Value> for Share {
-    type Error = String;
+/// A share that may also be 0.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Least(pub f64);
 
-    fn try_from(value: toml::Value) -> Result<Share, String> {
-        parse_value(&value)
+impl FromStr for Least {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Least, String> {
+        let is_zero = text.trim_end_matches('%').trim().parse() == Ok(0.0);
+        if is_zero { Ok(Least(0.0)) } else { text.parse().map(|Share(share)| Least(share)) }
     }
 }
 
@@ -60,6 +58,13 @@ impl TryFrom<toml::Value> for Share {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value", into = "String")]
 pub struct Slowdown(pub f64);
+
+/// The usual threshold.
+impl Default for Slowdown {
+    fn default() -> Slowdown {
+        Slowdown(0.1)
+    }
+}
 
 impl FromStr for Slowdown {
     type Err = String;
@@ -84,14 +89,6 @@ impl From<Slowdown> for String {
     }
 }
 
-impl TryFrom<toml::Value> for Slowdown {
-    type Error = String;
-
-    fn try_from(value: toml::Value) -> Result<Slowdown, String> {
-        parse_value(&value)
-    }
-}
-
 /// Of loc, loops and cyclomatic.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value")]
@@ -110,13 +107,55 @@ impl FromStr for Weights {
     }
 }
 
-impl TryFrom<toml::Value> for Weights {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct BundleSize(pub usize);
+
+impl FromStr for BundleSize {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<BundleSize, String> {
+        let size = text.trim().parse().ok().filter(|size| (1..=100).contains(size));
+        size.map(BundleSize).ok_or(format!("`{text}` is not a number of tests from 1 to 100; write it as 10"))
+    }
+}
+
+/// One value or more: with commas between them, or as an array.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "toml::Value", bound(deserialize = "T: FromStr<Err = String>"))]
+pub struct List<T>(pub Vec<T>);
+
+impl<T: FromStr<Err = String>> FromStr for List<T> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<List<T>, String> {
+        let items = text.trim_matches(['[', ']']).split(',').map(|item| item.trim().trim_matches(['"', '\'']));
+        items.map(str::parse).collect::<Result<_, _>>().map(List)
+    }
+}
+
+impl<T: FromStr<Err = String>> TryFrom<toml::Value> for List<T> {
     type Error = String;
 
-    fn try_from(value: toml::Value) -> Result<Weights, String> {
+    fn try_from(value: toml::Value) -> Result<List<T>, String> {
         parse_value(&value)
     }
 }
+
+/// In `jmhmin.toml` these may be strings or bare values.
+macro_rules! from_toml {
+    ($($unit:ty),*) => {$(
+        impl TryFrom<toml::Value> for $unit {
+            type Error = String;
+
+            fn try_from(value: toml::Value) -> Result<$unit, String> {
+                parse_value(&value)
+            }
+        }
+    )*};
+}
+
+from_toml!(Span, Share, Least, Slowdown, Weights, BundleSize);
 
 fn parse_value<T: FromStr<Err = String>>(value: &toml::Value) -> Result<T, String> {
     value.as_str().map_or_else(|| value.to_string().parse(), str::parse)

@@ -1,6 +1,9 @@
 //! The settings of `compare` and `check`.
 
-use super::units::{Slowdown, Span};
+use super::Schedule;
+use super::units::{BundleSize, Slowdown, Span};
+use crate::fault;
+use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
@@ -23,7 +26,7 @@ pub struct VerdictSettings {
 impl VerdictSettings {
     /// As a share.
     pub fn threshold(&self) -> f64 {
-        self.threshold.map_or(0.1, |threshold| threshold.0)
+        self.threshold.unwrap_or_default().0
     }
 }
 
@@ -38,7 +41,7 @@ pub struct Accepted {
     pub reason: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Rule {
     /// Forks are the samples, and false alarms are held to 5% over all benchmarks
@@ -48,6 +51,26 @@ pub enum Rule {
     Errors,
     /// The time exceeds the earlier mean by more than one standard deviation
     Stdev,
+}
+
+impl Rule {
+    /// With fewer times the rule has no noise to go by, and would never find anything slower.
+    pub fn check(self, schedule: Schedule) -> Result<()> {
+        let least = if self == Rule::Errors { 3 } else { 2 };
+        if u32::from(schedule.forks) * u32::from(schedule.iterations) >= least {
+            return Ok(());
+        }
+        Err(fault::wrong_input(
+            format!("the rule `{self}` needs at least {least} measured iterations"),
+            "Raise --forks or --iterations.",
+        ))
+    }
+}
+
+impl std::fmt::Display for Rule {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.serialize(f)
+    }
 }
 
 #[derive(Args, Default, Serialize, Deserialize)]
@@ -72,6 +95,9 @@ pub struct CheckSettings {
     /// The most benchmarks to pick for the changed methods [default: 50]
     #[arg(long, value_name = "N")]
     count: Option<NonZeroU32>,
+    /// The most tests that one benchmark calls, where single ones don't fit into --count [default: 1]
+    #[arg(long, value_name = "N")]
+    bundle: Option<BundleSize>,
     /// The seed for the order of forks [default: 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -80,6 +106,10 @@ pub struct CheckSettings {
 impl CheckSettings {
     pub fn budget(&self) -> Duration {
         self.budget.map_or(Duration::from_secs(240), |span| span.0)
+    }
+
+    pub fn bundle(&self) -> usize {
+        self.bundle.map_or(1, |size| size.0)
     }
 
     pub fn count(&self) -> usize {

@@ -1,7 +1,9 @@
 //! The statistics behind verdicts. Times are compared as logarithms, so a difference is a ratio.
 
+pub mod ranks;
 pub mod sequential;
 pub mod shared_variance;
+pub mod shares;
 
 use statrs::distribution::{ContinuousCDF, StudentsT};
 use statrs::statistics::Statistics;

@@ -1,4 +1,5 @@
-//! The expected values are from SciPy 1.18: `ttest_rel`, `ttest_ind`, `t.isf`, `trimmed_mean_ci`, `digamma` and `polygamma`.
+//! The expected values are from SciPy 1.18: `ttest_rel`, `ttest_ind`, `t.isf`, `trimmed_mean_ci`, `digamma`, `polygamma`,
+//! `wilcoxon`, `friedmanchisquare`, `proportion_ci` and `t.interval`.
 
 use super::sequential::{Answer, Series};
 use super::shared_variance::{Forks, Variance, estimates, prior};
@@ -114,4 +115,40 @@ fn noise_past_the_threshold_claims_no_time_from_other_benchmarks() {
     assert!(looks_slower(&[0.5, 0.3, 0.6]));
     assert!(looks_slower(&[0.5, 0.5, 0.51]), "it awaits confirmation");
     assert!(!looks_slower(&[0.5, 0.5, 0.51, 0.5, -0.1, 0.2]), "the fresh forks did not bear it out");
+}
+
+#[test]
+fn rank_tests_agree_with_scipy() {
+    assert_near(ranks::wilcoxon(&[0.952, -0.147, 1.022, 0.43, 0.62, 0.59, 0.49, -0.08, 0.01]), 0.039_062_5);
+    let many: Vec<_> = (0..400).map(|place| f64::from(place * 37 % 23 - 10)).collect();
+    assert_near(ranks::wilcoxon(&many), 0.003_976_164_748);
+    let halves = [[2, 0, 0], [2, 2, 0], [0, 0, 0], [2, 0, 1], [2, 2, 1], [0, 2, 0], [2, 0, 0], [2, 2, 2]];
+    let (statistic, p) = ranks::friedman(&halves.map(|block| block.map(f64::from).to_vec()));
+    assert_near(statistic, 5.157_894_737);
+    assert_near(p, 0.075_853_808);
+    assert_eq!((ranks::wilcoxon(&[0.0]), ranks::friedman(&[vec![1.0, 1.0]])), (1.0, (0.0, 1.0)));
+}
+
+#[test]
+fn intervals_of_shares_agree_with_scipy() {
+    let [low, high] = shares::wilson(7.0, 40);
+    assert_near(low, 0.087_454_137);
+    assert_near(high, 0.319_499_903);
+    assert_near(shares::wilson(0.0, 10)[1], 0.277_532_800);
+    assert_near(shares::wilson(200.0, 200)[0], 0.981_154_674);
+    assert_near(shares::of_mean(&[0.05, 0.08, 0.035]).unwrap()[1], 0.111_918_746);
+    assert_eq!(shares::of_mean(&[0.5]), None);
+}
+
+#[test]
+fn wilcoxon_with_ties_agrees_with_trying_every_sign() {
+    let sizes = [1.0, 1.0, 1.0, 2.0, 3.0, 3.0, 5.0, 8.0];
+    let ranks = [2.0, 2.0, 2.0, 4.0, 5.5, 5.5, 7.0, 8.0];
+    let signed =
+        |signs: u32, values: [f64; 8]| (0..8).map(move |i| if signs >> i & 1 == 1 { values[i] } else { -values[i] });
+    let distance = |signs| signed(signs, ranks).sum::<f64>().abs();
+    for signs in 0..256 {
+        let as_far = (0..256).filter(|other| distance(*other) >= distance(signs)).count();
+        assert_near(ranks::wilcoxon(&signed(signs, sizes).collect::<Vec<_>>()), as_far as f64 / 256.0);
+    }
 }

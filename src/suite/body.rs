@@ -1,5 +1,6 @@
 //! Turns a plan into the statements of a benchmark, each in the phase where it belongs.
 
+use super::name::Name;
 use crate::trace::call::{Argument, Plan, Step};
 use std::collections::BTreeSet;
 
@@ -11,6 +12,7 @@ const IMPORTED: &str = "Access Benchmark BenchmarkMode Console Expected Fork Lev
 
 #[derive(Default)]
 pub struct Body {
+    pub engine_because: Option<String>,
     pub imports: BTreeSet<String>,
     pub fields: Vec<String>,
     pub before_trial: Vec<String>,
@@ -26,8 +28,8 @@ pub struct Body {
 }
 
 impl Body {
-    pub fn through_engine(unique_id: &str) -> Body {
-        let mut body = Body::new();
+    pub fn through_engine(unique_id: &str, why: &str) -> Body {
+        let mut body = Body { engine_because: Some(why.to_owned()), ..Body::new() };
         body.uses("Engine");
         body.fields.push("Engine engine".into());
         body.before_trial.push(format!("engine = new Engine({})", quote(unique_id)));
@@ -39,6 +41,22 @@ impl Body {
         let mut writer = Writer { plan, package, body: Body::new() };
         writer.write();
         writer.body
+    }
+
+    /// Each member keeps its own class, and is torn down before those that were set up earlier.
+    pub fn bundle<'a>(members: impl Iterator<Item = (&'a Name, &'a Body)>) -> Body {
+        let (mut body, mut calls) = (Body::new(), Vec::new());
+        for (place, (name, own)) in members.enumerate() {
+            let (class, member) = (name.qualified_class(), format!("member{place}"));
+            let call = |phase: &[String], method: &str| (!phase.is_empty()).then(|| format!("{member}.{method}()"));
+            body.fields.push(format!("{class} {member}"));
+            body.before_trial.extend([format!("{member} = new {class}()"), format!("{member}.beforeTrial()")]);
+            body.before_call.extend(call(&own.before_call, "beforeCall"));
+            calls.push(format!("{member}.{}()", name.method));
+            body.after_call.splice(0..0, call(&own.after_call, "afterCall"));
+            body.after_trial.splice(0..0, call(&own.after_trial, "afterTrial"));
+        }
+        Body { test: calls.join(";\n"), ..body }
     }
 
     fn new() -> Body {

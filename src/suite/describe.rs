@@ -1,17 +1,17 @@
 //! Puts the outcome of a selection into the words and figures of `selection.json`.
 
-use super::keep_file::Kept;
+use super::keep_file::{self, Kept};
 use super::name::{benchmark_name, include_regex};
 use super::pool::Pool;
 use super::selection::{self, Benchmark, Methods, Predicted, Rejected, Seconds, Selection, Tests, Unwatched};
 use super::{hand_written, package};
 use crate::classes::Index;
-use crate::select::Change;
+use crate::select::{Beaten, Pick, alone};
 use crate::trace::Test;
 use crate::trace::call::Call;
 use crate::workspace::Workspace;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 const UNWATCHED_LISTED: usize = 10;
 
@@ -20,17 +20,17 @@ pub fn selection(
     index: &Index,
     pool: &Pool,
     tests: &[Test],
-    members: &[usize],
+    picks: &[Pick],
     changes: Vec<selection::Change>,
     partial: bool,
 ) -> Selection {
-    let benchmarks: Vec<_> = members.iter().map(|member| benchmark(workspace, index, pool, *member)).collect();
+    let benchmarks: Vec<_> = picks.iter().map(|pick| benchmark(workspace, index, pool, pick)).collect();
     // Both sides are scored at traced times. The better times of the shortlist would flatter the picks.
     let problem = pool.problem(&pool.candidates);
     let (score, random) =
-        (problem.score(members), (!partial).then(|| problem.random_score(&pool.usable, members.len())));
+        (problem.score_of(picks), (!partial).then(|| problem.random_score(&pool.usable, picks.len())));
     let total = pool.screen.in_scope.iter().filter(|in_scope| **in_scope).count();
-    let time = pool.run_time(members).rounded();
+    let time = pool.run_time(picks).rounded();
     let direct = pool.usable.iter().filter(|member| !matches!(pool.members[**member].1.call, Call::Engine(_))).count();
     let rejected = pool.rejected.iter().map(|(test, rejection)| Rejected {
         test: test.id.clone(),
@@ -54,10 +54,10 @@ pub fn selection(
         seconds: Seconds {
             suite: time.short,
             suite_annotated: time.annotated,
-            everything: (!partial).then(|| pool.run_time(&pool.usable).short.round()),
+            everything: (!partial).then(|| pool.run_time(&alone(&pool.usable)).short.round()),
         },
-        hand_written: hand_written::report(index, pool, tests, members).filter(|_| !partial),
-        unwatched: unwatched(index, pool, members),
+        hand_written: hand_written::report(index, pool, tests, picks).filter(|_| !partial),
+        unwatched: unwatched(index, pool, &picks.concat()),
         changes,
         since: None,
         benchmarks,
@@ -65,18 +65,22 @@ pub fn selection(
     }
 }
 
-pub fn benchmark(workspace: &Workspace, index: &Index, pool: &Pool, member: usize) -> Benchmark {
-    let (test, profile) = pool.members[member];
-    let module = &pool.project.modules[test.module];
-    let (name, params) = benchmark_name(pool.project, test);
+pub fn benchmark(workspace: &Workspace, index: &Index, pool: &Pool, pick: &[usize]) -> Benchmark {
+    let tests = pool.tests(pick);
+    let module = &pool.project.modules[tests[0].module];
+    let (name, params) = benchmark_name(pool.project, &tests);
+    let engine = |member: &usize| if let Call::Engine(why) = &pool.members[*member].1.call { Some(why) } else { None };
+    let watches = pick.iter().flat_map(|member| &pool.candidates[*member].watches);
+    let covers: BTreeSet<_> = watches.map(|watch| index.name(watch.method)).collect();
     Benchmark {
         name,
         params,
         module: module.name.clone(),
         jar: package::jar_of(workspace, pool.project, module),
-        tests: (!test.hand_written).then(|| test.id.clone()).into_iter().collect(),
-        engine: if let Call::Engine(why) = &profile.call { Some(why.clone()) } else { None },
-        covers: pool.candidates[member].watches.iter().map(|watch| index.name(watch.method).to_owned()).collect(),
+        tests: tests.iter().filter(|test| !test.hand_written).map(|test| test.id.clone()).collect(),
+        engine: pick.iter().find_map(engine).cloned(),
+        screened: None,
+        covers: covers.into_iter().map(String::from).collect(),
     }
 }
 
@@ -100,36 +104,32 @@ fn unwatched(index: &Index, pool: &Pool, members: &[usize]) -> Vec<Unwatched> {
     classes
 }
 
-/// Whether a kept entry names this test. A module that is gone may only have been renamed.
-pub fn is_kept(pool: &Pool, entry: &Kept, test: &Test) -> bool {
-    let modules = &pool.project.modules;
-    entry.names(test)
-        && (modules[test.module].name == entry.module || modules.iter().all(|module| module.name != entry.module))
-}
-
 /// How the picks differ from the kept ones, and why.
-pub fn changes(pool: &Pool, entries: &[Kept], picks: &[usize], revisions: &[Change]) -> Vec<selection::Change> {
-    let id = |member: &usize| &pool.members[*member].0.id;
-    let change = |test: &str, change: &str, detail: String| selection::Change {
-        test: test.into(),
-        change: change.into(),
-        detail,
-    };
+pub fn changes(pool: &Pool, entries: &[Kept], picks: &[Pick], beaten: &[Beaten<Pick>]) -> Vec<selection::Change> {
+    let label = |pick: &[usize]| selection::label(&pool.members[pick[0]].0.id, pick.len());
+    let change = |test: String, change: &str, detail: String| selection::Change { test, change: change.into(), detail };
     let mut changes = Vec::new();
-    for entry in entries {
-        if let Some((test, rejection)) = pool.rejected.iter().find(|(test, _)| is_kept(pool, entry, test)) {
-            changes.push(change(&test.id, "rejected", format!("{}: {}", rejection.reason, rejection.detail)));
-        } else if !pool.members.iter().any(|(test, _)| is_kept(pool, entry, test)) {
-            changes.push(change(&entry.id(), "gone", "the test no longer exists, or is filtered out".into()));
+    for (entry, id) in entries.iter().flat_map(|entry| entry.ids().into_iter().map(move |id| (entry, id))) {
+        if let Some((test, rejection)) = pool.rejected.iter().find(|(test, _)| entry.names(&id, pool.project, test)) {
+            changes.push(change(test.id.clone(), "rejected", format!("{}: {}", rejection.reason, rejection.detail)));
+        } else if !pool.members.iter().any(|(test, _)| entry.names(&id, pool.project, test)) {
+            changes.push(change(id, "gone", "the test no longer exists, or is filtered out".into()));
         }
     }
-    changes.extend(revisions.iter().map(|revision| match revision {
-        Change::Dropped(pick) => change(id(pick), "dropped", "the limit leaves no room or need for it".into()),
-        Change::Beaten { pick, by } => change(id(pick), "beaten", format!("{} adds at least twice as much", id(by))),
-    }));
-    let new = picks.iter().filter(|pick| {
-        !entries.is_empty() && !entries.iter().any(|entry| is_kept(pool, entry, pool.members[**pick].0))
-    });
-    changes.extend(new.map(|pick| change(id(pick), "added", "the strategy's next choice".into())));
+    let mut kept = keep_file::picks(pool, entries);
+    kept.iter_mut().for_each(|pick| pick.retain(|member| pool.usable.contains(member)));
+    for pick in kept.iter().filter(|pick| !pick.is_empty() && !picks.contains(pick)) {
+        let (how, why) = match beaten.iter().find(|beaten| beaten.pick == *pick) {
+            Some(Beaten { by, .. }) => ("beaten", format!("{} adds at least twice as much", label(by))),
+            None if pick.len() > pool.goal.bundle => ("dropped", "it has more tests than --bundle allows".into()),
+            None if pick.len() > 1 && pick.iter().any(|member| pool.candidates[*member].family.is_none()) => {
+                ("dropped", "its tests no longer run well together".into())
+            }
+            None => ("dropped", "the limit leaves no room or need for it".into()),
+        };
+        changes.push(change(label(pick), how, why));
+    }
+    let new = picks.iter().filter(|pick| !entries.is_empty() && !kept.contains(pick));
+    changes.extend(new.map(|pick| change(label(pick), "added", "the strategy's next choice".into())));
     changes
 }

@@ -6,7 +6,6 @@ use crate::java::{Reply, Request, Worker, jar, share_out};
 use crate::progress::{Progress, counted};
 use crate::project::{Module, Project};
 use crate::settings::TraceSettings;
-use crate::trace::Test;
 use crate::workspace::Workspace;
 use crate::{fault, files};
 use anyhow::Result;
@@ -22,25 +21,40 @@ const EXERCISER: Recipe =
 pub enum Trial {
     /// A short loop, in a JVM that earlier loops have warmed.
     Timing,
-    /// Many calls in a JVM of its own, as in a JMH fork.
+    /// Many calls in a JVM of its own, as in a JMH fork. A bundle gets a second, in which it starts the other way round.
     Alone,
 }
 
 /// The time of a call in nanoseconds, or why it failed.
-pub type Verdict = Result<u64, String>;
+pub type Verdict = Result<u64, Failure>;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Failure {
+    pub detail: String,
+    /// The generated class that was running, if that is known.
+    pub class: Option<String>,
+}
+
+impl Failure {
+    fn unplaced(detail: String) -> Failure {
+        Failure { detail, class: None }
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Event {
     Timed { nanos: u64 },
-    Failed { detail: String },
+    Failed(Failure),
 }
 
 pub struct Exerciser<'a> {
     workspace: &'a Workspace,
     project: &'a Project,
     settings: &'a TraceSettings,
-    /// By trial and benchmark, with the test's checksum at the time.
+    /// It gives the verdicts that are stored, and starts no JVM.
+    pub only_recalls: bool,
+    /// By trial and benchmark, with the source's checksum at the time.
     verdicts: BTreeMap<String, Kept>,
     compiled: HashSet<String>,
     scratch: TempDir,
@@ -59,6 +73,7 @@ impl<'a> Exerciser<'a> {
             workspace,
             project,
             settings,
+            only_recalls: false,
             verdicts,
             compiled: HashSet::new(),
             scratch: workspace.scratch()?,
@@ -69,49 +84,56 @@ impl<'a> Exerciser<'a> {
         workspace.out.join("trace/exercised.json.zst")
     }
 
-    /// A verdict for each benchmark. One that is stored, and still holds, costs nothing.
-    pub fn verdicts(&mut self, trial: Trial, benchmarks: &[(&Test, Source)]) -> Result<Vec<Verdict>> {
+    /// A verdict for each benchmark, unless it only recalls. One that is stored, and still holds, costs nothing.
+    pub fn verdicts(&mut self, trial: Trial, sources: &[Source]) -> Result<Vec<Option<Verdict>>> {
         let key = |source: &Source| format!("{trial:?} {}", source.name);
-        let known = |(test, source): &&(&Test, Source)| {
-            self.verdicts.get(&key(source)).is_some_and(|kept| kept.checksum == test.checksum)
+        let known = |verdicts: &BTreeMap<String, Kept>, source: &Source| {
+            verdicts.get(&key(source)).filter(|kept| kept.checksum == source.checksum).map(|kept| kept.verdict.clone())
         };
-        let mut due: Vec<_> = benchmarks.iter().filter(|benchmark| !known(benchmark)).collect();
-        due.sort_by_key(|(_, source)| source.module);
-        if !due.is_empty() {
+        let mut due: Vec<_> = sources.iter().filter(|source| known(&self.verdicts, source).is_none()).collect();
+        due.sort_by_key(|source| source.module);
+        if !due.is_empty() && !self.only_recalls {
             let task = match trial {
                 Trial::Timing => format!("Timing a shortlist of {}", counted(due.len(), "test")),
                 Trial::Alone => format!("Trying {}", counted(due.len(), "benchmark")),
             };
             let progress = Progress::new(&task, due.len());
-            for group in due.chunk_by(|a, b| a.1.module == b.1.module) {
-                let sources: Vec<_> = group.iter().map(|(_, source)| source).collect();
-                for ((test, source), verdict) in group.iter().zip(self.exercise(trial, &sources, &progress)?) {
-                    self.verdicts.insert(key(source), Kept { checksum: test.checksum, verdict });
+            for group in due.chunk_by(|a, b| a.module == b.module) {
+                for (source, verdict) in group.iter().zip(self.exercise(trial, group, &progress)?) {
+                    self.verdicts.insert(key(source), Kept { checksum: source.checksum, verdict });
                 }
                 files::store(&Self::file(self.workspace), &self.verdicts)?;
             }
         }
-        Ok(benchmarks.iter().map(|(_, source)| self.verdicts[&key(source)].verdict.clone()).collect())
+        Ok(sources.iter().map(|source| known(&self.verdicts, source)).collect())
     }
 
     /// The sources are all of one module. Nothing is stored.
     pub fn exercise(&mut self, trial: Trial, sources: &[&Source], progress: &Progress) -> Result<Vec<Verdict>> {
         let module = &self.project.modules[sources[0].module];
         let folder = self.scratch.path().join(sources[0].module.to_string());
-        let broken = self.compile(module, sources, &folder)?;
+        let broken = self.compile(module, sources.iter().flat_map(|source| source.callers()).collect(), &folder)?;
         let mut classpath = vec![folder.join("classes")];
         classpath.extend(module.benchmark_classpath());
         classpath.push(EXERCISER.matching(self.workspace, &module.jdk, &[])?);
         let launcher = folder.join("exercise.jar");
         jar::write_runnable(&launcher, "dev.jmhmin.exercise.Exerciser", &classpath, None)?;
         share_out(sources, self.settings.jobs(), |jvm: &mut Option<Worker>, source| {
-            let verdict = match broken.get(&source.name.class) {
-                Some(error) => Err(format!("it does not compile: {error}")),
+            let mut callers: Vec<_> = source.callers().iter().collect();
+            let verdict = match callers.iter().find_map(|caller| Some((caller, broken.get(&caller.name.class)?))) {
+                Some((caller, error)) => Err(Failure {
+                    detail: format!("it does not compile: {error}"),
+                    class: Some(caller.name.qualified_class()),
+                }),
                 None => {
                     let shared = jvm.is_some();
-                    match self.call(jvm, module, &launcher, trial, source)? {
+                    match self.call(jvm, module, &launcher, trial, &callers)? {
                         // What an earlier benchmark left behind may be to blame.
-                        Err(_) if shared => self.call(jvm, module, &launcher, trial, source)?,
+                        Err(_) if shared => self.call(jvm, module, &launcher, trial, &callers)?,
+                        Ok(_) if callers.len() > 1 => {
+                            callers.reverse();
+                            self.call(jvm, module, &launcher, trial, &callers)?
+                        }
                         verdict => verdict,
                     }
                 }
@@ -122,9 +144,9 @@ impl<'a> Exerciser<'a> {
     }
 
     /// Gives the first error of each class that does not compile.
-    fn compile(&mut self, module: &Module, sources: &[&Source], folder: &Path) -> Result<BTreeMap<String, String>> {
+    fn compile(&mut self, module: &Module, mut due: Vec<&Source>, folder: &Path) -> Result<BTreeMap<String, String>> {
         let mut broken = BTreeMap::new();
-        let mut due: Vec<_> = sources.iter().filter(|source| !self.compiled.contains(&source.name.file())).collect();
+        due.retain(|source| !self.compiled.contains(&source.name.file()));
         while !due.is_empty() {
             let mut options = embedded::unpack(&self.scratch.path().join("support"))?;
             options.push("-proc:none".into());
@@ -166,7 +188,7 @@ impl<'a> Exerciser<'a> {
         module: &Module,
         launcher: &Path,
         trial: Trial,
-        source: &Source,
+        callers: &[&Source],
     ) -> Result<Verdict> {
         let mut worker = match jvm.take() {
             Some(worker) => worker,
@@ -178,8 +200,8 @@ impl<'a> Exerciser<'a> {
         // Some tests fail only after dozens of calls.
         let (least_ms, least_calls, most_ms) = if trial == Trial::Timing { (30, 20, 300) } else { (100, 200, 2000) };
         let request = Request::default()
-            .with("class", source.name.qualified_class())
-            .with("method", &source.name.method)
+            .with_all("class", callers.iter().map(|caller| caller.name.qualified_class()))
+            .with_all("method", callers.iter().map(|caller| &caller.name.method))
             .with("least_ms", least_ms)
             .with("least_calls", least_calls)
             .with("most_ms", most_ms)
@@ -190,8 +212,9 @@ impl<'a> Exerciser<'a> {
                 *jvm = (trial == Trial::Timing).then_some(worker);
                 Ok(nanos)
             }
-            Reply::Event(Event::Failed { detail }) | Reply::Died(detail) => Err(detail),
-            Reply::Stuck => Err("the JVM stopped answering".into()),
+            Reply::Event(Event::Failed(failure)) => Err(failure),
+            Reply::Died(detail) => Err(Failure::unplaced(detail)),
+            Reply::Stuck => Err(Failure::unplaced("the JVM stopped answering".into())),
         })
     }
 }

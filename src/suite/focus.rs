@@ -4,7 +4,7 @@ use super::exercise::Exerciser;
 use super::pool::{Aim, Pool};
 use crate::change::{Change, How};
 use crate::classes::Index;
-use crate::select::Limit;
+use crate::select::{Limit, Pick};
 use crate::trace::Test;
 use anyhow::Result;
 use std::collections::{HashMap, HashSet};
@@ -41,18 +41,16 @@ impl<'a> Focus<'a> {
         Focus { change, index, calls: (0..pool.members.len()).map(calls).collect(), targets }
     }
 
-    pub fn pick(&self, pool: &mut Pool, exerciser: &mut Exerciser) -> Result<Vec<usize>> {
+    pub fn pick(&self, pool: &mut Pool, exerciser: &mut Exerciser) -> Result<Vec<Pick>> {
         let limit = pool.goal.limit;
         let aim = Aim { calls: self.calls.clone(), methods: self.targets.len(), limit };
         let (mut picks, _) = pool.pick(exerciser, &aim, &[])?;
         if !self.change.widening.reasons.is_empty() {
             let mut aim = pool.aim_at(|method| self.change.widening.includes(self.index.name(method)));
-            picks.iter().for_each(|pick| aim.calls[*pick].clear());
+            picks.iter().flatten().for_each(|member| aim.calls[*member].clear());
             aim.limit = match limit {
                 Limit::Count(count) => Limit::Count(count - picks.len()),
-                Limit::Budget(all) => {
-                    Limit::Budget(all - picks.iter().map(|pick| pool.candidates[*pick].seconds).sum::<f64>())
-                }
+                Limit::Budget(all) => Limit::Budget(all - pool.cost(&picks)),
                 Limit::Cover(_) => limit,
             };
             picks.extend(pool.pick(exerciser, &aim, &[])?.0);

@@ -3,7 +3,7 @@
 use super::pool::Pool;
 use super::selection::{HandWritten, RunTime, Suite};
 use crate::classes::Index;
-use crate::select::{Limit, Problem, Strategy};
+use crate::select::{Limit, Pick, Problem, Strategy, alone};
 use crate::settings::Schedule;
 use crate::trace::{Listing, Test};
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,7 +23,7 @@ pub fn run_time(listing: &Listing, schedule: Schedule) -> RunTime {
 }
 
 /// Nothing, if the project has no such suite. `all_tests` holds the tests too only if they were traced.
-pub fn report(index: &Index, pool: &Pool, all_tests: &[Test], picks: &[usize]) -> Option<HandWritten> {
+pub fn report(index: &Index, pool: &Pool, all_tests: &[Test], picks: &[Pick]) -> Option<HandWritten> {
     let key = |member: &usize| name_of(pool.members[*member].0);
     let suite = |keys: &BTreeSet<(usize, String)>| {
         let listings = || keys.iter().filter_map(|key| pool.listings.get(key));
@@ -35,10 +35,13 @@ pub fn report(index: &Index, pool: &Pool, all_tests: &[Test], picks: &[usize]) -
             seconds: seconds.rounded(),
         }
     };
-    let own_picks: Vec<_> = picks.iter().copied().filter(|pick| key(pick).is_some()).collect();
+    let own_picks: Vec<_> = picks.iter().flatten().copied().filter(|pick| key(pick).is_some()).collect();
     let picked: BTreeSet<_> = own_picks.iter().filter_map(key).collect();
-    let chosen =
-        Suite { benchmarks: picked.len(), cases: own_picks.len() as u64, seconds: pool.run_time(&own_picks).rounded() };
+    let chosen = Suite {
+        benchmarks: picked.len(),
+        cases: own_picks.len() as u64,
+        seconds: pool.run_time(&alone(&own_picks)).rounded(),
+    };
 
     let usable: Vec<_> = pool.usable.iter().copied().filter(|member| key(member).is_some()).collect();
     let reached: BTreeSet<_> =

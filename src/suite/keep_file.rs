@@ -1,11 +1,14 @@
 //! The file behind `--keep`. It is meant to be committed, so it holds no paths and no times.
 
+use super::pool::Pool;
 use super::selection::{Benchmark, FORMAT, case};
+use crate::project::Project;
+use crate::select::Pick;
 use crate::trace::{Test, without_invocation};
 use crate::{fault, files};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 /// A copy of `selection.json` reads as one too.
@@ -20,31 +23,54 @@ pub struct Kept {
     #[serde(default)]
     name: String,
     #[serde(default)]
-    pub module: String,
+    module: String,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     params: BTreeMap<String, String>,
     tests: Vec<String>,
 }
 
 impl Kept {
-    /// Its test, or for a hand-written benchmark its case.
-    pub fn id(&self) -> String {
-        if self.tests.is_empty() { case(&self.name, &self.params) } else { self.tests.join(", ") }
+    pub fn of(benchmark: &Benchmark) -> Kept {
+        let Benchmark { name, module, params, tests, .. } = benchmark;
+        Kept { name: name.clone(), module: module.clone(), params: params.clone(), tests: tests.clone() }
     }
 
-    /// Whether it is an invocation or a case of this method.
+    /// Its tests, or for a hand-written benchmark its case.
+    pub fn ids(&self) -> Vec<String> {
+        if self.tests.is_empty() { vec![case(&self.name, &self.params)] } else { self.tests.clone() }
+    }
+
+    /// Whether it has an invocation or a case of this method.
     pub fn is_of(&self, method: &str) -> bool {
-        without_invocation(&self.id()).replace(['#', '$'], ".") == method.replace(['#', '$'], ".")
+        self.ids().iter().any(|id| dotted(without_invocation(id)) == dotted(method))
     }
 
-    pub fn names(&self, test: &Test) -> bool {
-        // JMH writes a dot wherever an id has # or $.
-        if test.hand_written {
-            self.tests.is_empty() && self.id().replace(['#', '$'], ".") == test.id.replace(['#', '$'], ".")
-        } else {
-            self.tests.contains(&test.id)
-        }
+    /// Whether one of its ids is this test's. A module that is gone may only have been renamed.
+    pub fn names(&self, id: &str, project: &Project, test: &Test) -> bool {
+        let modules = &project.modules;
+        test.hand_written == self.tests.is_empty()
+            && (id == test.id || test.hand_written && dotted(id) == dotted(&test.id))
+            && (modules[test.module].name == self.module || modules.iter().all(|module| module.name != self.module))
     }
+}
+
+/// JMH writes a dot wherever an id has # or $.
+fn dotted(id: &str) -> String {
+    id.replace(['#', '$'], ".")
+}
+
+/// What the pool has of each entry. No test is in two picks, and no bundle spans modules, however the file was edited.
+pub fn picks(pool: &Pool, entries: &[Kept]) -> Vec<Pick> {
+    let mut taken = HashSet::new();
+    let mut pick = |entry: &Kept| {
+        let member = |id: &String| pool.members.iter().position(|(test, _)| entry.names(id, pool.project, test));
+        let mut members: Vec<_> =
+            entry.ids().iter().filter_map(member).filter(|member| taken.insert(*member)).collect();
+        members.sort_unstable();
+        let by_module = members.chunk_by(|a, b| pool.members[*a].0.module == pool.members[*b].0.module);
+        by_module.map(<[_]>::to_vec).collect::<Vec<_>>()
+    };
+    entries.iter().flat_map(&mut pick).collect()
 }
 
 /// A file that is not there yet keeps nothing.
@@ -67,13 +93,7 @@ pub fn read(path: &Path) -> Result<Vec<Kept>> {
 
 /// Leaves the file alone if it already says the same.
 pub fn write(path: &Path, benchmarks: &[Benchmark]) -> Result<()> {
-    let kept = |b: &Benchmark| Kept {
-        name: b.name.clone(),
-        module: b.module.clone(),
-        params: b.params.clone(),
-        tests: b.tests.clone(),
-    };
-    let mut benchmarks: Vec<_> = benchmarks.iter().map(kept).collect();
+    let mut benchmarks: Vec<_> = benchmarks.iter().map(Kept::of).collect();
     let mut before = read(path)?;
     benchmarks.sort();
     before.sort();

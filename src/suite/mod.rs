@@ -5,14 +5,15 @@ pub mod describe;
 pub mod exercise;
 pub mod focus;
 mod hand_written;
-mod keep_file;
+pub mod keep_file;
 mod name;
 pub mod package;
 pub mod pool;
-mod ranking;
+pub mod ranking;
 pub mod screen;
 pub mod selection;
 pub mod source;
+mod stability;
 
 pub use name::{benchmark_name, include_regex};
 
@@ -21,9 +22,9 @@ use crate::classes::Index;
 use crate::features::{self, filter::Filter};
 use crate::progress::{self, counted};
 use crate::project::{self, Project};
-use crate::select::Limit;
+use crate::select::{Limit, Pick};
 use crate::settings::{
-    FilterSettings, JmhSettings, MetricSettings, Origin, ScreenSettings, SelectSettings, TraceSettings,
+    FilterSettings, JmhSettings, MetricSettings, Origin, ScreenSettings, SelectSettings, SizeSettings, TraceSettings,
 };
 use crate::trace::Trace;
 use crate::workspace::Workspace;
@@ -31,6 +32,7 @@ use crate::{fault, files};
 use anyhow::Result;
 use exercise::Exerciser;
 use focus::Focus;
+use keep_file::Kept;
 use pool::{Goal, Pool};
 use ranking::{Descent, Ranking};
 use screen::Screen;
@@ -39,7 +41,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const SELECTION: &str = "selection.json";
 const INCLUDE: &str = "include.txt";
-/// A checksum of all that the selection was made from, and of the files that it left.
+/// A checksum of the settings, and one of all else that the selection was made from and of the files that it left.
 const MADE_FROM: &str = "selection.checksum";
 
 /// The last selection, if there is one that can be read.
@@ -51,6 +53,8 @@ pub fn stored(workspace: &Workspace) -> Option<Selection> {
 #[derive(clap::Args, Default)]
 #[group(skip)]
 pub struct Request {
+    #[command(flatten)]
+    size: SizeSettings,
     #[command(flatten)]
     pub select: SelectSettings,
     #[command(flatten)]
@@ -69,6 +73,7 @@ pub struct Request {
 pub fn select(workspace: &Workspace, flags: &Request) -> Result<Selection> {
     let file = &workspace.file;
     let mut request = Request {
+        size: file.under(&flags.size)?,
         select: file.under(&flags.select)?,
         screen: file.under(&flags.screen)?,
         filter: file.under(&flags.filter)?,
@@ -78,14 +83,16 @@ pub fn select(workspace: &Workspace, flags: &Request) -> Result<Selection> {
     };
     // The picks for one change must not replace those that the settings file keeps.
     request.select.keep.take_if(|_| request.select.since.is_some());
-    let Request { select, screen, filter, metrics, trace, jmh } = &request;
+    let Request { size, select, screen, filter, metrics, trace, jmh } = &request;
     let condition = Filter::new(filter, trace)?;
     let (strategy, seed) = (select.strategy.unwrap_or_default(), select.seed.unwrap_or(0));
-    let goal = Goal { strategy, limit: select.limit()?, seed, schedule: jmh.schedule(), annotated: select.annotated };
+    let (limit, bundle) = (size.limit()?, size.bundle(strategy));
+    let goal = Goal { strategy, limit, bundle, seed, schedule: jmh.schedule(), annotated: select.annotated };
     let kept = select.keep.as_deref().map(keep_file::read).transpose()?.unwrap_or_default();
     let since = select.since.as_deref().map(|name| Revision::merge_base(workspace, Some(name))).transpose()?;
     let built = project::load(workspace)?;
     let settings = serde_json::to_string(&(
+        size,
         select,
         screen,
         filter,
@@ -94,18 +101,25 @@ pub fn select(workspace: &Workspace, flags: &Request) -> Result<Selection> {
         trace.limits(),
         since.as_ref().map(|base| &base.commit),
     ))?;
+    let settings = format!("{} ", files::checksum(settings));
     let made_from = |selection: &Selection| {
         let jars: BTreeSet<_> = selection.benchmarks.iter().map(|benchmark| benchmark.jar.clone()).collect();
         let sources: Vec<_> = jars.iter().map(|jar| package::sources_of(jar)).collect();
         let names = [SELECTION, INCLUDE].into_iter().chain(features::FILES.into_iter().filter(|_| select.features));
         let left = names.map(|name| workspace.out.join(name)).chain(jars).chain(sources);
-        files::checksum((built.stamp, &settings, files::stamp(left.chain(select.keep.clone())))).to_string()
+        format!("{settings}{}", files::checksum((built.stamp, files::stamp(left.chain(select.keep.clone())))))
     };
-    let before = files::read_text(&workspace.out.join(MADE_FROM)).ok();
-    let selection = match stored(workspace).filter(|selection| !trace.retrace && before == Some(made_from(selection))) {
-        Some(selection) if selection.changes.is_empty() => return Ok(selection),
-        Some(selection) => Selection { changes: Vec::new(), ..selection },
-        None => make(workspace, &built.project, &request, goal, &condition, &kept, since.as_ref())?,
+    let before = files::read_text(&workspace.out.join(MADE_FROM)).unwrap_or_default();
+    let selection = match stored(workspace).filter(|_| !trace.retrace && before.starts_with(&settings)) {
+        Some(last) if before == made_from(&last) && last.changes.is_empty() => return Ok(last),
+        Some(last) if before == made_from(&last) => Selection { changes: Vec::new(), ..last },
+        // One new time would regroup many bundles, and each new bundle has to be tried.
+        Some(last) if select.keep.is_none() && last.benchmarks.iter().any(|benchmark| benchmark.tests.len() > 1) => {
+            let held: Vec<_> = last.benchmarks.iter().map(Kept::of).collect();
+            let selection = make(workspace, &built.project, &request, goal, &condition, &held, since.as_ref())?;
+            Selection { changes: Vec::new(), ..selection }
+        }
+        _ => make(workspace, &built.project, &request, goal, &condition, &kept, since.as_ref())?,
     };
     if let Some(file) = &select.keep {
         keep_file::write(file, &selection.benchmarks)?;
@@ -122,7 +136,7 @@ fn make(
     request: &Request,
     goal: Goal,
     filter: &Filter,
-    entries: &[keep_file::Kept],
+    entries: &[Kept],
     since: Option<&Revision>,
 ) -> Result<Selection> {
     let (index, settings) = (Index::read(project)?, &request.trace);
@@ -130,7 +144,8 @@ fn make(
     let change = since.map(|revision| Change::since(revision, workspace, project, &index)).transpose()?;
     let unchanged = change.as_ref().is_some_and(Change::is_empty);
     let ranking = Ranking::of(project, &index, &screen, &request.metrics, goal.strategy)?;
-    let needs_all = since.is_some() || request.select.features || matches!(goal.limit, Limit::Cover(_));
+    let needs_all =
+        since.is_some() || request.select.features || goal.bundle > 1 || matches!(goal.limit, Limit::Cover(_));
     let mut exerciser = Exerciser::new(workspace, project, settings)?;
     let mut trace = match &ranking {
         Some(ranking) if !needs_all => {
@@ -149,27 +164,29 @@ fn make(
     }
     trace.tests.retain(|test| filter.takes(test));
     let mut pool = Pool::new(project, &screen, goal, &trace);
-    pool.ranking = ranking.as_ref();
-    let cheapest = pool.candidates.iter().map(|candidate| candidate.seconds).min_by(f64::total_cmp).unwrap_or(0.0);
-    if matches!(goal.limit, Limit::Budget(seconds) if seconds < cheapest) {
-        return Err(fault::wrong_input(
-            format!("the budget is too small for one benchmark, which takes {cheapest:.1} s"),
-            "Raise --budget, or lower --forks or --iteration-time.",
-        ));
-    }
-    let is_kept = |member: &usize| entries.iter().any(|entry| describe::is_kept(&pool, entry, pool.members[*member].0));
-    let kept: Vec<_> = (0..pool.members.len()).filter(is_kept).collect();
+    pool.ranking = ranking;
+    pool.check_budget()?;
     let focus = change.as_ref().map(|change| focus_on(change, &index, &pool, settings)).transpose()?;
-    let (picks, revisions) = match &focus {
-        Some(focus) => (focus.pick(&mut pool, &mut exerciser)?, Vec::new()),
-        None => pool.pick(&mut exerciser, &pool.aim_at(|_| true), &kept)?,
+    let mut beaten = Vec::new();
+    let mut pick = |pool: &mut Pool, held: &[Pick]| match &focus {
+        Some(focus) => focus.pick(pool, &mut exerciser),
+        None => {
+            let (picks, more) = pool.pick(&mut exerciser, &pool.aim_at(|_| true), held)?;
+            beaten.extend(more);
+            Ok(picks)
+        }
     };
-    let unwatched = focus.map(|focus| focus.unwatched(picks.iter().copied())).unwrap_or_default();
+    let kept = keep_file::picks(&pool, entries);
+    let (picks, noise) = match pick(&mut pool, &kept)? {
+        picks if request.select.screen => stability::screen(workspace, &index, &mut pool, picks, pick)?,
+        picks => (picks, Vec::new()),
+    };
+    let unwatched = focus.map(|focus| focus.unwatched(picks.concat())).unwrap_or_default();
     let since = since.zip(change.as_ref()).map(|(revision, change)| Since::new(revision, change, unwatched));
 
     // From here on the old selection would describe jars that are no longer there.
     [SELECTION, INCLUDE].iter().try_for_each(|name| files::remove(&workspace.out.join(name)))?;
-    let changes = describe::changes(&pool, entries, &picks, &revisions);
+    let changes = describe::changes(&pool, entries, &picks, &beaten);
     package::replace(workspace, project, &index, &pool.parts(&picks)?)?;
     // A change may well touch only code that no test reaches.
     if picks.is_empty() && since.is_none() || pool.usable.is_empty() && !unchanged {
@@ -187,8 +204,10 @@ fn make(
     {
         progress::say(format!("Stopping at {}: no other test adds anything", counted(picks.len(), "benchmark")));
     }
-    let partial = ranking.is_some() && !needs_all;
-    Ok(Selection { since, ..describe::selection(workspace, &index, &pool, &trace.tests, &picks, changes, partial) })
+    let partial = pool.ranking.is_some() && !needs_all;
+    let mut selection = describe::selection(workspace, &index, &pool, &trace.tests, &picks, changes, partial);
+    selection.benchmarks.iter_mut().zip(noise).for_each(|(benchmark, noise)| benchmark.screened = noise);
+    Ok(Selection { since, ..selection })
 }
 
 /// The base is traced only where the head can't show which tests a change affects.

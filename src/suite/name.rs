@@ -18,7 +18,7 @@ const TAKEN: &str = "abstract assert boolean break byte case catch char class co
     void volatile while clone finalize getClass hashCode notify notifyAll toString wait \
     beforeTrial beforeCall afterCall afterTrial";
 
-/// It follows from the test's id alone, so results stay comparable whatever else is picked.
+/// It follows from the ids of its tests alone, so results stay comparable whatever else is picked.
 pub struct Name {
     pub package: String,
     pub class: String,
@@ -26,8 +26,18 @@ pub struct Name {
 }
 
 impl Name {
-    pub fn in_project(project: &Project, test: &Test) -> Name {
-        Name::of(&test.id, (project.modules.len() > 1).then_some(&project.modules[test.module].name))
+    /// Of one test's benchmark, or of a bundle.
+    pub fn in_project(project: &Project, tests: &[&Test]) -> Name {
+        let module = (project.modules.len() > 1).then_some(project.modules[tests[0].module].name.as_str());
+        let first = Name::of(&tests[0].id, module);
+        if tests.len() == 1 {
+            return first;
+        }
+        let class = first.class.rsplit_once('_').map_or("", |(class, _)| class);
+        let unique = hash(module, &tests.iter().map(|test| test.id.as_str()).collect::<Vec<_>>().join("\n"));
+        let (class, method) =
+            (format!("{class}Bundle_{unique:08x}"), format!("{}And{}More", first.method, tests.len() - 1));
+        Name { class, method, ..first }
     }
 
     /// The module is given where there are several, since two may have the same test.
@@ -36,7 +46,7 @@ impl Name {
         let (package, class) = class.rsplit_once('.').unwrap_or((DEFAULT_PACKAGE, class));
         let invocation = method.strip_suffix(']').and_then(|rest| rest.rsplit_once('['));
         let method = identifier(method.split(['(', '[']).next().unwrap_or(method));
-        let unique = xxhash_rust::xxh3::xxh3_64(format!("{}/{test}", module.unwrap_or("")).as_bytes()) as u32;
+        let unique = hash(module, test);
         Name {
             package: package.to_owned(),
             class: format!("{}_{unique:08x}", identifier(class)),
@@ -65,12 +75,17 @@ impl fmt::Display for Name {
 }
 
 /// As JMH lists it, with its parameters. A hand-written one that failed is known only by its id.
-pub fn benchmark_name(project: &Project, test: &Test) -> (String, BTreeMap<String, String>) {
+pub fn benchmark_name(project: &Project, tests: &[&Test]) -> (String, BTreeMap<String, String>) {
+    let test = tests[0];
     match test.outcome.profile().and_then(|profile| profile.call.hand_written()) {
         Some((name, params)) => (name.to_owned(), params.clone()),
         None if test.hand_written => (test.id.replacen('#', ".", 1), BTreeMap::new()),
-        None => (Name::in_project(project, test).to_string(), BTreeMap::new()),
+        None => (Name::in_project(project, tests).to_string(), BTreeMap::new()),
     }
+}
+
+fn hash(module: Option<&str>, ids: &str) -> u32 {
+    xxhash_rust::xxh3::xxh3_64(format!("{}/{ids}", module.unwrap_or("")).as_bytes()) as u32
 }
 
 fn plain(text: &str) -> String {

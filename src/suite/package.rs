@@ -4,22 +4,23 @@ use super::source::Source;
 use crate::classes::{Index, Number, top_level};
 use crate::java::{embedded, jar, jmh};
 use crate::project::{Module, Project};
+use crate::run::Launch;
 use crate::trace::Test;
 use crate::workspace::Workspace;
 use crate::{fault, files, progress};
 use anyhow::Result;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 const JAR: &str = "benchmarks.jar";
-const MAIN: &str = "org.openjdk.jmh.Main";
+pub const MAIN: &str = "org.openjdk.jmh.Main";
 const SOURCES: &str = "generated";
 /// Among the sources: the top-level classes of the hand-written picks.
 const HAND_WRITTEN: &str = "hand-written.txt";
 /// A checksum of all that the jar was made from.
 const MADE_FROM: &str = "benchmarks.checksum";
 
-/// A test with its generated source, or a hand-written benchmark.
+/// A pick's first test with the generated source, or a hand-written benchmark.
 pub type Part<'a> = (&'a Test, Option<Source>);
 
 fn folder(workspace: &Workspace, project: &Project, module: &Module) -> PathBuf {
@@ -41,30 +42,53 @@ pub fn replace(workspace: &Workspace, project: &Project, index: &Index, picks: &
     let folders: Vec<_> = modules.iter().map(|(_, module)| folder(workspace, project, module)).collect();
     remove_all_but(workspace, &folders)?;
     for ((number, module), folder) in modules.into_iter().zip(folders) {
-        write_sources(&folder, picks.iter().filter(|(test, _)| test.module == number))?;
+        write_sources(&folder, &picks.iter().filter(|(test, _)| test.module == number).collect::<Vec<_>>())?;
         refresh(workspace, project, index, module)?;
     }
     Ok(())
 }
 
-/// Writes a module's picks into a folder, as a jar for each version of the module. All have the same tests.
+/// Writes a module's picks into a folder, as a jar for each version of the module. All have the last one's tests.
 pub fn for_versions(
     workspace: &Workspace,
     folder: &Path,
     picks: &[&Part],
-    versions: [(&Module, &Path); 2],
+    versions: &[(&Module, &Path)],
 ) -> Result<()> {
-    write_sources(folder, picks.iter().copied())?;
+    write_sources(folder, picks)?;
     let scratch = workspace.scratch()?;
     let classes = scratch.path().join("classes");
-    compile(workspace, versions[1].0, files::under(&folder.join(SOURCES)).collect(), &classes)?;
-    let write =
-        |(module, jar): (&Module, &Path)| jar::write_runnable(jar, MAIN, &module.benchmark_classpath(), Some(&classes));
-    versions.into_iter().try_for_each(write)
+    compile(workspace, versions[versions.len() - 1].0, files::under(&folder.join(SOURCES)).collect(), &classes)?;
+    let write = |(module, jar): &(&Module, &Path)| {
+        jar::write_runnable(jar, MAIN, &module.benchmark_classpath(), Some(&classes))
+    };
+    versions.iter().try_for_each(write)
 }
 
-fn write_sources<'a>(folder: &Path, picks: impl IntoIterator<Item = &'a Part<'a>>) -> Result<()> {
+/// Writes the picks into a folder, and leaves the selection alone. Gives how to start those of each module.
+pub fn apart(
+    workspace: &Workspace,
+    project: &Project,
+    folder: &Path,
+    picks: &[Part],
+) -> Result<BTreeMap<usize, Launch>> {
+    progress::say(format!("Compiling {}", progress::counted(picks.len(), "benchmark")));
+    let launch = |number: usize| {
+        let (module, folder) = (&project.modules[number], folder.join(&project.modules[number].name));
+        let (own, jar): (Vec<_>, _) =
+            (picks.iter().filter(|(test, _)| test.module == number).collect(), folder.join(JAR));
+        for_versions(workspace, &folder, &own, &[(module, &jar)])?;
+        Ok((number, Launch { module: module.clone(), jar, jvm_args: Vec::new() }))
+    };
+    picks.iter().map(|(test, _)| test.module).collect::<BTreeSet<_>>().into_iter().map(launch).collect()
+}
+
+fn write_sources(folder: &Path, picks: &[&Part]) -> Result<()> {
     files::remove(&folder.join(SOURCES))?;
+    // First, since a test that is also a pick by itself needs its class with JMH's annotations.
+    for member in picks.iter().flat_map(|(_, source)| source).flat_map(|source| &source.members) {
+        member.write_in(&folder.join(SOURCES))?;
+    }
     let mut classes = BTreeSet::new();
     for (test, source) in picks {
         match source {

@@ -4,20 +4,25 @@ use super::exercise::{Exerciser, Trial};
 use super::hand_written::{self, Listings};
 use super::package::Part;
 use super::ranking::Ranking;
-use super::screen::{Screen, rough_nanos};
+use super::screen::{Screen, noise, rough_nanos};
 use super::selection::RunTime;
 use super::source::Source;
+use crate::fault;
 use crate::project::Project;
-use crate::select::{Candidate, Change, Limit, Problem, Strategy};
+use crate::select::{Beaten, Bundling, Candidate, Limit, Pick, Problem, Strategy, alone};
 use crate::settings::Schedule;
-use crate::trace::{Profile, Reason, Rejection, Test, Trace};
+use crate::trace::{Listing, Profile, Reason, Rejection, Test, Trace};
 use anyhow::Result;
 use std::collections::HashSet;
+
+const LONG_SHORTLIST: usize = 300;
 
 #[derive(Clone, Copy)]
 pub struct Goal {
     pub strategy: Strategy,
     pub limit: Limit,
+    /// The most tests in a pick.
+    pub bundle: usize,
     pub seed: u64,
     pub schedule: Schedule,
     /// Whether limits count hand-written benchmarks at their own settings.
@@ -39,7 +44,7 @@ pub struct Pool<'a> {
     pub goal: Goal,
     pub listings: &'a Listings,
     /// Only for a static strategy.
-    pub ranking: Option<&'a Ranking>,
+    pub ranking: Option<Ranking>,
     pub members: Vec<(&'a Test, &'a Profile)>,
     /// For each member, at its traced time.
     pub candidates: Vec<Candidate>,
@@ -73,10 +78,12 @@ impl<'a> Pool<'a> {
     }
 
     fn candidate(&self, member: usize, calls: impl IntoIterator<Item = (u32, u64)>, nanos: u64) -> Candidate {
-        let ((test, profile), time) = (self.members[member], self.run_time(&[member]));
+        let ((test, profile), time) = (self.members[member], self.run_time_of(&[member]));
         let candidate = Candidate::new(calls, nanos, if self.goal.annotated { time.annotated } else { time.short });
-        let rank = self.ranking.map_or(0, |ranking| ranking.place(test));
-        Candidate { nanos: nanos / profile.operations.max(1), preferred: test.hand_written, rank, ..candidate }
+        let rank = self.ranking.as_ref().map_or(0, |ranking| ranking.place(test));
+        // One noisy test would spoil the times of all beside it.
+        let family = (!test.hand_written && noise(test, profile).is_none()).then_some(test.module);
+        Candidate { nanos: nanos / profile.operations.max(1), preferred: test.hand_written, rank, family, ..candidate }
     }
 
     /// At those of the methods in scope that are wanted.
@@ -86,16 +93,41 @@ impl<'a> Pool<'a> {
         Aim { calls, methods: self.screen.in_scope.len(), limit: self.goal.limit }
     }
 
-    pub fn run_time(&self, members: &[usize]) -> RunTime {
-        let schedule = self.goal.schedule;
-        let of = |member: &usize| {
-            let (test, profile) = self.members[*member];
-            let listing =
-                profile.call.hand_written().and_then(|(name, _)| self.listings.get(&(test.module, name.to_owned())));
-            let generated = RunTime { short: schedule.seconds(), annotated: schedule.seconds() };
-            listing.map_or(generated, |listing| hand_written::run_time(listing, schedule))
-        };
-        members.iter().map(of).sum()
+    pub fn tests(&self, pick: &[usize]) -> Vec<&'a Test> {
+        pick.iter().map(|member| self.members[*member].0).collect()
+    }
+
+    /// If the pick is a hand-written benchmark.
+    pub fn listing(&self, pick: &[usize]) -> Option<&'a Listing> {
+        let (test, profile) = self.members[pick[0]];
+        self.listings.get(&(test.module, profile.call.hand_written()?.0.to_owned()))
+    }
+
+    pub fn run_time(&self, picks: &[Pick]) -> RunTime {
+        picks.iter().map(|pick| self.run_time_of(pick)).sum()
+    }
+
+    fn run_time_of(&self, pick: &[usize]) -> RunTime {
+        let schedule = self.goal.schedule.for_tests(pick.len());
+        let generated = RunTime { short: schedule.seconds(), annotated: schedule.seconds() };
+        self.listing(pick).map_or(generated, |listing| hand_written::run_time(listing, schedule))
+    }
+
+    /// The seconds as a budget counts them.
+    pub fn cost(&self, picks: &[Pick]) -> f64 {
+        let time = self.run_time(picks);
+        if self.goal.annotated { time.annotated } else { time.short }
+    }
+
+    pub fn check_budget(&self) -> Result<()> {
+        let cheapest = self.candidates.iter().map(|candidate| candidate.seconds).min_by(f64::total_cmp).unwrap_or(0.0);
+        if matches!(self.goal.limit, Limit::Budget(seconds) if seconds < cheapest) {
+            return Err(fault::wrong_input(
+                format!("the budget is too small for one benchmark, which takes {cheapest:.1} s"),
+                "Raise --budget, or lower --forks or --iteration-time.",
+            ));
+        }
+        Ok(())
     }
 
     pub fn reachable(&self) -> HashSet<u32> {
@@ -103,7 +135,7 @@ impl<'a> Pool<'a> {
     }
 
     pub fn problem<'c>(&self, candidates: &'c [Candidate]) -> Problem<'c> {
-        let Goal { strategy, limit, seed, .. } = self.goal;
+        let Goal { strategy, limit, bundle, seed, schedule, .. } = self.goal;
         Problem {
             candidates,
             methods: self.screen.in_scope.len(),
@@ -111,92 +143,126 @@ impl<'a> Pool<'a> {
             strategy,
             limit,
             seed,
+            bundling: Bundling { size: bundle, seconds: schedule.for_tests(bundle).seconds() },
         }
     }
 
-    pub fn source(&self, member: usize) -> Result<Option<Source>> {
-        let (test, profile) = self.members[member];
-        Source::of(self.project, test, profile, self.goal.schedule)
+    pub fn source(&self, pick: &[usize]) -> Result<Option<Source>> {
+        Source::of(self.project, &self.tests(pick), self.goal.schedule)
     }
 
-    pub fn parts(&self, picks: &[usize]) -> Result<Vec<Part<'a>>> {
-        picks.iter().map(|pick| Ok((self.members[*pick].0, self.source(*pick)?))).collect()
+    pub fn parts(&self, picks: &[Pick]) -> Result<Vec<Part<'a>>> {
+        picks.iter().map(|pick| Ok((self.members[pick[0]].0, self.source(pick)?))).collect()
     }
 
-    /// Each round that is repeated has rejected a member, so this ends.
-    pub fn pick(&mut self, exerciser: &mut Exerciser, aim: &Aim, kept: &[usize]) -> Result<(Vec<usize>, Vec<Change>)> {
-        let aimed =
-            |pool: &Pool, member: usize, nanos| pool.candidate(member, aim.calls[member].iter().copied(), nanos);
+    /// Each round that is repeated has rejected a member or barred one from bundles, so this ends.
+    pub fn pick(
+        &mut self,
+        exerciser: &mut Exerciser,
+        aim: &Aim,
+        kept: &[Pick],
+    ) -> Result<(Vec<Pick>, Vec<Beaten<Pick>>)> {
+        let aimed = |pool: &Pool, member: usize, nanos| Candidate {
+            family: pool.candidates[member].family,
+            ..pool.candidate(member, aim.calls[member].iter().copied(), nanos)
+        };
         let traced =
             |(member, (test, profile)): (usize, &(&Test, &Profile))| aimed(self, member, rough_nanos(test, profile));
         let traced: Vec<_> = self.members.iter().enumerate().map(traced).collect();
+        let (mut held, mut beaten, mut shortlist) = (kept.to_vec(), Vec::new(), None);
         loop {
-            let usable = self.usable.len();
-            let kept: Vec<_> = kept.iter().copied().filter(|member| self.usable.contains(member)).collect();
+            held = held.iter().flat_map(|pick| self.what_is_left(pick)).collect();
             let mut among: Vec<_> =
                 self.usable.iter().copied().filter(|member| !aim.calls[*member].is_empty()).collect();
             if self.ranking.is_some() && !matches!(aim.limit, Limit::Cover(_)) {
                 // The invocations of one method all have its rank, and would crowd out the other methods.
-                let mut ranks: HashSet<_> = kept.iter().map(|member| traced[*member].rank).collect();
+                let mut ranks: HashSet<_> = held.iter().flatten().map(|member| traced[*member].rank).collect();
                 among.retain(|member| ranks.insert(traced[*member].rank));
             }
             let reached: HashSet<_> =
                 among.iter().flat_map(|member| &aim.calls[*member]).map(|(method, _)| method).collect();
-            let (Goal { strategy, seed, .. }, Aim { methods, limit, .. }) = (self.goal, aim);
-            let problem = Problem {
-                candidates: &traced,
-                methods: *methods,
-                reachable: reached.len(),
-                strategy,
-                limit: *limit,
-                seed,
-            };
+            let Aim { methods, limit, .. } = *aim;
+            let problem = Problem { methods, reachable: reached.len(), limit, ..self.problem(&traced) };
             let mut candidates = traced.clone();
-            if strategy == Strategy::Sensitivity {
+            candidates.iter_mut().zip(&self.candidates).for_each(|(aimed, known)| aimed.family = known.family);
+            if problem.strategy == Strategy::Sensitivity {
                 // Traced times are too long, so only candidates that were timed well may compete with each other.
-                among = problem.shortlist(&among);
-                among.extend(&kept);
+                among = [shortlist.take().unwrap_or_else(|| problem.shortlist(&among)), held.concat()].concat();
                 among.sort_unstable();
                 among.dedup();
-                for (member, nanos) in self.exercise(exerciser, Trial::Timing, &among)? {
+                let times = self.exercise(exerciser, Trial::Timing, &alone(&among))?;
+                among.retain(|member| self.usable.contains(member));
+                for (member, nanos) in times.passed {
                     candidates[member] = aimed(self, member, nanos);
                 }
-                if self.usable.len() < usable {
+                // A shortlist for bundles is long enough to lose a few, and a new one would differ in many.
+                if !times.all_passed && (among.len() < LONG_SHORTLIST || matches!(limit, Limit::Cover(_))) {
                     continue;
                 }
+                held = held.iter().flat_map(|pick| self.what_is_left(pick)).collect();
+                shortlist = Some(among.clone()).filter(|_| among.len() >= LONG_SHORTLIST);
             }
-            let (picks, changes) = Problem { candidates: &candidates, ..problem }.choose_keeping(&kept, &among);
-            self.exercise(exerciser, Trial::Alone, &picks)?;
-            if self.usable.len() == usable {
-                return Ok((picks, changes));
+            let (picks, more) = Problem { candidates: &candidates, ..problem }.pick(&held, &among);
+            beaten.extend(more);
+            if self.exercise(exerciser, Trial::Alone, &picks)?.all_passed {
+                beaten.retain(|Beaten { pick, .. }| kept.contains(pick) && !picks.contains(pick));
+                return Ok((picks, beaten));
+            }
+            // Bundles that work are held, since new ones would all have to be tried again.
+            if picks.iter().any(|pick| pick.len() > 1) {
+                held = picks
+                    .into_iter()
+                    .filter(|pick| kept.contains(pick) || self.what_is_left(pick) == [pick.clone()])
+                    .collect();
             }
         }
     }
 
-    /// Gives the time of each generated benchmark that works, and rejects the others. JMH has run the hand-written ones.
-    pub fn exercise(
-        &mut self,
-        exerciser: &mut Exerciser,
-        trial: Trial,
-        members: &[usize],
-    ) -> Result<Vec<(usize, u64)>> {
-        let (mut generated, mut benchmarks) = (Vec::new(), Vec::new());
-        for &member in members {
-            if let Some(source) = self.source(member)? {
-                generated.push(member);
-                benchmarks.push((self.members[member].0, source));
-            }
-        }
-        let mut times = Vec::new();
-        for (member, verdict) in generated.into_iter().zip(exerciser.verdicts(trial, &benchmarks)?) {
-            match verdict {
-                Ok(nanos) => times.push((member, nanos)),
-                Err(detail) => {
-                    self.usable.retain(|other| *other != member);
-                    self.rejected.push((self.members[member].0, Reason::BenchmarkFails.because(detail)));
-                }
-            }
-        }
-        Ok(times)
+    /// A pick without its rejected members, and with those on their own that may be in no bundle.
+    fn what_is_left(&self, pick: &[usize]) -> Vec<Pick> {
+        let usable = pick.iter().copied().filter(|member| self.usable.contains(member));
+        let (together, loners): (Vec<_>, Vec<_>) = usable.partition(|member| self.candidates[*member].family.is_some());
+        alone(&loners).into_iter().chain((!together.is_empty()).then_some(together)).collect()
     }
+
+    /// Rejects the tests that fail alone, and bars from bundles those that fail in one. JMH has run the hand-written ones.
+    pub fn exercise(&mut self, exerciser: &mut Exerciser, trial: Trial, picks: &[Pick]) -> Result<Exercised> {
+        let (mut generated, mut sources) = (Vec::new(), Vec::new());
+        for pick in picks {
+            if let Some(source) = self.source(pick)? {
+                generated.push(pick);
+                sources.push(source);
+            }
+        }
+        let mut exercised = Exercised { passed: Vec::new(), all_passed: true };
+        for ((pick, source), verdict) in generated.into_iter().zip(&sources).zip(exerciser.verdicts(trial, &sources)?) {
+            match verdict {
+                Some(Ok(nanos)) => exercised.passed.push((pick[0], nanos)),
+                Some(Err(failure)) => {
+                    exercised.all_passed = false;
+                    let is_named = |caller: &Source| failure.class == Some(caller.name.qualified_class());
+                    let blamed =
+                        source.members.iter().position(is_named).map_or(&pick[..], |place| &pick[place..=place]);
+                    self.give_up(pick, blamed, Reason::BenchmarkFails.because(failure.detail));
+                }
+                None => {}
+            }
+        }
+        Ok(exercised)
+    }
+
+    /// A test that is the whole pick is rejected. Those to blame in a bundle may still do well alone.
+    pub fn give_up(&mut self, pick: &[usize], blamed: &[usize], rejection: Rejection) {
+        if let [member] = *pick {
+            self.usable.retain(|other| *other != member);
+            self.rejected.push((self.members[member].0, rejection));
+        }
+        blamed.iter().for_each(|member| self.candidates[*member].family = None);
+    }
+}
+
+pub struct Exercised {
+    /// The first member of each generated benchmark that works, with the benchmark's time.
+    passed: Vec<(usize, u64)>,
+    pub all_passed: bool,
 }

@@ -15,6 +15,7 @@ use crate::workspace::Workspace;
 use anyhow::Result;
 use std::collections::HashMap;
 
+#[derive(Clone)]
 pub struct Ranking {
     /// The best first.
     methods: Vec<metrics::Test>,
@@ -74,9 +75,9 @@ impl Descent<'_> {
             trace.add(trace::of_methods(self.workspace, self.project, self.index, self.settings, &due)?);
             trace.tests.retain(|test| self.screen.wants(&test.id) && self.filter.takes(test));
             let mut pool = Pool::new(self.project, self.screen, self.goal, &trace);
-            pool.ranking = Some(ranking);
+            pool.ranking = Some(ranking.clone());
             let (picks, _) = pool.pick(exerciser, &pool.aim_at(|_| true), &[])?;
-            let seconds = picks.iter().map(|pick| pool.candidates[*pick].seconds).sum();
+            let seconds = pool.cost(&picks);
             // Each round starts JVMs, so rounds grow where many tests are of no use.
             let growth = 1 << (round / 2).min(20);
             due = rest.by_ref().take(self.room(picks.len(), seconds).saturating_mul(growth)).collect();

@@ -129,7 +129,7 @@ impl<'a> Screen<'a> {
     }
 }
 
-fn noise(test: &Test, profile: &Profile) -> Option<&'static str> {
+pub fn noise(test: &Test, profile: &Profile) -> Option<&'static str> {
     let outside = test.usage.as_ref().and_then(features::leaves_the_jvm);
     outside.or(profile.threads.then_some("it uses other threads")).or(profile.waits.then_some("it sleeps or waits"))
 }

@@ -157,9 +157,21 @@ pub struct Benchmark {
     pub jar: PathBuf,
     /// Empty for a hand-written benchmark.
     pub tests: Vec<String>,
-    /// Why it runs through the engine, if it does.
+    /// Why it, or a test in it, runs through the engine.
     pub engine: Option<String>,
+    /// Only under `--screen`.
+    pub screened: Option<Noise>,
     pub covers: Vec<String>,
+}
+
+/// What measuring a benchmark has shown.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Noise {
+    pub time_ns: f64,
+    /// Of its forks, or of the iterations of its one fork, as a share of its time.
+    pub deviation: Option<f64>,
+    /// The smallest slowdown that it would show, as a share.
+    pub detects: Option<f64>,
 }
 
 impl Benchmark {
@@ -167,10 +179,19 @@ impl Benchmark {
         self.tests.is_empty()
     }
 
+    /// What its user knows it as.
+    pub fn label(&self) -> String {
+        self.tests.first().map_or_else(|| self.case(), |first| label(first, self.tests.len()))
+    }
+
     /// Its name, with its parameters if it has any.
     pub fn case(&self) -> String {
         case(&self.name, &self.params)
     }
+}
+
+pub fn label(first: &str, tests: usize) -> String {
+    if tests > 1 { format!("{first} and {} more", tests - 1) } else { first.to_owned() }
 }
 
 pub fn case(name: &str, params: &BTreeMap<String, String>) -> String {

@@ -1,12 +1,12 @@
-//! The source of the benchmark for one test.
+//! The source of the benchmark for one test, or for a bundle.
 
 use super::body::{Body, escape, quote};
 use super::name::Name;
 use crate::files;
 use crate::project::Project;
 use crate::settings::Schedule;
+use crate::trace::Test;
 use crate::trace::call::Call;
-use crate::trace::{Profile, Test};
 use anyhow::Result;
 use askama::Template;
 use std::collections::BTreeSet;
@@ -17,7 +17,9 @@ use std::path::{Path, PathBuf};
 struct BenchmarkTemplate<'a> {
     name: &'a Name,
     imports: &'a BTreeSet<String>,
-    test: String,
+    tests: Vec<String>,
+    /// JMH is not to find the members of a bundle.
+    listed: bool,
     engine_because: Option<String>,
     schedule: Schedule,
     jvm_args: Vec<String>,
@@ -34,33 +36,56 @@ struct TestWithFixtures<'a> {
 pub struct Source {
     pub module: usize,
     pub name: Name,
-    pub text: String,
+    /// Changes with anything that its tests depend on.
+    pub checksum: u64,
+    /// Only a bundle has these.
+    pub members: Vec<Source>,
+    text: String,
 }
 
 impl Source {
-    /// A hand-written benchmark needs none.
-    pub fn of(project: &Project, test: &Test, profile: &Profile, schedule: Schedule) -> Result<Option<Source>> {
-        let module = &project.modules[test.module];
-        let name = Name::in_project(project, test);
-        let (body, engine_because) = match &profile.call {
-            Call::Direct(plan) => (Body::direct(plan, &name.package), None),
-            Call::Engine(why) => (Body::through_engine(&test.unique_id), Some(escape(why))),
-            Call::HandWritten { .. } => return Ok(None),
+    /// The tests are of one module. A hand-written benchmark needs none.
+    pub fn of(project: &Project, tests: &[&Test], schedule: Schedule) -> Result<Option<Source>> {
+        let write = |tests: &[&Test], body: &Body, listed: bool| -> Result<Source> {
+            let (name, module) = (Name::in_project(project, tests), tests[0].module);
+            let text = BenchmarkTemplate {
+                name: &name,
+                imports: &body.imports,
+                tests: tests.iter().map(|test| escape(&test.id)).collect(),
+                listed,
+                engine_because: body.engine_because.as_deref().map(escape),
+                schedule: schedule.for_tests(tests.len()),
+                jvm_args: project.modules[module].jvm_args.iter().map(|argument| quote(argument)).collect(),
+                body,
+                test_with_fixtures: TestWithFixtures { body }.render()?.trim(),
+            }
+            .render()?;
+            let checksum = files::checksum(tests.iter().map(|test| test.checksum).collect::<Vec<_>>());
+            Ok(Source { module, name, checksum, members: Vec::new(), text })
         };
-        let text = BenchmarkTemplate {
-            name: &name,
-            imports: &body.imports,
-            test: escape(&test.id),
-            engine_because,
-            schedule,
-            jvm_args: module.jvm_args.iter().map(|argument| quote(argument)).collect(),
-            body: &body,
-            test_with_fixtures: TestWithFixtures { body: &body }.render()?.trim(),
+        let (mut bodies, mut members) = (Vec::new(), Vec::new());
+        for test in tests {
+            let body = match test.outcome.profile().map(|profile| &profile.call) {
+                Some(Call::Direct(plan)) => Body::direct(plan, &Name::in_project(project, &[test]).package),
+                Some(Call::Engine(why)) => Body::through_engine(&test.unique_id, why),
+                _ => return Ok(None),
+            };
+            members.push(write(&[test], &body, tests.len() == 1)?);
+            bodies.push(body);
         }
-        .render()?;
-        Ok(Some(Source { module: test.module, name, text }))
+        if tests.len() == 1 {
+            return Ok(members.pop());
+        }
+        let bundle = write(tests, &Body::bundle(members.iter().map(|member| &member.name).zip(&bodies)), true)?;
+        Ok(Some(Source { members, ..bundle }))
     }
 
+    /// The classes that hold its tests' calls.
+    pub fn callers(&self) -> &[Source] {
+        if self.members.is_empty() { std::slice::from_ref(self) } else { &self.members }
+    }
+
+    /// Without its members.
     pub fn write_in(&self, folder: &Path) -> Result<PathBuf> {
         let file = folder.join(self.name.file());
         files::write(&file, &self.text)?;

@@ -97,6 +97,7 @@ pub enum Reason {
     Noisy,
     OverCap,
     BenchmarkFails,
+    Unstable,
 }
 
 impl Reason {

@@ -69,7 +69,8 @@ fn a_suite_is_cut_to_the_cases_that_add_something() {
 fn a_mixed_selection_prefers_what_is_written_and_one_jar_runs_both() {
     let fixture = Fixture::new("suite");
     fixture.edit("pom.xml", "<module>bench</module>", "");
-    let select = "select --keep kept.json --format json";
+    // With room to spare, a busy machine could make the test that does the same look worth a place too.
+    let select = "select --count 2 --bundle 1 --keep kept.json --format json";
     let selection = fixture.run(select).says("not in the project's own jar: core.WorkTest_").json();
     let tests: BTreeSet<_> =
         list(&selection["benchmarks"]).iter().map(|benchmark| benchmark["tests"].to_string()).collect();

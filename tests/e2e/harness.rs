@@ -193,7 +193,7 @@ pub fn by_id(rows: &Value) -> BTreeMap<&str, &Value> {
 }
 
 pub fn picked(selection: &Value) -> BTreeSet<&str> {
-    list(&selection["benchmarks"]).iter().map(|benchmark| text(&benchmark["tests"][0])).collect()
+    list(&selection["benchmarks"]).iter().flat_map(|benchmark| list(&benchmark["tests"])).map(text).collect()
 }
 
 /// Each row's verdict, by its test or else its name.

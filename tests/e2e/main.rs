@@ -1,10 +1,12 @@
 //! End-to-end tests: the real binary with real Maven, Gradle, JUnit and JMH, on copies of small fixtures.
 
 mod builds;
+mod bundling;
 mod changes;
 mod checking;
 mod comparing;
 mod constructs;
+mod evaluating;
 mod faults;
 mod features;
 mod formats;

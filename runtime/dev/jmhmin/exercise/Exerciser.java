@@ -7,45 +7,77 @@ import dev.jmhmin.worker.JvmDefaults;
 import dev.jmhmin.worker.Watchdog;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.TimeUnit;
 
-/** Calls a generated benchmark over and over as JMH would, to see that it works and to time it. */
+/**
+ * Calls a generated benchmark, or the members of a bundle, over and over as JMH would, to see that
+ * they work and to time them.
+ */
 public final class Exerciser {
   /** A batch is long enough for the clock, and short enough that some escape all interference. */
   private static final long BATCH_NANOS = 200_000;
 
-  private static final String SET_UP = "in its class's set-up";
+  /** The class to blame if something goes wrong now. */
+  private static volatile String running = "";
 
-  private final Object benchmark;
-  private final Map<String, Method> methods = new HashMap<>();
+  private final List<Member> members = new ArrayList<>();
   private long calls;
   private boolean tearingDown;
 
-  private Exerciser(Class<?> type) throws ReflectiveOperationException {
-    benchmark = type.getConstructor().newInstance();
-    for (Method method : type.getDeclaredMethods()) {
-      methods.put(method.getName(), method);
+  private static final class Member {
+    private final Object instance;
+    private final Map<String, Method> methods = new HashMap<>();
+    private final Method timed;
+
+    Member(String name, String method) throws ReflectiveOperationException {
+      running = name;
+      instance = Class.forName(name).getConstructor().newInstance();
+      for (Method declared : instance.getClass().getDeclaredMethods()) {
+        methods.put(declared.getName(), declared);
+      }
+      timed = methods.get(method);
+    }
+
+    void fixture(String name) throws ReflectiveOperationException {
+      if (methods.containsKey(name)) {
+        call(methods.get(name));
+      }
+    }
+
+    /** Gives the nanoseconds that it took. */
+    long call(Method method) throws ReflectiveOperationException {
+      running = instance.getClass().getName();
+      long start = System.nanoTime();
+      method.invoke(instance);
+      return System.nanoTime() - start;
     }
   }
 
+  private Exerciser() {}
+
   public static void main(String[] args) {
     Channel channel = new Channel();
-    Watchdog watchdog = new Watchdog((reason, detail) -> channel.send("failed", "detail", detail));
+    Watchdog watchdog =
+        new Watchdog(
+            (reason, detail) -> channel.send("failed", "detail", detail, "class", running));
     JvmDefaults defaults = new JvmDefaults(Console::discard);
     channel.send("ready");
     while (true) {
       Channel.Request request = channel.next();
       watchdog.allow(request.number("hang_ms") + request.number("most_ms"));
-      Exerciser exerciser = null;
+      Exerciser exerciser = new Exerciser();
       try {
-        exerciser = new Exerciser(Class.forName(request.text("class")));
         channel.send("timed", "nanos", exerciser.time(request));
       } catch (Throwable e) {
         Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
-        String when = exerciser == null ? SET_UP : exerciser.stage();
-        channel.send("failed", "detail", when + ": " + Failures.describe(cause));
+        String detail = exerciser.stage() + ": " + Failures.describe(cause);
+        channel.send("failed", "detail", detail, "class", running);
       }
       watchdog.allow(0);
       defaults.restore();
@@ -53,19 +85,24 @@ public final class Exerciser {
   }
 
   private String stage() {
-    return tearingDown ? "in its class's tear-down" : calls == 0 ? SET_UP : "in call " + calls;
+    if (tearingDown) {
+      return "in its class's tear-down";
+    }
+    return calls == 0 ? "in its class's set-up" : "in call " + calls;
   }
 
   /** The mean time of a call in the fastest batch. */
   private long time(Channel.Request request) throws ReflectiveOperationException {
-    Method timed = methods.get(request.text("method"));
-    Method before = methods.get("beforeCall");
-    Method after = methods.get("afterCall");
     long leastCalls = request.number("least_calls");
     long least = TimeUnit.MILLISECONDS.toNanos(request.number("least_ms"));
     long most = TimeUnit.MILLISECONDS.toNanos(request.number("most_ms"));
-    call(methods.get("beforeTrial"));
-    timeOne(before, timed, after);
+    for (String name : request.all("class")) {
+      members.add(new Member(name, request.all("method").get(members.size())));
+      members.get(members.size() - 1).fixture("beforeTrial");
+    }
+    List<Member> order = new ArrayList<>(members);
+    Random random = new Random(0);
+    timeOne(order);
     long start = System.nanoTime();
     long best = Long.MAX_VALUE;
     long elapsed;
@@ -74,31 +111,34 @@ public final class Exerciser {
       long batch = 0;
       long batchStart = System.nanoTime();
       do {
-        nanos += timeOne(before, timed, after);
+        nanos += timeOne(order);
         batch++;
+        Collections.shuffle(order, random);
       } while (System.nanoTime() - batchStart < BATCH_NANOS);
       best = Math.min(best, nanos / batch);
       elapsed = System.nanoTime() - start;
     } while (elapsed < least || calls < leastCalls && elapsed < most);
     tearingDown = true;
-    call(methods.get("afterTrial"));
+    tearDown("afterTrial");
     return Math.max(best, 1);
   }
 
-  private long timeOne(Method before, Method timed, Method after)
-      throws ReflectiveOperationException {
+  private long timeOne(List<Member> order) throws ReflectiveOperationException {
     calls++;
-    call(before);
-    long start = System.nanoTime();
-    call(timed);
-    long nanos = System.nanoTime() - start;
-    call(after);
+    for (Member member : members) {
+      member.fixture("beforeCall");
+    }
+    long nanos = 0;
+    for (Member member : order) {
+      nanos += member.call(member.timed);
+    }
+    tearDown("afterCall");
     return nanos;
   }
 
-  private void call(Method method) throws ReflectiveOperationException {
-    if (method != null) {
-      method.invoke(benchmark);
+  private void tearDown(String fixture) throws ReflectiveOperationException {
+    for (int i = members.size() - 1; i >= 0; i--) {
+      members.get(i).fixture(fixture);
     }
   }
 }

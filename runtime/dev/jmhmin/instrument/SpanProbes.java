@@ -55,8 +55,7 @@ final class SpanProbes {
         && (method.visibleAnnotations != null || method.name.matches("test.*|setUp|tearDown"));
   }
 
-  private static void surround(
-      ClassNode owner, MethodNode method, InsnList enter, Supplier<InsnList> exit) {
+  static void surround(ClassNode owner, MethodNode method, InsnList enter, Supplier<InsnList> exit) {
     InsnList code = method.instructions;
     for (AbstractInsnNode node : code.toArray()) {
       if (Probe.isReturn(node)) {

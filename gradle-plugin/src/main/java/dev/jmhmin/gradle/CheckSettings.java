@@ -24,6 +24,11 @@ public interface CheckSettings extends TracingSettings {
 
   @Input
   @Optional
+  @Option(option = "bundle", description = "The most tests that one benchmark calls.")
+  Property<Integer> getBundle();
+
+  @Input
+  @Optional
   @Option(option = "seed", description = "The seed for the order of forks.")
   Property<Integer> getSeed();
 

@@ -15,6 +15,9 @@ public interface JmhminExtension
   Property<String> getBudget();
 
   @Override
+  Property<Integer> getBundle();
+
+  @Override
   Property<Integer> getCount();
 
   @Override

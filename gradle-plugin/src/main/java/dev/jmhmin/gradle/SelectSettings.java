@@ -14,6 +14,18 @@ public interface SelectSettings extends FilterSettings {
 
   @Input
   @Optional
+  @Option(option = "bundle", description = "The most tests that one benchmark calls.")
+  Property<Integer> getBundle();
+
+  @Input
+  @Optional
+  @Option(
+      option = "screen",
+      description = "Measure the picks briefly, and replace the unstable ones.")
+  Property<Boolean> getScreen();
+
+  @Input
+  @Optional
   @Option(option = "budget", description = "Pick as many as run in this time, such as 10m.")
   Property<String> getBudget();
 

@@ -29,6 +29,11 @@ public class CheckMojo extends TracingMojo {
   @Parameter(property = "jmhmin.count")
   private Integer count;
 
+  /** The most tests that one benchmark calls. */
+  @Flag
+  @Parameter(property = "jmhmin.bundle")
+  private Integer bundle;
+
   /** The seed for the order of forks. */
   @Flag
   @Parameter(property = "jmhmin.seed")

@@ -27,6 +27,16 @@ public class SelectMojo extends TracingMojo {
   @Parameter(property = "jmhmin.cover")
   private String cover;
 
+  /** The most tests that one benchmark calls. */
+  @Flag
+  @Parameter(property = "jmhmin.bundle")
+  private Integer bundle;
+
+  /** Measure the picks briefly, and replace the unstable ones. */
+  @Flag
+  @Parameter(property = "jmhmin.screen")
+  private boolean screen;
+
   /** sensitivity, coverage, total-coverage, loc, loops, cyclomatic, combined or random. */
   @Flag
   @Parameter(property = "jmhmin.strategy")

@@ -1,0 +1,118 @@
+package dev.jmhmin.instrument;
+
+import dev.jmhmin.support.Delay;
+import dev.jmhmin.worker.Channel;
+import dev.jmhmin.worker.Failures;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnList;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/**
+ * Writes slowed copies of class files. A mutant passes constants to {@link Delay} and gets nothing
+ * back, and adds no member, so it can't change a result.
+ */
+public final class Mutator {
+  private static final String DELAY = Type.getInternalName(Delay.class);
+
+  private final double stepsPerNanosecond = Delay.stepsPerNanosecond();
+
+  private Mutator() {}
+
+  public static void main(String[] args) {
+    Channel channel = new Channel();
+    Mutator mutator = new Mutator();
+    channel.send("ready");
+    while (true) {
+      Channel.Request request = channel.next();
+      try {
+        mutator.write(request);
+        channel.send("written");
+      } catch (IOException | RuntimeException e) {
+        channel.send("failed", "detail", Failures.describe(e));
+      }
+    }
+  }
+
+  /** Each mutant has a file, a method, an instruction and an amount. */
+  private void write(Channel.Request request) throws IOException {
+    Map<String, ClassNode> classes = new HashMap<>();
+    Map<MethodNode, AbstractInsnNode[]> originals = new HashMap<>();
+    for (int slot = 0; slot < request.all("file").size(); slot++) {
+      String file = request.all("file").get(slot);
+      if (!classes.containsKey(file)) {
+        classes.put(file, Probe.read(Files.readAllBytes(Paths.get(file))));
+      }
+      ClassNode owner = classes.get(file);
+      MethodNode method = find(owner, request.all("method").get(slot));
+      AbstractInsnNode[] original = originals.computeIfAbsent(method, Mutator::instructions);
+      int instruction = Integer.parseInt(request.all("instruction").get(slot));
+      double amount = Double.parseDouble(request.all("amount").get(slot));
+      String operator = request.text("operator");
+      if (operator.equals("scale")) {
+        scale(owner, method, slot, amount);
+        continue;
+      }
+      double scaled = operator.equals("spin") ? amount * stepsPerNanosecond : amount;
+      InsnList delay = call(operator, "(J)V", Math.max(1, Math.round(scaled)));
+      if (instruction == 0) {
+        // Before any label, to which a loop may jump back.
+        method.instructions.insert(delay);
+      } else {
+        Probe.atStart(method, original[instruction], delay);
+      }
+    }
+    Path folder = Paths.get(request.text("into"));
+    for (ClassNode node : classes.values()) {
+      Files.write(place(folder, node.name), Probe.write(node));
+    }
+    try (InputStream delay = Delay.class.getResourceAsStream("Delay.class")) {
+      Files.copy(delay, place(folder, DELAY));
+    }
+  }
+
+  private static void scale(ClassNode owner, MethodNode method, int slot, double factor) {
+    InsnList enter = call(method.name.equals("<init>") ? "restart" : "enter", "(I)V", slot);
+    SpanProbes.surround(owner, method, enter, () -> call("exit", "(ID)V", slot, factor));
+  }
+
+  private static MethodNode find(ClassNode owner, String signature) {
+    return owner.methods.stream()
+        .filter(method -> signature.equals(method.name + method.desc))
+        .findAny()
+        .orElseThrow(() -> new IllegalStateException(owner.name + " has no " + signature));
+  }
+
+  private static AbstractInsnNode[] instructions(MethodNode method) {
+    return Arrays.stream(method.instructions.toArray())
+        .filter(node -> node.getOpcode() >= 0)
+        .toArray(AbstractInsnNode[]::new);
+  }
+
+  private static InsnList call(String method, String descriptor, Object... constants) {
+    InsnList code = new InsnList();
+    for (Object constant : constants) {
+      code.add(new LdcInsnNode(constant));
+    }
+    code.add(new MethodInsnNode(Opcodes.INVOKESTATIC, DELAY, method, descriptor, false));
+    return code;
+  }
+
+  private static Path place(Path folder, String name) throws IOException {
+    Path file = folder.resolve(name + ".class");
+    Files.createDirectories(file.getParent());
+    return file;
+  }
+}

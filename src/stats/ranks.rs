@@ -1,0 +1,57 @@
+//! Tests that go by ranks, for scores that are far from normal and full of ties.
+
+use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
+
+/// Beyond this many differences the normal distribution is as good as the exact one.
+const EXACT_UP_TO: usize = 200;
+
+/// From 1 for the least. Equal values share the mean of their ranks.
+fn ranks(values: &[f64]) -> Vec<f64> {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let rank = |value: &f64| {
+        sorted.partition_point(|other| other < value) + sorted.partition_point(|other| other <= value) + 1
+    };
+    values.iter().map(|value| rank(value) as f64 / 2.0).collect()
+}
+
+/// The two-sided p-value of Wilcoxon's signed-rank test. Differences of 0 are left out.
+pub fn wilcoxon(differences: &[f64]) -> f64 {
+    let differences: Vec<_> = differences.iter().filter(|difference| **difference != 0.0).collect();
+    let ranks = ranks(&differences.iter().map(|difference| difference.abs()).collect::<Vec<_>>());
+    let positive: f64 =
+        ranks.iter().zip(differences).filter(|(_, difference)| **difference > 0.0).map(|(rank, _)| rank).sum();
+    let all: f64 = ranks.iter().sum();
+    let lesser = positive.min(all - positive);
+    let tail = if ranks.len() > EXACT_UP_TO {
+        let deviation = ranks.iter().map(|rank| rank * rank).sum::<f64>().sqrt() / 2.0;
+        Normal::standard().cdf((lesser - all / 2.0) / deviation)
+    } else {
+        // The chance of each sum up to the one that was found, in half ranks.
+        let mut chances = vec![0.0; (2.0 * lesser) as usize + 1];
+        chances[0] = 1.0;
+        for rank in ranks.iter().map(|rank| (2.0 * rank) as usize) {
+            for sum in (0..chances.len()).rev() {
+                chances[sum] = (chances[sum] + sum.checked_sub(rank).map_or(0.0, |rest| chances[rest])) / 2.0;
+            }
+        }
+        chances.iter().sum()
+    };
+    (2.0 * tail).min(1.0)
+}
+
+/// Friedman's statistic, corrected for ties, and its p-value. Each block has a value for each of two or more treatments.
+pub fn friedman(blocks: &[Vec<f64>]) -> (f64, f64) {
+    let treatments = blocks.first().map_or(0, Vec::len);
+    let centre = |block: &Vec<f64>| ranks(block).iter().map(|rank| rank - (treatments + 1) as f64 / 2.0).collect();
+    let centred: Vec<Vec<f64>> = blocks.iter().map(centre).collect();
+    let within: f64 = centred.iter().flatten().map(|rank| rank * rank).sum();
+    let between: f64 = (0..treatments).map(|one| centred.iter().map(|block| block[one]).sum::<f64>().powi(2)).sum();
+    match ChiSquared::new(treatments as f64 - 1.0) {
+        Ok(chance) if within > 0.0 => {
+            let statistic = chance.freedom() * between / within;
+            (statistic, chance.sf(statistic))
+        }
+        _ => (0.0, 1.0),
+    }
+}

@@ -1,0 +1,96 @@
+//! `--screen`: measures the picks briefly, and gives up those whose forks disagree.
+
+use super::pool::Pool;
+use super::selection::Noise;
+use super::{describe, package};
+use crate::classes::Index;
+use crate::compare::oracle::{self, Oracle};
+use crate::progress::{self, Progress, counted, roughly};
+use crate::results::Measurement;
+use crate::run::{self, timing};
+use crate::select::Pick;
+use crate::settings::{Rule, Schedule, VerdictSettings};
+use crate::trace::Reason;
+use crate::workspace::Workspace;
+use anyhow::Result;
+use std::collections::BTreeMap;
+
+/// On a machine where everything is unstable, replacing picks would never end.
+const ROUNDS: usize = 4;
+
+/// The picks in the end, and the noise of each. `pick_again` is given those that stay.
+pub fn screen<'a>(
+    workspace: &Workspace,
+    index: &Index,
+    pool: &mut Pool<'a>,
+    mut picks: Vec<Pick>,
+    mut pick_again: impl FnMut(&mut Pool<'a>, &[Pick]) -> Result<Vec<Pick>>,
+) -> Result<(Vec<Pick>, Vec<Option<Noise>>)> {
+    let mut measured = BTreeMap::new();
+    for round in 1..=ROUNDS {
+        let due: Vec<_> = picks.iter().filter(|pick| !measured.contains_key(*pick)).cloned().collect();
+        measured.extend(due.iter().cloned().zip(measure(workspace, index, pool, &due)?));
+        let flaw = |pick: &Pick| match measured[pick].as_ref().map(oracle::deviation) {
+            Err(detail) => Some(Reason::BenchmarkFails.because(format!("it gave no result in JMH:{detail}"))),
+            Ok(deviation) => deviation.filter(|_| oracle::is_noisy(deviation)).map(|deviation| {
+                Reason::Unstable
+                    .because(format!("its forks differ by {:.0}%, in the better of two runs", 100.0 * deviation))
+            }),
+        };
+        let (flawed, sound): (Vec<_>, Vec<_>) = picks.iter().cloned().partition(|pick| flaw(pick).is_some());
+        if flawed.is_empty() {
+            break;
+        } else if round == ROUNDS {
+            let count = counted(flawed.len(), "pick");
+            progress::warn(format!("{count} did not run steadily, even after {ROUNDS} rounds. Try a quieter machine."));
+        } else {
+            progress::say(format!("Replacing {}", counted(flawed.len(), "unstable pick")));
+            for (pick, rejection) in flawed.iter().filter_map(|pick| Some((pick, flaw(pick)?))) {
+                pool.give_up(pick, pick, rejection);
+            }
+            picks = pick_again(pool, &sound)?;
+        }
+    }
+    let baselines: Vec<_> = picks.iter().filter_map(|pick| measured[pick].as_ref().ok()).collect();
+    let threshold = workspace.file.under(&VerdictSettings::default())?.threshold();
+    let oracle = Oracle { rule: Rule::Forks, threshold, among: picks.len(), baselines: &baselines };
+    let noise = picks.iter().map(|pick| measured[pick].as_ref().ok().map(|found| oracle.noise(found))).collect();
+    Ok((picks, noise))
+}
+
+/// Or what JMH said instead. A pick that looks unstable gets a second run, since the machine may have been.
+fn measure(
+    workspace: &Workspace,
+    index: &Index,
+    pool: &Pool,
+    picks: &[Pick],
+) -> Result<Vec<Result<Measurement, String>>> {
+    if picks.is_empty() {
+        return Ok(Vec::new());
+    }
+    let scratch = workspace.scratch()?;
+    let launches = package::apart(workspace, pool.project, scratch.path(), &pool.parts(picks)?)?;
+    let full = pool.goal.schedule;
+    let brief = Schedule { forks: full.forks.max(3), iteration_ms: full.iteration_ms.div_ceil(2), ..full };
+    let _alone = run::wait_for_the_machine()?;
+    let seconds = picks.iter().map(|pick| brief.for_tests(pick.len()).seconds()).sum();
+    let task = format!("Screening {}, for about {}", counted(picks.len(), "pick"), roughly(seconds));
+    let progress = Progress::new(&task, picks.len());
+    let measure = |pick: &Pick| {
+        let (benchmark, launch) =
+            (describe::benchmark(workspace, index, pool, pick), &launches[&pool.tests(pick)[0].module]);
+        let how = (timing::mode_for(pool.listing(pick)), brief.for_tests(pick.len()));
+        let run = || {
+            anyhow::Ok(timing::forks(workspace, launch, &benchmark, how, None, &progress)?.map(Measurement::of_forks))
+        };
+        let deviation = |run: &Result<Measurement, String>| run.as_ref().ok().and_then(oracle::deviation);
+        let mut best = run()?;
+        if oracle::is_noisy(deviation(&best)) {
+            let second = run()?;
+            best = if deviation(&second) < deviation(&best) { second } else { best };
+        }
+        progress.step();
+        Ok(best)
+    };
+    picks.iter().map(measure).collect()
+}
