@@ -2,7 +2,7 @@
 //!
 //! `cargo bench --bench evaluation -- [predicted|measured|published]... [SUBJECT or FOLDER]... [--FLAG=VALUE]...`
 
-#[allow(unused)]
+#[allow(dead_code)]
 #[path = "subjects/subject.rs"]
 mod subject;
 
@@ -63,7 +63,7 @@ fn evaluate(subject: &Subject, own: &str, flags: &[String]) -> Result<Value> {
         let [killed, times] = ["killed", "times_random"].map(|field| row[field].as_f64().unwrap_or(f64::NAN));
         println!(
             "| {} | {} | {killed:.1} of {} | {score} | {times:.2} | {predicted} | {hit_rate} | {} |",
-            row["strategy"],
+            row["strategy"].as_str().unwrap_or_default(),
             row["seconds"],
             row["mutants"],
             sizes.join(" ")

@@ -77,7 +77,9 @@ impl Problem<'_> {
         if self.score(&picks) == self.score(among) {
             return Vec::new();
         }
-        packing::sketch(self, among, picks.len().div_ceil(2).min(50)).concat()
+        // Packing all tests would take several times as long, and gain next to nothing.
+        let useful = Problem { limit: Limit::Count(3 * picks.len() * self.bundling.size), ..*self }.choose(among);
+        packing::sketch(self, &useful, picks.len().div_ceil(2).min(50)).concat()
     }
 
     /// Chooses among groups that are already made.

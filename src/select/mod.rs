@@ -157,7 +157,9 @@ impl Problem<'_> {
                 // All are shuffled, so that losing one candidate leaves the other picks as they were.
                 let mut places: Vec<_> = (0..self.candidates.len()).collect();
                 places.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(self.seed));
-                ranked.sort_unstable_by_key(|&c| places[c]);
+                let mut drawn = vec![None; places.len()];
+                among.iter().for_each(|&c| drawn[places[c]] = Some(c));
+                ranked = drawn.into_iter().flatten().collect();
             }
         }
         Some(ranked)

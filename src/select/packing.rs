@@ -1,7 +1,7 @@
 //! Chooses tests and groups together. A test is worth less the longer its bundle takes, so each shelf fixes a time, and
 //! packs a bundle within it. The best bundle of any shelf, or the best test alone, becomes the next pick.
 
-use super::watch::caught;
+use super::watch::Bar;
 use super::watchers::{Watchers, rise};
 use super::{Candidate, Pick, Problem};
 use std::cmp::Reverse;
@@ -10,17 +10,19 @@ use std::collections::{BTreeMap, BinaryHeap};
 /// A shelf holds the tests that take from its time down to this part of it.
 const SIMILAR: u64 = 100;
 
+/// How many tests are looked at for each place in a bundle.
+const DRAWN: usize = 4;
+
 /// Early picks are made without knowing the later ones, so each of this many parts of the suite is then picked again.
 const PARTS: usize = 5;
-const REPICKS: usize = 2 * PARTS;
 
 /// Picks to go beside the kept ones, and then some spare ones beyond the limit.
 pub fn pack(problem: &Problem, kept: &[Pick], free: &[usize], spare: usize) -> Vec<Pick> {
     let mut best = Packing::new(problem, kept);
     best.fill(free, 0);
-    for round in 0..REPICKS {
+    for part in 0..PARTS {
         let mut other = best.clone();
-        let places = (kept.len()..other.picks.len()).rev().filter(|place| place % PARTS == round % PARTS);
+        let places = (kept.len()..other.picks.len()).rev().filter(|place| place % PARTS == part);
         places.for_each(|place| drop(other.remove(place)));
         other.fill(free, 0);
         if (other.watchers.worth(), -other.seconds) > (best.watchers.worth(), -best.seconds) {
@@ -119,7 +121,7 @@ impl<'a> Packing<'a> {
         self.insert(self.picks.len(), pick);
     }
 
-    /// The first is the one for tests alone, so that it wins a tie. The others' times go 1, 2, 5, 10 and so on.
+    /// The first is the one for tests alone, so that it wins a tie. The others' times go 10, 20, 50, 100 and so on.
     fn shelves(&self, free: &[usize]) -> Vec<Shelf> {
         let times: Vec<_> = (1..13).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power))).collect();
         let mut shelves = BTreeMap::<_, Vec<_>>::new();
@@ -150,8 +152,8 @@ impl<'a> Packing<'a> {
 
     /// Of the test's methods, in a bundle that takes this long.
     fn grades(&self, test: usize, time: u64) -> impl Iterator<Item = (usize, u8)> {
-        let watches = self.problem.candidates[test].watches.iter();
-        watches.map(move |watch| (watch.method as usize, self.watchers.grade(caught(watch.calls.into(), time))))
+        let (watches, bar) = (self.problem.candidates[test].watches.iter(), Bar::at(time));
+        watches.map(move |watch| (watch.method as usize, self.watchers.grade(bar.caught(watch.calls.into()))))
     }
 
     /// The shelf's best pick with its merit, if it adds anything.
@@ -170,15 +172,20 @@ impl<'a> Packing<'a> {
                 }
             },
         };
-        // The last members may cost the others more than they add.
+        // The last member may cost the others more than it adds.
         let weigh = |count: usize| {
             let merged = self.problem.merged(&members[..count]);
-            (self.problem.merit(&merged, self.watchers.gain(&merged)), Reverse(count))
+            self.problem.merit(&merged, self.watchers.gain(&merged))
         };
-        let (merit, Reverse(count)) = (2..=members.len()).map(weigh).max().filter(|(merit, _)| *merit > 0)?;
-        let mut pick = members[..count].to_vec();
+        let (mut merit, mut pick) = (0, Vec::new());
+        for count in (2..=members.len()).rev() {
+            match weigh(count) {
+                shorter if shorter >= merit => (merit, pick) = (shorter, members[..count].to_vec()),
+                _ => break,
+            }
+        }
         pick.sort_unstable();
-        Some((merit, pick))
+        (merit > 0).then_some((merit, pick))
     }
 
     /// Packs greedily, the best first.
@@ -186,11 +193,20 @@ impl<'a> Packing<'a> {
         let (mut members, mut left, mut grades) = (Vec::new(), time, self.watchers.best.clone());
         // Bounds that hold only beside these members stay out of the shelf's own queue.
         let (mut beside, mut drawn) = (BinaryHeap::new(), Vec::new());
-        while members.len() < self.problem.bundling.size && left >= time / SIMILAR {
-            let from_shelf = queue.peek() > beside.peek();
+        while members.len() < self.problem.bundling.size {
+            let from_shelf = drawn.len() < DRAWN * self.problem.bundling.size && queue.peek() > beside.peek();
             let top = if from_shelf { queue.pop() } else { beside.pop() };
             let Some(entry @ (1.., Reverse(nanos), Reverse(test))) = top else { break };
-            drawn.extend(from_shelf.then_some(test));
+            if from_shelf {
+                match self.entry(test, Some(time), &self.watchers.best) {
+                    now if now == entry => {
+                        drawn.push(entry);
+                        beside.push(entry);
+                    }
+                    now => queue.push(now),
+                }
+                continue;
+            }
             match (nanos <= left).then(|| self.entry(test, Some(time), &grades)) {
                 Some(now) if now == entry => {
                     self.grades(test, time).for_each(|(method, grade)| grades[method] = grades[method].max(grade));
@@ -200,7 +216,7 @@ impl<'a> Packing<'a> {
                 now => beside.extend(now),
             }
         }
-        queue.extend(drawn.into_iter().map(|test| self.entry(test, Some(time), &self.watchers.best)));
+        queue.extend(drawn);
         members
     }
 }

@@ -26,18 +26,29 @@ pub struct Candidate {
     pub family: Option<usize>,
 }
 
-/// How many of the slowdowns show in a benchmark that takes this long.
-pub fn caught(calls: u64, nanos: u64) -> u8 {
-    SLOWDOWNS.iter().filter(|slowdown| calls.saturating_mul(10 * *slowdown) > nanos).count() as u8
+/// For each slowdown, the most calls with which it would not show in a benchmark.
+#[derive(Clone, Copy)]
+pub struct Bar([u64; SLOWDOWNS.len()]);
+
+impl Bar {
+    /// For a benchmark that takes this long.
+    pub fn at(nanos: u64) -> Bar {
+        Bar(SLOWDOWNS.map(|slowdown| nanos / (10 * slowdown)))
+    }
+
+    pub fn caught(&self, calls: u64) -> u8 {
+        self.0.iter().map(|most| u8::from(calls > *most)).sum()
+    }
 }
 
 impl Candidate {
     /// From the calls of each method, and the time of one run.
     pub fn new(calls: impl IntoIterator<Item = (u32, u64)>, nanos: u64, seconds: f64) -> Candidate {
+        let bar = Bar::at(nanos);
         let watch = |(method, calls): (u32, u64)| Watch {
             method,
             calls: calls.try_into().unwrap_or(u32::MAX),
-            caught: caught(calls, nanos),
+            caught: bar.caught(calls),
         };
         let watches = calls.into_iter().map(watch).collect();
         Candidate { watches, nanos, seconds, preferred: false, rank: 0, family: Some(0) }

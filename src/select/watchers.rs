@@ -66,6 +66,5 @@ fn highest(counts: [u32; SLOWDOWNS.len() + 2]) -> u8 {
 
 /// What it is worth to lift a method from one grade to another.
 pub fn rise(from: u8, to: u8) -> u64 {
-    let worth = |grade: u8| if grade == 0 { 0 } else { 1 + u64::from(grade - 1) * SLOWDOWN_WORTH };
-    worth(to).saturating_sub(worth(from))
+    u64::from(to.saturating_sub(from.max(1))) * SLOWDOWN_WORTH + u64::from(from == 0 && to > 0)
 }

@@ -55,7 +55,8 @@ final class SpanProbes {
         && (method.visibleAnnotations != null || method.name.matches("test.*|setUp|tearDown"));
   }
 
-  static void surround(ClassNode owner, MethodNode method, InsnList enter, Supplier<InsnList> exit) {
+  static void surround(
+      ClassNode owner, MethodNode method, InsnList enter, Supplier<InsnList> exit) {
     InsnList code = method.instructions;
     for (AbstractInsnNode node : code.toArray()) {
       if (Probe.isReturn(node)) {
