@@ -124,7 +124,7 @@ impl<'a> Field<'a> {
         brought: &[Brought],
     ) -> Result<Field<'a>> {
         let (mut field, settings, usual) = (Field::default(), &request.evaluate, pool.goal);
-        let mut exerciser = Exerciser::new(workspace, pool.project, &request.trace)?;
+        let mut exerciser = Exerciser::new(workspace, pool.project, &request.suite.trace)?;
         exerciser.only_recalls = settings.predict;
         for suite in brought {
             let (name, mut picks) = suite.picks(workspace, pool);
@@ -144,16 +144,16 @@ impl<'a> Field<'a> {
         for entrant in settings.entrants() {
             let (strategy, name) = (entrant.strategy, String::from(entrant));
             let (is_random, bundle) =
-                (strategy == Strategy::Random, entrant.bundle.unwrap_or(request.size.bundle(strategy)));
+                (strategy == Strategy::Random, entrant.bundle.unwrap_or(request.suite.size.bundle(strategy)));
             let suites = if is_random { settings.random_suites() } else { 1 };
             progress::say(format!("Picking {} for {name}", counted(suites, "suite")));
-            pool.ranking = Ranking::of(pool.project, index, pool.screen, &request.metrics, strategy)?;
+            pool.ranking = Ranking::of(pool.project, index, pool.screen, &request.suite.metrics, strategy)?;
             field.entries.push(Entry { name, is_random });
             for suite in 0..suites as u64 {
                 pool.goal = Goal { strategy, bundle, seed: usual.seed.wrapping_add(suite), ..usual };
                 let (picks, _) = pool.pick(&mut exerciser, &pool.aim_at(|_| true), &[])?;
                 if picks.is_empty() {
-                    return Err(suite::nothing_usable(pool, &request.screen));
+                    return Err(suite::nothing_usable(pool, &request.suite.screen));
                 }
                 field.add(workspace, index, pool, picks);
             }

@@ -13,10 +13,7 @@ pub use mutant::Mutant;
 
 use crate::classes::Index;
 use crate::features::filter::Filter;
-use crate::settings::{
-    CompareSettings, EvaluateSettings, FilterSettings, JmhSettings, MetricSettings, ScreenSettings, SizeSettings,
-    TraceSettings,
-};
+use crate::settings::{CompareSettings, EvaluateSettings, SuiteSettings};
 use crate::suite::pool::{Goal, Pool};
 use crate::suite::screen::Screen;
 use crate::suite::{self, package};
@@ -40,17 +37,7 @@ pub struct Request {
     #[command(flatten)]
     compare: CompareSettings,
     #[command(flatten)]
-    size: SizeSettings,
-    #[command(flatten)]
-    screen: ScreenSettings,
-    #[command(flatten)]
-    filter: FilterSettings,
-    #[command(flatten)]
-    metrics: MetricSettings,
-    #[command(flatten)]
-    trace: TraceSettings,
-    #[command(flatten)]
-    jmh: JmhSettings,
+    suite: SuiteSettings,
 }
 
 impl Request {
@@ -61,12 +48,7 @@ impl Request {
         Ok(Request {
             evaluate: file.under(&self.evaluate)?,
             compare: file.under(&self.compare)?,
-            size: file.under(&self.size)?,
-            screen: file.under(&self.screen)?,
-            filter: file.under(&self.filter)?,
-            metrics: file.under(&self.metrics)?,
-            trace: file.under(&self.trace)?,
-            jmh: file.under(&self.jmh)?,
+            suite: self.suite.over(&file)?,
         })
     }
 }
@@ -77,26 +59,29 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
 
 pub fn evaluate(workspace: &Workspace, request: &Request) -> Result<Evaluation> {
     let (settings, rule, schedule) =
-        (&request.evaluate, request.compare.rule.unwrap_or_default(), request.jmh.schedule());
+        (&request.evaluate, request.compare.rule.unwrap_or_default(), request.suite.jmh.schedule());
     let (amounts, brought) = (settings.amounts()?, Brought::all(request)?);
-    let (filter, limit, seed) =
-        (Filter::new(&request.filter, &request.trace)?, request.size.limit()?, settings.seed.unwrap_or(0));
+    let (filter, limit, seed) = (
+        Filter::new(&request.suite.filter, &request.suite.trace)?,
+        request.suite.size.limit()?,
+        settings.seed.unwrap_or(0),
+    );
     if !settings.predict {
         rule.check(schedule)?;
     }
     let project = project::load(workspace)?.project;
     let index = Index::read(&project)?;
-    let screen = Screen::new(&index, &request.screen, &request.trace)?;
+    let screen = Screen::new(&index, &request.suite.screen, &request.suite.trace)?;
     let mut draw = mutant::draw(&mutant::sites(&project, &index, &screen, settings)?, &amounts, settings);
     for mutant in &mut draw.mutants {
         mutant.site.file = mutant.site.file.take().map(|file| project.source_file(file.as_ref()).unwrap_or(file));
     }
-    let mut trace = screen.trace(workspace, &project, &index, &request.trace)?;
+    let mut trace = screen.trace(workspace, &project, &index, &request.suite.trace)?;
     trace.tests.retain(|test| filter.takes(test));
     let goal = Goal { strategy: Default::default(), limit, bundle: 1, seed, schedule, annotated: false };
     let mut pool = Pool::new(&project, &screen, goal, &trace);
     if pool.usable.is_empty() {
-        return Err(suite::nothing_usable(&pool, &request.screen));
+        return Err(suite::nothing_usable(&pool, &request.suite.screen));
     }
     pool.check_budget()?;
     let field = Field::gather(workspace, &index, &mut pool, request, &brought)?;

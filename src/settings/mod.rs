@@ -291,6 +291,38 @@ impl JmhSettings {
     }
 }
 
+/// All that shapes a suite, whichever strategy picks it.
+#[derive(Args, Default)]
+#[group(skip)]
+pub struct SuiteSettings {
+    #[command(flatten)]
+    pub size: SizeSettings,
+    #[command(flatten)]
+    pub screen: ScreenSettings,
+    #[command(flatten)]
+    pub filter: FilterSettings,
+    #[command(flatten)]
+    pub metrics: MetricSettings,
+    #[command(flatten)]
+    pub trace: TraceSettings,
+    #[command(flatten)]
+    pub jmh: JmhSettings,
+}
+
+impl SuiteSettings {
+    /// These flags, with the file's values where none was given.
+    pub fn over(&self, file: &SettingsFile) -> Result<SuiteSettings> {
+        Ok(SuiteSettings {
+            size: file.under(&self.size)?,
+            screen: file.under(&self.screen)?,
+            filter: file.under(&self.filter)?,
+            metrics: file.under(&self.metrics)?,
+            trace: file.under(&self.trace)?,
+            jmh: file.under(&self.jmh)?,
+        })
+    }
+}
+
 /// How long JMH spends on one benchmark.
 #[derive(Clone, Copy, Hash, Serialize, Deserialize)]
 pub struct Schedule {

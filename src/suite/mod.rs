@@ -23,9 +23,7 @@ use crate::features::{self, filter::Filter};
 use crate::progress::{self, counted};
 use crate::project::{self, Project};
 use crate::select::{Limit, Pick};
-use crate::settings::{
-    FilterSettings, JmhSettings, MetricSettings, Origin, ScreenSettings, SelectSettings, SizeSettings, TraceSettings,
-};
+use crate::settings::{Origin, ScreenSettings, SelectSettings, SuiteSettings, TraceSettings};
 use crate::trace::Trace;
 use crate::workspace::Workspace;
 use crate::{fault, files};
@@ -54,36 +52,18 @@ pub fn stored(workspace: &Workspace) -> Option<Selection> {
 #[group(skip)]
 pub struct Request {
     #[command(flatten)]
-    size: SizeSettings,
-    #[command(flatten)]
     pub select: SelectSettings,
     #[command(flatten)]
-    screen: ScreenSettings,
-    #[command(flatten)]
-    filter: FilterSettings,
-    #[command(flatten)]
-    metrics: MetricSettings,
-    #[command(flatten)]
-    trace: TraceSettings,
-    #[command(flatten)]
-    jmh: JmhSettings,
+    suite: SuiteSettings,
 }
 
 /// What the flags leave open comes from the settings file.
 pub fn select(workspace: &Workspace, flags: &Request) -> Result<Selection> {
-    let file = &workspace.file;
-    let mut request = Request {
-        size: file.under(&flags.size)?,
-        select: file.under(&flags.select)?,
-        screen: file.under(&flags.screen)?,
-        filter: file.under(&flags.filter)?,
-        metrics: file.under(&flags.metrics)?,
-        trace: file.under(&flags.trace)?,
-        jmh: file.under(&flags.jmh)?,
-    };
+    let mut request =
+        Request { select: workspace.file.under(&flags.select)?, suite: flags.suite.over(&workspace.file)? };
     // The picks for one change must not replace those that the settings file keeps.
     request.select.keep.take_if(|_| request.select.since.is_some());
-    let Request { size, select, screen, filter, metrics, trace, jmh } = &request;
+    let Request { select, suite: SuiteSettings { size, screen, filter, metrics, trace, jmh } } = &request;
     let condition = Filter::new(filter, trace)?;
     let (strategy, seed) = (select.strategy.unwrap_or_default(), select.seed.unwrap_or(0));
     let (limit, bundle) = (size.limit()?, size.bundle(strategy));
@@ -139,11 +119,11 @@ fn make(
     entries: &[Kept],
     since: Option<&Revision>,
 ) -> Result<Selection> {
-    let (index, settings) = (Index::read(project)?, &request.trace);
-    let screen = Screen::new(&index, &request.screen, settings)?;
+    let (index, settings) = (Index::read(project)?, &request.suite.trace);
+    let screen = Screen::new(&index, &request.suite.screen, settings)?;
     let change = since.map(|revision| Change::since(revision, workspace, project, &index)).transpose()?;
     let unchanged = change.as_ref().is_some_and(Change::is_empty);
-    let ranking = Ranking::of(project, &index, &screen, &request.metrics, goal.strategy)?;
+    let ranking = Ranking::of(project, &index, &screen, &request.suite.metrics, goal.strategy)?;
     let needs_all =
         since.is_some() || request.select.features || goal.bundle > 1 || matches!(goal.limit, Limit::Cover(_));
     let mut exerciser = Exerciser::new(workspace, project, settings)?;
@@ -190,12 +170,12 @@ fn make(
     package::replace(workspace, project, &index, &pool.parts(&picks)?)?;
     // A change may well touch only code that no test reaches.
     if picks.is_empty() && since.is_none() || pool.usable.is_empty() && !unchanged {
-        return Err(match &request.filter.condition {
+        return Err(match &request.suite.filter.condition {
             Some(condition) if trace.tests.is_empty() => fault::failed(
                 format!("no test is left after --where '{condition}'"),
                 "See each test's time and features with `jmhmin features`.",
             ),
-            _ => nothing_usable(&pool, &request.screen),
+            _ => nothing_usable(&pool, &request.suite.screen),
         });
     }
     if let Limit::Count(count) = goal.limit

@@ -136,7 +136,7 @@ fn a_folder_of_jars_and_a_huge_class_path_need_no_repository() {
         fixture.write(&format!("more/{n:0200}/empty.txt"), "");
     }
     fixture.write("jmhmin.toml", "jars = 'tools'\n[[module]]\nclasspath = ['lib/*.jar', 'more/*']\n");
-    let selection = fixture.json("select --count 1 --offline --build-arg=-Dmaven.repo.local=nowhere");
+    let selection = fixture.json("select --count 1 --bundle 1 --offline --build-arg=-Dmaven.repo.local=nowhere");
     assert_eq!(picked(&selection), ["p.CalcTest#sums"].into());
     fixture.run(&format!("run {BRIEFLY}")).ok();
     fixture.run("select --jars lib").refuses(2, "has no jar of asm", "leave out --jars");

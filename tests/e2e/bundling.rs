@@ -17,10 +17,11 @@ fn groups(selection: &Value) -> BTreeSet<Vec<&str>> {
 #[test]
 fn one_benchmark_calls_several_tests_and_keeps_its_name() {
     let fixture = Fixture::new("small");
-    let select = "select --count 1 --keep kept.json";
+    let (select, sample) = ("select --count 1 --keep kept.json", include_str!("../formats/1/bundle.json"));
+    fixture.write("kept.json", sample);
     let selection = fixture.run(&format!("{select} --format json")).says("1 of them bundling 4 tests").json();
     let name = text(&selection["benchmarks"][0]["name"]);
-    assert_eq!(name, "p.CalcTestBundle_b74e2f82.negatesAnd3More");
+    assert_eq!(fixture.read("kept.json"), sample, "the bundle keeps its name");
     assert_eq!(selection["methods"], json!({"total": 9, "reachable": 5, "covered": 5}));
     let listing = Outcome::of(java().current_dir(&fixture.root).args(["-jar", ".jmhmin/benchmarks.jar", "-l"])).ok();
     assert_eq!(listing.stdout.lines().skip(1).collect::<Vec<_>>(), [name], "JMH finds no member");

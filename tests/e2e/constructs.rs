@@ -50,7 +50,7 @@ fn junit_5_constructs_become_benchmarks_that_jmh_runs() {
     fixture.run(&format!("run {BRIEFLY}")).ok().says("Wrote 21 results");
     assert!(!fixture.read("target/jmhmin/logs/jmh.log").contains("NOISE"));
     // The engine's cost counts against a test, so with equal coverage a direct one wins.
-    assert_eq!(through_engine(&fixture.json("select --count 1")), BTreeSet::new());
+    assert_eq!(through_engine(&fixture.json("select --count 1 --bundle 1")), BTreeSet::new());
 }
 
 #[test]

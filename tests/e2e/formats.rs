@@ -50,6 +50,7 @@ fn format_1_settings_and_kept_selections_still_open() {
         assert_eq!(selection["changes"], serde_json::json!([]));
         assert_eq!(fixture.read("kept.json"), sample, "the benchmarks keep their names");
     }
+    assert_eq!(fixture.json("evaluate")["suites"][2]["strategy"], "sensitivity:1");
     fixture.write(".jmhmin/selection.json", include_str!("../formats/1/selection.json"));
     fixture.run(&format!("run {BRIEFLY}")).ok().never_says("`select` runs first").says("Wrote 2 results");
 }

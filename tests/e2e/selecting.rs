@@ -36,7 +36,7 @@ fn limits_and_filters_shape_the_suite() {
     let half = fixture.json("select --cover 40%");
     assert_eq!(picked(&half), ["p.CalcTest#sums"].into());
     assert_eq!(half["methods"], json!({"total": 9, "reachable": 5, "covered": 2}));
-    assert_eq!(picked(&fixture.json("select --budget 30s")).len(), 2);
+    assert_eq!(picked(&fixture.json("select --budget 30s --bundle 1")).len(), 2);
     assert_eq!(picked(&fixture.json("select --budget 30s --forks 1 --strategy random")).len(), 4);
     let package = fixture.json("select --package p.text");
     assert_eq!(picked(&package), ["p.text.WordsTest#doubles", "p.text.WordsTest#shouts"].into());
