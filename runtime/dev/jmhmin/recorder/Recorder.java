@@ -64,10 +64,12 @@ public final class Recorder {
         touched.set(symbol);
       }
     }
+    // An earlier test's thread may have been held up between asking whom it works for and counting.
+    int helpers = tally.helped || Operations.watching ? 1 : 0;
     for (int m = touched.nextSetBit(0); m >= 0 && m < METHODS; m = touched.nextSetBit(m + 1)) {
       Coverage.drain(m, touched);
-      long calls = CALLS[m] + HELPER_CALLS.getAndSet(m, 0);
-      long instructions = INSTRUCTIONS[m] + HELPER_INSTRUCTIONS.getAndSet(m, 0);
+      long calls = CALLS[m] + helpers * HELPER_CALLS.getAndSet(m, 0);
+      long instructions = INSTRUCTIONS[m] + helpers * HELPER_INSTRUCTIONS.getAndSet(m, 0);
       CALLS[m] = 0;
       INSTRUCTIONS[m] = 0;
       if (calls > 0) {

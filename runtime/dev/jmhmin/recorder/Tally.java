@@ -27,6 +27,9 @@ public final class Tally {
   public volatile boolean usesThreads;
   public volatile boolean waits;
 
+  /** Whether another thread has worked for it. */
+  volatile boolean helped;
+
   /** The engine's id of the test. It is not known yet while Jupiter constructs the instance. */
   volatile String test;
 

@@ -140,6 +140,7 @@ public final class Threads {
     if (run == null || !origin.belongsTo(run)) {
       return false;
     }
+    run.helped = true;
     if (!origin.timeOut) {
       run.usesThreads = true;
     }
