@@ -51,7 +51,7 @@ fn verdicts_become_exit_statuses() {
 #[ignore = "slow"]
 fn every_file_of_a_german_jmh_agrees_with_its_own_console_log() {
     let fixture = Fixture::new("small");
-    fixture.run("select --count 1").ok();
+    fixture.run("select --count 1 --bundle 1").ok();
     for format in ["json", "csv", "scsv", "text"] {
         let options = format!("-bm all -tu us -f 2 -wi 0 -i 2 -r 20ms -prof gc -rf {format} -rff result");
         let mut jmh = java();
