@@ -41,6 +41,8 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
     maven.arg(format!("-Djmhmin.model={}", model.display()));
     maven.args((settings.jars.is_some() || only_fetches).then_some("-Djmhmin.jars"));
     maven.args(SKIPPED_CHECKS.map(|property| format!("-D{property}=true")));
+    // A goal that the pom binds to a phase would start jmhmin again, and wait for this one for ever.
+    maven.arg("-Djmhmin.skip=true");
     maven.args(settings.offline.then_some("--offline"));
     maven.args(settings.profile.iter().map(|profile| format!("-P{profile}")));
     if let Some(file) = &settings.settings {

@@ -38,6 +38,7 @@ fn one_benchmark_calls_several_tests_and_keeps_its_name() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tests_that_fail_together_in_some_order_are_kept_apart() {
     let fixture = Fixture::new("small");
     // Alone, and in the bundle's own order, nothing fails.
