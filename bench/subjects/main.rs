@@ -19,6 +19,7 @@ type Step = fn(&Subject) -> Result<Value>;
 
 const STEPS: [(&str, Step); 6] =
     [("time", time), ("features", features), ("jacoco", jacoco), ("direct", direct), ("run", run), ("cut", cut)];
+const SELECT: &str = "select --bundle 1";
 const EDITS: usize = 5;
 
 #[derive(Parser)]
@@ -62,8 +63,8 @@ fn time(subject: &Subject) -> Result<Value> {
     subject.clean()?;
     let mvn_test = subject.maven("test -Dmaven.test.failure.ignore")?;
     subject.clean()?;
-    let (first, selection) = subject.jmhmin("select")?;
-    let (again, _) = subject.jmhmin("select")?;
+    let (first, selection) = subject.jmhmin(SELECT)?;
+    let (again, _) = subject.jmhmin(SELECT)?;
     let started_a_process = subject.root.join("target/jmhmin/logs").exists();
     Ok(json!({
         "mvn_test_s": rounded(mvn_test),
@@ -99,7 +100,7 @@ fn edits(subject: &Subject, first: f64) -> Result<Vec<Value>> {
             .map_or(0, |m| m.end());
         fs::write(file, format!("{} Thread.currentThread();{}", &source[..end], &source[end..]))?;
         originals.push((file, source));
-        let (seconds, _) = subject.jmhmin("select")?;
+        let (seconds, _) = subject.jmhmin(SELECT)?;
         let class = file.file_stem().unwrap_or_default().display();
         results.push(json!(format!("{class}.{method}: {seconds:.1} s, {:.2} of the first", seconds / first)));
     }
@@ -172,7 +173,7 @@ fn direct(subject: &Subject) -> Result<Value> {
 
 /// It fails if any pick gives no result.
 fn run(subject: &Subject) -> Result<Value> {
-    subject.jmhmin("select")?;
+    subject.jmhmin(SELECT)?;
     let (seconds, run) = subject.jmhmin("run --quick")?;
     Ok(json!({"measured": run["benchmarks"].as_array().map(Vec::len), "seconds": seconds.round()}))
 }
