@@ -62,7 +62,9 @@ fn every_file_of_a_german_jmh_agrees_with_its_own_console_log() {
         assert_eq!(list(&report["benchmarks"]).len(), 4, "{report:#}");
         for row in list(&report["benchmarks"]) {
             let number = |side: &str, field: &str| row[side][field].as_f64().unwrap();
-            assert!((number("before", "time_ns") - number("after", "time_ns")).abs() <= 1.0, "{row}");
+            // The log has three decimals of a microsecond, or of an operation in one.
+            let rounding = 1.0 + 1e-6 * number("after", "time_ns").powi(2);
+            assert!((number("before", "time_ns") - number("after", "time_ns")).abs() <= rounding, "{row}");
             assert!((number("before", "allocated_bytes") - number("after", "allocated_bytes")).abs() < 0.01, "{row}");
             assert_eq!(list(&row["before"]["forks"]).len(), 2, "{row}");
         }
