@@ -14,8 +14,9 @@ use crate::suite::pool::{Goal, Pool};
 use crate::suite::ranking::Ranking;
 use crate::suite::selection::Benchmark;
 use crate::suite::{self, benchmark_name, describe};
+use crate::trace::Test;
 use crate::workspace::Workspace;
-use crate::{fault, files, render};
+use crate::{fault, render};
 use anyhow::Result;
 use std::collections::HashMap;
 
@@ -83,11 +84,9 @@ impl Brought {
         own.retain(|pick| pool.members[pick[0]].0.hand_written);
         match self {
             Brought::Selection(entries) => {
-                let is_lost = |entry: &Kept, id: &String| {
-                    !pool.members.iter().any(|(test, _)| entry.names(id, pool.project, test))
-                };
-                let lost =
-                    entries.iter().flat_map(|entry| entry.ids().into_iter().filter(move |id| is_lost(entry, id)));
+                let lost = entries
+                    .iter()
+                    .flat_map(|entry| entry.ids().into_iter().filter(|id| entry.member(id, pool).is_none()));
                 warn_of("the selection's", &lost.collect::<Vec<_>>());
                 ("selection", keep_file::picks(pool, entries))
             }
@@ -173,7 +172,7 @@ impl<'a> Field<'a> {
                     module: tests[0].module,
                     mode: timing::mode_for(pool.listing(pick)),
                     schedule: pool.goal.schedule.for_tests(pick.len()),
-                    checksum: files::checksum(tests.iter().map(|test| test.checksum).collect::<Vec<_>>()),
+                    checksum: Test::checksum_of(&tests),
                     reach: Reach::of(pick.iter().map(|member| pool.members[*member])),
                 });
                 self.benches.len() - 1

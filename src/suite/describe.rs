@@ -1,6 +1,6 @@
 //! Puts the outcome of a selection into the words and figures of `selection.json`.
 
-use super::keep_file::{self, Kept};
+use super::keep_file::Kept;
 use super::name::{benchmark_name, include_regex};
 use super::pool::Pool;
 use super::selection::{self, Benchmark, Methods, Predicted, Rejected, Seconds, Selection, Tests, Unwatched};
@@ -105,18 +105,22 @@ fn unwatched(index: &Index, pool: &Pool, members: &[usize]) -> Vec<Unwatched> {
 }
 
 /// How the picks differ from the kept ones, and why.
-pub fn changes(pool: &Pool, entries: &[Kept], picks: &[Pick], beaten: &[Beaten<Pick>]) -> Vec<selection::Change> {
+pub fn changes(
+    pool: &Pool,
+    (entries, mut kept): (&[Kept], Vec<Pick>),
+    picks: &[Pick],
+    beaten: &[Beaten<Pick>],
+) -> Vec<selection::Change> {
     let label = |pick: &[usize]| selection::label(&pool.members[pick[0]].0.id, pick.len());
     let change = |test: String, change: &str, detail: String| selection::Change { test, change: change.into(), detail };
     let mut changes = Vec::new();
     for (entry, id) in entries.iter().flat_map(|entry| entry.ids().into_iter().map(move |id| (entry, id))) {
         if let Some((test, rejection)) = pool.rejected.iter().find(|(test, _)| entry.names(&id, pool.project, test)) {
             changes.push(change(test.id.clone(), "rejected", format!("{}: {}", rejection.reason, rejection.detail)));
-        } else if !pool.members.iter().any(|(test, _)| entry.names(&id, pool.project, test)) {
+        } else if entry.member(&id, pool).is_none() {
             changes.push(change(id, "gone", "the test no longer exists, or is filtered out".into()));
         }
     }
-    let mut kept = keep_file::picks(pool, entries);
     kept.iter_mut().for_each(|pick| pick.retain(|member| pool.usable.contains(member)));
     for pick in kept.iter().filter(|pick| !pick.is_empty() && !picks.contains(pick)) {
         let (how, why) = match beaten.iter().find(|beaten| beaten.pick == *pick) {

@@ -45,6 +45,11 @@ impl Kept {
         self.ids().iter().any(|id| dotted(without_invocation(id)) == dotted(method))
     }
 
+    /// The member of the pool that one of its ids stands for.
+    pub fn member(&self, id: &str, pool: &Pool) -> Option<usize> {
+        pool.members.iter().position(|(test, _)| self.names(id, pool.project, test))
+    }
+
     /// Whether one of its ids is this test's. A module that is gone may only have been renamed.
     pub fn names(&self, id: &str, project: &Project, test: &Test) -> bool {
         let modules = &project.modules;
@@ -63,7 +68,7 @@ fn dotted(id: &str) -> String {
 pub fn picks(pool: &Pool, entries: &[Kept]) -> Vec<Pick> {
     let mut taken = HashSet::new();
     let mut pick = |entry: &Kept| {
-        let member = |id: &String| pool.members.iter().position(|(test, _)| entry.names(id, pool.project, test));
+        let member = |id: &String| entry.member(id, pool);
         let mut members: Vec<_> =
             entry.ids().iter().filter_map(member).filter(|member| taken.insert(*member)).collect();
         members.sort_unstable();

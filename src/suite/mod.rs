@@ -6,8 +6,10 @@ pub mod exercise;
 pub mod focus;
 mod hand_written;
 pub mod keep_file;
+mod making;
 mod name;
 pub mod package;
+mod picking;
 pub mod pool;
 pub mod ranking;
 pub mod screen;
@@ -17,24 +19,16 @@ mod stability;
 
 pub use name::{benchmark_name, include_regex};
 
-use crate::change::{Change, How, Revision};
-use crate::classes::Index;
+use crate::change::Revision;
 use crate::features::{self, filter::Filter};
-use crate::progress::{self, counted};
-use crate::project::{self, Project};
-use crate::select::{Limit, Pick};
-use crate::settings::{Origin, ScreenSettings, SelectSettings, SuiteSettings, TraceSettings};
-use crate::trace::Trace;
+use crate::settings::{Origin, ScreenSettings, SelectSettings, SuiteSettings};
 use crate::workspace::Workspace;
-use crate::{fault, files};
+use crate::{fault, files, project};
 use anyhow::Result;
-use exercise::Exerciser;
-use focus::Focus;
 use keep_file::Kept;
+use making::Making;
 use pool::{Goal, Pool};
-use ranking::{Descent, Ranking};
-use screen::Screen;
-use selection::{Selection, Since};
+use selection::Selection;
 use std::collections::{BTreeMap, BTreeSet};
 
 const SELECTION: &str = "selection.json";
@@ -90,16 +84,20 @@ pub fn select(workspace: &Workspace, flags: &Request) -> Result<Selection> {
         format!("{settings}{}", files::checksum((built.stamp, files::stamp(left.chain(select.keep.clone())))))
     };
     let before = files::read_text(&workspace.out.join(MADE_FROM)).unwrap_or_default();
+    let making = Making { workspace, project: &built.project, request: &request, goal, filter: &condition, since };
     let selection = match stored(workspace).filter(|_| !trace.retrace && before.starts_with(&settings)) {
-        Some(last) if before == made_from(&last) && last.changes.is_empty() => return Ok(last),
-        Some(last) if before == made_from(&last) => Selection { changes: Vec::new(), ..last },
+        Some(last) if before == made_from(&last) => {
+            if last.changes.is_empty() {
+                return Ok(last);
+            }
+            Selection { changes: Vec::new(), ..last }
+        }
         // One new time would regroup many bundles, and each new bundle has to be tried.
         Some(last) if select.keep.is_none() && last.benchmarks.iter().any(|benchmark| benchmark.tests.len() > 1) => {
             let held: Vec<_> = last.benchmarks.iter().map(Kept::of).collect();
-            let selection = make(workspace, &built.project, &request, goal, &condition, &held, since.as_ref())?;
-            Selection { changes: Vec::new(), ..selection }
+            Selection { changes: Vec::new(), ..making.selection(&held)? }
         }
-        _ => make(workspace, &built.project, &request, goal, &condition, &kept, since.as_ref())?,
+        _ => making.selection(&kept)?,
     };
     if let Some(file) = &select.keep {
         keep_file::write(file, &selection.benchmarks)?;
@@ -108,95 +106,6 @@ pub fn select(workspace: &Workspace, flags: &Request) -> Result<Selection> {
     files::write_json(&workspace.out.join(SELECTION), &selection)?;
     files::write(&workspace.out.join(MADE_FROM), made_from(&selection))?;
     Ok(selection)
-}
-
-fn make(
-    workspace: &Workspace,
-    project: &Project,
-    request: &Request,
-    goal: Goal,
-    filter: &Filter,
-    entries: &[Kept],
-    since: Option<&Revision>,
-) -> Result<Selection> {
-    let (index, settings) = (Index::read(project)?, &request.suite.trace);
-    let screen = Screen::new(&index, &request.suite.screen, settings)?;
-    let change = since.map(|revision| Change::since(revision, workspace, project, &index)).transpose()?;
-    let unchanged = change.as_ref().is_some_and(Change::is_empty);
-    let ranking = Ranking::of(project, &index, &screen, &request.suite.metrics, goal.strategy)?;
-    let needs_all =
-        since.is_some() || request.select.features || goal.bundle > 1 || matches!(goal.limit, Limit::Cover(_));
-    let mut exerciser = Exerciser::new(workspace, project, settings)?;
-    let mut trace = match &ranking {
-        Some(ranking) if !needs_all => {
-            Descent { workspace, project, index: &index, screen: &screen, settings, filter, goal }.trace(
-                ranking,
-                entries,
-                &mut exerciser,
-            )?
-        }
-        _ if unchanged && !request.select.features => Trace::default(),
-        _ => screen.trace(workspace, project, &index, settings)?,
-    };
-    if request.select.features {
-        features::Report::new(project, &index, &screen, settings, &trace, (&Filter::default(), &Default::default()))?
-            .write(workspace)?;
-    }
-    trace.tests.retain(|test| filter.takes(test));
-    let mut pool = Pool::new(project, &screen, goal, &trace);
-    pool.ranking = ranking;
-    pool.check_budget()?;
-    let focus = change.as_ref().map(|change| focus_on(change, &index, &pool, settings)).transpose()?;
-    let mut beaten = Vec::new();
-    let mut pick = |pool: &mut Pool, held: &[Pick]| match &focus {
-        Some(focus) => focus.pick(pool, &mut exerciser),
-        None => {
-            let (picks, more) = pool.pick(&mut exerciser, &pool.aim_at(|_| true), held)?;
-            beaten.extend(more);
-            Ok(picks)
-        }
-    };
-    let kept = keep_file::picks(&pool, entries);
-    let (picks, noise) = match pick(&mut pool, &kept)? {
-        picks if request.select.screen => stability::screen(workspace, &index, &mut pool, picks, pick)?,
-        picks => (picks, Vec::new()),
-    };
-    let unwatched = focus.map(|focus| focus.unwatched(picks.concat())).unwrap_or_default();
-    let since = since.zip(change.as_ref()).map(|(revision, change)| Since::new(revision, change, unwatched));
-
-    // From here on the old selection would describe jars that are no longer there.
-    [SELECTION, INCLUDE].iter().try_for_each(|name| files::remove(&workspace.out.join(name)))?;
-    let changes = describe::changes(&pool, entries, &picks, &beaten);
-    package::replace(workspace, project, &index, &pool.parts(&picks)?)?;
-    // A change may well touch only code that no test reaches.
-    if picks.is_empty() && since.is_none() || pool.usable.is_empty() && !unchanged {
-        return Err(match &request.suite.filter.condition {
-            Some(condition) if trace.tests.is_empty() => fault::failed(
-                format!("no test is left after --where '{condition}'"),
-                "See each test's time and features with `jmhmin features`.",
-            ),
-            _ => nothing_usable(&pool, &request.suite.screen),
-        });
-    }
-    if let Limit::Count(count) = goal.limit
-        && picks.len() < count
-        && since.is_none()
-    {
-        progress::say(format!("Stopping at {}: no other test adds anything", counted(picks.len(), "benchmark")));
-    }
-    let partial = pool.ranking.is_some() && !needs_all;
-    let mut selection = describe::selection(workspace, &index, &pool, &trace.tests, &picks, changes, partial);
-    selection.benchmarks.iter_mut().zip(noise).for_each(|(benchmark, noise)| benchmark.screened = noise);
-    Ok(Selection { since, ..selection })
-}
-
-/// The base is traced only where the head can't show which tests a change affects.
-fn focus_on<'a>(change: &'a Change, index: &'a Index, pool: &Pool, settings: &TraceSettings) -> Result<Focus<'a>> {
-    let lost_overrides = change.methods.values().any(|changed| changed.how == How::OverrideRemoved);
-    let members = pool.members.iter().map(|(test, _)| *test).enumerate();
-    let (members, tests): (Vec<_>, Vec<_>) = members.filter(|(_, test)| lost_overrides && change.affects(test)).unzip();
-    let on_base: BTreeMap<_, _> = members.into_iter().zip(change.trace_base(settings, &tests)?).collect();
-    Ok(Focus::new(change, index, pool, |member| on_base.get(&member)?.as_ref()))
 }
 
 pub fn no_tests(select: &ScreenSettings) -> anyhow::Error {

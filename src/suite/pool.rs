@@ -1,4 +1,4 @@
-//! The usable tests, from which picks are drawn until every pick has proved to work.
+//! The usable tests, with what each watches and costs.
 
 use super::exercise::{Exerciser, Trial};
 use super::hand_written::{self, Listings};
@@ -9,13 +9,12 @@ use super::selection::RunTime;
 use super::source::Source;
 use crate::fault;
 use crate::project::Project;
-use crate::select::{Beaten, Bundling, Candidate, Limit, Pick, Problem, Strategy, alone};
+use crate::select::{Bundling, Candidate, Limit, Pick, Problem, Strategy};
 use crate::settings::Schedule;
 use crate::trace::{Listing, Profile, Reason, Rejection, Test, Trace};
 use anyhow::Result;
 use std::collections::HashSet;
-
-const LONG_SHORTLIST: usize = 300;
+use std::rc::Rc;
 
 #[derive(Clone, Copy)]
 pub struct Goal {
@@ -44,7 +43,7 @@ pub struct Pool<'a> {
     pub goal: Goal,
     pub listings: &'a Listings,
     /// Only for a static strategy.
-    pub ranking: Option<Ranking>,
+    pub ranking: Option<Rc<Ranking>>,
     pub members: Vec<(&'a Test, &'a Profile)>,
     /// For each member, at its traced time.
     pub candidates: Vec<Candidate>,
@@ -77,9 +76,14 @@ impl<'a> Pool<'a> {
         self.candidates.push(self.candidate(member, self.screen.calls(profile), rough_nanos(test, profile)));
     }
 
-    fn candidate(&self, member: usize, calls: impl IntoIterator<Item = (u32, u64)>, nanos: u64) -> Candidate {
-        let ((test, profile), time) = (self.members[member], self.run_time_of(&[member]));
-        let candidate = Candidate::new(calls, nanos, if self.goal.annotated { time.annotated } else { time.short });
+    pub(super) fn candidate(
+        &self,
+        member: usize,
+        calls: impl IntoIterator<Item = (u32, u64)>,
+        nanos: u64,
+    ) -> Candidate {
+        let (test, profile) = self.members[member];
+        let candidate = Candidate::new(calls, nanos, self.cost(&[vec![member]]));
         let rank = self.ranking.as_ref().map_or(0, |ranking| ranking.place(test));
         // One noisy test would spoil the times of all beside it.
         let family = (!test.hand_written && noise(test, profile).is_none()).then_some(test.module);
@@ -135,16 +139,18 @@ impl<'a> Pool<'a> {
     }
 
     pub fn problem<'c>(&self, candidates: &'c [Candidate]) -> Problem<'c> {
+        self.problem_over(candidates, self.screen.in_scope.len(), self.reachable().len())
+    }
+
+    pub(super) fn problem_over<'c>(
+        &self,
+        candidates: &'c [Candidate],
+        methods: usize,
+        reachable: usize,
+    ) -> Problem<'c> {
         let Goal { strategy, limit, bundle, seed, schedule, .. } = self.goal;
-        Problem {
-            candidates,
-            methods: self.screen.in_scope.len(),
-            reachable: self.reachable().len(),
-            strategy,
-            limit,
-            seed,
-            bundling: Bundling { size: bundle, seconds: schedule.for_tests(bundle).seconds() },
-        }
+        let bundling = Bundling { size: bundle, seconds: schedule.for_tests(bundle).seconds() };
+        Problem { candidates, methods, reachable, strategy, limit, seed, bundling }
     }
 
     pub fn source(&self, pick: &[usize]) -> Result<Option<Source>> {
@@ -153,76 +159,6 @@ impl<'a> Pool<'a> {
 
     pub fn parts(&self, picks: &[Pick]) -> Result<Vec<Part<'a>>> {
         picks.iter().map(|pick| Ok((self.members[pick[0]].0, self.source(pick)?))).collect()
-    }
-
-    /// Each round that is repeated has rejected a member or barred one from bundles, so this ends.
-    pub fn pick(
-        &mut self,
-        exerciser: &mut Exerciser,
-        aim: &Aim,
-        kept: &[Pick],
-    ) -> Result<(Vec<Pick>, Vec<Beaten<Pick>>)> {
-        let aimed = |pool: &Pool, member: usize, nanos| Candidate {
-            family: pool.candidates[member].family,
-            ..pool.candidate(member, aim.calls[member].iter().copied(), nanos)
-        };
-        let traced =
-            |(member, (test, profile)): (usize, &(&Test, &Profile))| aimed(self, member, rough_nanos(test, profile));
-        let traced: Vec<_> = self.members.iter().enumerate().map(traced).collect();
-        let (mut held, mut beaten, mut shortlist) = (kept.to_vec(), Vec::new(), None);
-        loop {
-            held = held.iter().flat_map(|pick| self.what_is_left(pick)).collect();
-            let mut among: Vec<_> =
-                self.usable.iter().copied().filter(|member| !aim.calls[*member].is_empty()).collect();
-            if self.ranking.is_some() && !matches!(aim.limit, Limit::Cover(_)) {
-                // The invocations of one method all have its rank, and would crowd out the other methods.
-                let mut ranks: HashSet<_> = held.iter().flatten().map(|member| traced[*member].rank).collect();
-                among.retain(|member| ranks.insert(traced[*member].rank));
-            }
-            let reached: HashSet<_> =
-                among.iter().flat_map(|member| &aim.calls[*member]).map(|(method, _)| method).collect();
-            let Aim { methods, limit, .. } = *aim;
-            let problem = Problem { methods, reachable: reached.len(), limit, ..self.problem(&traced) };
-            let mut candidates = traced.clone();
-            candidates.iter_mut().zip(&self.candidates).for_each(|(aimed, known)| aimed.family = known.family);
-            if problem.strategy == Strategy::Sensitivity {
-                // Traced times are too long, so only candidates that were timed well may compete with each other.
-                among = [shortlist.take().unwrap_or_else(|| problem.shortlist(&among)), held.concat()].concat();
-                among.sort_unstable();
-                among.dedup();
-                let times = self.exercise(exerciser, Trial::Timing, &alone(&among))?;
-                among.retain(|member| self.usable.contains(member));
-                for (member, nanos) in times.passed {
-                    candidates[member] = aimed(self, member, nanos);
-                }
-                // A shortlist for bundles is long enough to lose a few, and a new one would differ in many.
-                if !times.all_passed && (among.len() < LONG_SHORTLIST || matches!(limit, Limit::Cover(_))) {
-                    continue;
-                }
-                held = held.iter().flat_map(|pick| self.what_is_left(pick)).collect();
-                shortlist = Some(among.clone()).filter(|_| among.len() >= LONG_SHORTLIST);
-            }
-            let (picks, more) = Problem { candidates: &candidates, ..problem }.pick(&held, &among);
-            beaten.extend(more);
-            if self.exercise(exerciser, Trial::Alone, &picks)?.all_passed {
-                beaten.retain(|Beaten { pick, .. }| kept.contains(pick) && !picks.contains(pick));
-                return Ok((picks, beaten));
-            }
-            // Bundles that work are held, since new ones would all have to be tried again.
-            if picks.iter().any(|pick| pick.len() > 1) {
-                held = picks
-                    .into_iter()
-                    .filter(|pick| kept.contains(pick) || self.what_is_left(pick) == [pick.clone()])
-                    .collect();
-            }
-        }
-    }
-
-    /// A pick without its rejected members, and with those on their own that may be in no bundle.
-    fn what_is_left(&self, pick: &[usize]) -> Vec<Pick> {
-        let usable = pick.iter().copied().filter(|member| self.usable.contains(member));
-        let (together, loners): (Vec<_>, Vec<_>) = usable.partition(|member| self.candidates[*member].family.is_some());
-        alone(&loners).into_iter().chain((!together.is_empty()).then_some(together)).collect()
     }
 
     /// Rejects the tests that fail alone, and bars from bundles those that fail in one. JMH has run the hand-written ones.
@@ -263,6 +199,6 @@ impl<'a> Pool<'a> {
 
 pub struct Exercised {
     /// The first member of each generated benchmark that works, with the benchmark's time.
-    passed: Vec<(usize, u64)>,
+    pub passed: Vec<(usize, u64)>,
     pub all_passed: bool,
 }

@@ -14,8 +14,8 @@ use crate::trace::{self, Test, Trace, without_invocation};
 use crate::workspace::Workspace;
 use anyhow::Result;
 use std::collections::HashMap;
+use std::rc::Rc;
 
-#[derive(Clone)]
 pub struct Ranking {
     /// The best first.
     methods: Vec<metrics::Test>,
@@ -30,7 +30,7 @@ impl Ranking {
         screen: &Screen,
         settings: &MetricSettings,
         strategy: Strategy,
-    ) -> Result<Option<Ranking>> {
+    ) -> Result<Option<Rc<Ranking>>> {
         let value: fn(&metrics::Test) -> f64 = match strategy {
             Strategy::Loc => |test| test.metrics.loc as f64,
             Strategy::Loops => |test| test.metrics.loops as f64,
@@ -41,7 +41,7 @@ impl Ranking {
         let mut methods = Analysis::of(project, index, screen, settings)?.tests;
         methods.sort_by(|a, b| value(b).total_cmp(&value(a)));
         let places = methods.iter().map(|test| (test.module, test.hand_written, test.id.clone())).zip(0..).collect();
-        Ok(Some(Ranking { methods, places }))
+        Ok(Some(Rc::new(Ranking { methods, places })))
     }
 
     /// A test that only its engine finds comes last.
@@ -64,7 +64,7 @@ pub struct Descent<'a> {
 
 impl Descent<'_> {
     /// Of those tests, and of the kept ones.
-    pub fn trace(&self, ranking: &Ranking, kept: &[Kept], exerciser: &mut Exerciser) -> Result<Trace> {
+    pub fn trace(&self, ranking: &Rc<Ranking>, kept: &[Kept], exerciser: &mut Exerciser) -> Result<Trace> {
         let all = ranking.methods.iter().map(|test| (test.module, test.hand_written, test.id.as_str()));
         let (mut due, rest): (Vec<_>, Vec<_>) = all.partition(|(.., id)| kept.iter().any(|entry| entry.is_of(id)));
         let (mut rest, mut trace) = (rest.into_iter(), Trace::default());

@@ -60,8 +60,7 @@ impl Source {
                 test_with_fixtures: TestWithFixtures { body }.render()?.trim(),
             }
             .render()?;
-            let checksum = files::checksum(tests.iter().map(|test| test.checksum).collect::<Vec<_>>());
-            Ok(Source { module, name, checksum, members: Vec::new(), text })
+            Ok(Source { module, name, checksum: Test::checksum_of(tests), members: Vec::new(), text })
         };
         let (mut bodies, mut members) = (Vec::new(), Vec::new());
         for test in tests {

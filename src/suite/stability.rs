@@ -71,7 +71,9 @@ fn measure(
     let scratch = workspace.scratch()?;
     let launches = package::apart(workspace, pool.project, scratch.path(), &pool.parts(picks)?)?;
     let full = pool.goal.schedule;
-    let brief = Schedule { forks: full.forks.max(3), iteration_ms: full.iteration_ms.div_ceil(2), ..full };
+    // The warm-up lasts as long as ever, or code that is still being compiled would look unstable.
+    let (warmups, iteration_ms) = (full.warmups.saturating_mul(2), full.iteration_ms.div_ceil(2));
+    let brief = Schedule { forks: full.forks.max(3), warmups, iteration_ms, ..full };
     let _alone = run::wait_for_the_machine()?;
     let seconds = picks.iter().map(|pick| brief.for_tests(pick.len()).seconds()).sum();
     let task = format!("Screening {}, for about {}", counted(picks.len(), "pick"), roughly(seconds));

@@ -69,6 +69,11 @@ impl Test {
     fn key(&self) -> (usize, &str, bool) {
         (self.module, &self.id, self.hand_written)
     }
+
+    /// Changes with anything that one of the tests depends on.
+    pub fn checksum_of(tests: &[&Test]) -> u64 {
+        files::checksum(tests.iter().map(|test| test.checksum).collect::<Vec<_>>())
+    }
 }
 
 /// The id of a test's method, with its parameter types.
