@@ -68,7 +68,8 @@ impl Fixture {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("JMHMIN_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
         // These builds are too short for the optimising compiler to pay.
-        command.env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
+        let brief = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+        command.env("MAVEN_OPTS", brief).env("GRADLE_OPTS", format!("{brief} \"-Dorg.gradle.jvmargs={brief}\""));
         command
     }
 
