@@ -39,7 +39,22 @@ impl Evaluate {
             Format::Markdown => scores.markdown(),
             Format::Csv => scores.csv()?,
         })?;
+        warn_of_blind_benchmarks(&evaluation);
         conclude(&evaluation, request.evaluate.min_score())
+    }
+}
+
+/// Otherwise a low score would be taken for the suite's fault.
+fn warn_of_blind_benchmarks(evaluation: &Evaluation) {
+    let all = evaluation.suites.iter().flat_map(|row| &row.draws).flat_map(|suite| &suite.benchmarks);
+    let noises: Vec<_> = all.filter_map(|benchmark| benchmark.noise).collect();
+    if let blind @ 1.. = noises.iter().filter(|noise| noise.detects.is_none()).count() {
+        progress::warn(format!(
+            "{blind} of {} ran too unsteadily for the rule {} to see any slowdown. Raise --iteration-time, or choose \
+             another --rule, which reuses these runs.",
+            progress::counted(noises.len(), "benchmark"),
+            evaluation.rule
+        ));
     }
 }
 
