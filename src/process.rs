@@ -6,7 +6,7 @@ use process_wrap::std::{ChildWrapper, CommandWrap};
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -51,7 +51,7 @@ impl Process {
     /// Starts a command, and notes it in the log. Its two output streams are read as one.
     pub fn start(mut command: Command, log: &Path) -> Result<Process> {
         check_interrupt()?;
-        allow_accented_paths(&mut command);
+        allow_accented_paths(&mut command, &[]);
         files::make_folder(log.parent().unwrap_or(log))?;
         let log = File::options()
             .create(true)
@@ -174,12 +174,14 @@ pub fn run_within(command: Command, log: &Path, patience: Duration, deadline: Op
     }
 }
 
-/// In the C locale, which containers often have, a JVM can't open a path with an accent.
-fn allow_accented_paths(command: &mut Command) {
+/// In the C locale, which containers often have, a JVM can't open a path with an accent. `listed` are those that
+/// it will read from a manifest or a file of arguments.
+pub fn allow_accented_paths(command: &mut Command, listed: &[PathBuf]) {
     let locale =
         ["LC_ALL", "LC_CTYPE", "LANG"].iter().filter_map(|name| std::env::var(name).ok()).find(|v| !v.is_empty());
-    let mut paths = command.get_args().chain(command.get_current_dir().map(Path::as_os_str));
-    if matches!(locale.as_deref(), None | Some("C" | "POSIX")) && paths.any(|path| !path.is_ascii()) {
+    let others = listed.iter().map(PathBuf::as_path).chain(command.get_current_dir()).map(Path::as_os_str);
+    let is_accented = command.get_args().chain(others).any(|path| !path.is_ascii());
+    if matches!(locale.as_deref(), None | Some("C" | "POSIX")) && is_accented {
         command.env("LC_ALL", "C.UTF-8");
     }
 }

@@ -66,8 +66,8 @@ impl Jdk {
     ) -> Result<Output> {
         files::make_folder(into)?;
         let text = |path: &Path| path.to_string_lossy().into_owned();
-        let classpath = std::env::join_paths(classpath.iter().map(PathBuf::as_path).chain([into]))?;
-        let mut arguments = vec!["-d".into(), text(into), "-cp".into(), text(classpath.as_ref())];
+        let joined = std::env::join_paths(classpath.iter().map(PathBuf::as_path).chain([into]))?;
+        let mut arguments = vec!["-d".into(), text(into), "-cp".into(), text(joined.as_ref())];
         arguments.extend(["-nowarn", "-Xlint:none", "-Xmaxerrs", "2000"].map(String::from));
         arguments.extend(options.iter().cloned().chain(sources.iter().map(|source| text(source))));
         let quoted = arguments.iter().map(|a| format!("\"{}\"\n", a.replace('\\', "\\\\").replace('"', "\\\"")));
@@ -77,6 +77,7 @@ impl Jdk {
         // These runs are too short for the optimising compiler to pay.
         javac.args(["-J-XX:TieredStopAtLevel=1", "-J-Duser.language=en", "-J-Dfile.encoding=UTF-8"]);
         javac.arg(format!("@{}", file.display())).current_dir(into);
+        process::allow_accented_paths(&mut javac, &[sources, classpath].concat());
         let output = process::run(javac, log);
         files::remove(&file)?;
         output

@@ -2,9 +2,9 @@
 
 use super::filter::TestFilter;
 use super::surefire::Execution;
-use crate::files;
 use crate::java::{Jdk, jar};
 use crate::workspace::Workspace;
+use crate::{files, process};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -133,6 +133,7 @@ impl Module {
     pub fn java(&self) -> Command {
         let mut java = self.jdk.java();
         java.current_dir(&self.working_folder).envs(&self.environment);
+        process::allow_accented_paths(&mut java, &self.benchmark_classpath());
         java
     }
 

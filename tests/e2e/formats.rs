@@ -1,6 +1,6 @@
 //! Files as editors save them, and as each released version stored them.
 
-use crate::harness::{BRIEFLY, Fixture, picked};
+use crate::harness::{BRIEFLY, Fixture, Outcome, picked};
 use serde_json::Value;
 
 fn utf16(text: &str) -> Vec<u8> {
@@ -22,6 +22,15 @@ fn jmhmin_toml_reads_the_same_however_it_is_saved() {
     }
     fixture.write("jmhmin.toml", b"[[module]]\nname = 'tr\xe8s'");
     fixture.run("project").refuses(2, "jmhmin.toml is not UTF-8", "Save it as UTF-8");
+}
+
+#[test]
+fn an_accent_that_only_the_class_path_has_works_in_the_c_locale() {
+    let fixture = Fixture::new("small");
+    fixture.edit("jmhmin.toml", "\"small\"", "\"très\"");
+    for line in ["select --count 1 --bundle 1", &format!("run {BRIEFLY}")] {
+        Outcome::of(fixture.command(line).env("LC_ALL", "C")).ok();
+    }
 }
 
 #[test]
