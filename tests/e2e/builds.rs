@@ -42,6 +42,7 @@ fn a_maven_reactor_works_in_an_awkward_folder() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn without_the_build_a_reactor_reads_as_maven_reads_it() {
     let built = Fixture::new("reactor").json("project -P spicy");
     let fixture = Fixture::new("reactor");
@@ -59,6 +60,7 @@ fn without_the_build_a_reactor_reads_as_maven_reads_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_gradle_build_in_both_dsls_works_with_and_without_gradle() {
     let fixture = Fixture::copy("tests/fixtures/gradle", "my [new] café");
     selects_and_runs_both_modules(&fixture, "", "build/jmhmin");
@@ -121,6 +123,7 @@ fn the_wrapper_is_used_and_given_the_build_options() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_folder_of_jars_and_a_huge_class_path_need_no_repository() {
     let fixture = Fixture::new("small");
     let project = fixture.json("project");

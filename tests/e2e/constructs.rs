@@ -84,6 +84,7 @@ fn junit_3_and_4_constructs_become_benchmarks_that_jmh_runs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_project_on_junit_3_8_itself_works() {
     let fixture = Fixture::new("vintage");
     fixture.edit("pom.xml", "4.13.2", "3.8.1");

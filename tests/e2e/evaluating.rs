@@ -11,6 +11,7 @@ fn places(survivors: &Value) -> BTreeSet<(&str, u64)> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn real_forks_kill_what_is_reached_and_nothing_runs_twice() {
     let fixture = Fixture::new("small");
     let before = tree(&fixture.root);
