@@ -1,6 +1,8 @@
 //! The command line.
 
-use crate::commands::{self, Host, check, compare, evaluate, features, install_plugins, metrics, project, run, select};
+use crate::commands::{
+    self, Host, check, compare, evaluate, features, install_plugins, metrics, project, redundant, run, select,
+};
 use crate::{fault, process, progress};
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, value_parser};
 use std::path::PathBuf;
@@ -30,6 +32,8 @@ enum Command {
     Metrics(metrics::Metrics),
     /// Count the threads, sockets, files and more that each test uses, and show what it covers
     Features(features::Features),
+    /// Find the tests and benchmarks that do the same thing, and split off those that can run nightly
+    Redundant(redundant::Redundant),
     /// Show the modules, class paths and test settings that jmhmin finds
     Project(project::Show),
     /// Build the Maven and Gradle plugins into the local Maven repository
@@ -66,6 +70,7 @@ fn execute(command: Command, host: &Host) -> ExitCode {
         Command::Evaluate(evaluate) => evaluate.execute(host),
         Command::Metrics(metrics) => metrics.execute(host),
         Command::Features(features) => features.execute(host),
+        Command::Redundant(redundant) => redundant.execute(host),
         Command::Project(show) => show.execute(host),
         Command::InstallPlugins(install) => install.execute(),
         Command::Completions { shell } => {
@@ -89,8 +94,19 @@ mod tests {
     use super::*;
 
     /// Inside a build these have no meaning, or are the build tool's own.
-    const NOT_FOR_PLUGINS: [&str; 10] =
-        ["format", "model", "tool", "no-build", "no-wrapper", "offline", "profile", "settings", "build-arg", "jdk"];
+    const NOT_FOR_PLUGINS: [&str; 11] = [
+        "format",
+        "suite",
+        "model",
+        "tool",
+        "no-build",
+        "no-wrapper",
+        "offline",
+        "profile",
+        "settings",
+        "build-arg",
+        "jdk",
+    ];
 
     #[test]
     fn both_plugins_have_every_setting_and_this_version() {
@@ -101,7 +117,7 @@ mod tests {
         let all = Command::command();
         let commands = all
             .get_subcommands()
-            .filter(|command| ["select", "run", "check", "features"].contains(&command.get_name()));
+            .filter(|command| ["select", "run", "check", "features", "redundant"].contains(&command.get_name()));
         for flag in commands.flat_map(|command| command.get_arguments()).filter_map(Arg::get_long) {
             let in_both = maven.contains(&format!("\"jmhmin.{}\"", flag.replace('-', "")))
                 && gradle.contains(&format!("option = \"{flag}\""));

@@ -13,7 +13,8 @@ pub const GRADLE_FILES: [&str; 4] = ["build.gradle", "build.gradle.kts", "settin
 const LOCK: &str = "jmhmin.lock";
 
 /// jmhmin replaces these as it likes, so a folder that is not its own must not have them.
-const OWN_FOLDERS: [&str; 8] = ["check", "classes", "evaluate", "generated", "logs", "modules", "scratch", "trace"];
+const OWN_FOLDERS: [&str; 9] =
+    ["check", "classes", "evaluate", "generated", "logs", "modules", "redundant", "scratch", "trace"];
 
 /// Where a command is to work.
 pub struct Place {

@@ -6,6 +6,7 @@ use cafebabe::attributes::{
 };
 use cafebabe::bytecode::Opcode;
 use cafebabe::constant_pool::{BootstrapArgument, ConstantPoolItem, NameAndType, ReferenceKind};
+use cafebabe::descriptors::{FieldDescriptor, FieldType};
 use cafebabe::{ClassFile, MethodAccessFlags, MethodInfo, ParseError};
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -13,6 +14,8 @@ use std::fmt::Write;
 pub struct Class {
     /// With dots, and `$` for nesting.
     pub name: String,
+    /// Below its source folder.
+    pub source: Option<String>,
     pub supertypes: Vec<String>,
     /// Top-level, or a static member: an engine can be given such a class by itself.
     pub stands_alone: bool,
@@ -30,10 +33,13 @@ pub struct Class {
 pub struct Method {
     pub name: String,
     pub descriptor: String,
+    pub parameters: Vec<String>,
     /// None for an abstract or native method.
     pub code: Option<u64>,
     /// Someone wrote it, and it can run more than once. Lambdas count, but bridges and initialisers don't.
     pub watchable: bool,
+    /// Of its first statement.
+    pub line: Option<u16>,
 }
 
 pub fn parse(bytes: &[u8]) -> Result<Class, ParseError> {
@@ -76,6 +82,7 @@ pub fn parse(bytes: &[u8]) -> Result<Class, ParseError> {
     }
     Ok(Class {
         name: file.this_class.replace('/', "."),
+        source: source_path(&file),
         supertypes,
         stands_alone: stands_alone(&file),
         shape: checksum((&outline, overridable)),
@@ -90,8 +97,10 @@ fn method(info: &MethodInfo, heading: &str, bootstraps: &[BootstrapMethodEntry])
     Method {
         name: info.name.to_string(),
         descriptor: info.descriptor.to_string(),
+        parameters: parameters(info),
         code: code(info).map(|code| checksum((heading, listing(code, bootstraps)))),
         watchable: is_watchable(info),
+        line: code(info).and_then(|code| line(code, 0)),
     }
 }
 
@@ -122,6 +131,12 @@ pub fn source_file<'a>(file: &'a ClassFile) -> Option<&'a str> {
         AttributeData::SourceFile(name) => Some(name.as_ref()),
         _ => None,
     })
+}
+
+/// Below its source folder.
+pub fn source_path(file: &ClassFile) -> Option<String> {
+    let folder = file.this_class.rfind('/').map_or("", |end| &file.this_class[..=end]);
+    source_file(file).map(|name| format!("{folder}{name}"))
 }
 
 pub fn bootstraps<'a>(file: &'a ClassFile) -> &'a [BootstrapMethodEntry<'a>] {
@@ -260,4 +275,24 @@ pub fn line(code: &CodeData, offset: usize) -> Option<u16> {
     });
     let before = tables.flatten().filter(|entry| usize::from(entry.start_pc) <= offset);
     before.max_by_key(|entry| entry.start_pc).map(|entry| entry.line_number)
+}
+
+pub fn parameters(info: &MethodInfo) -> Vec<String> {
+    info.descriptor.parameters.iter().map(type_name).collect()
+}
+
+/// As `Class.getTypeName` gives it.
+pub fn type_name(descriptor: &FieldDescriptor) -> String {
+    let element = match &descriptor.field_type {
+        FieldType::Byte => "byte",
+        FieldType::Char => "char",
+        FieldType::Double => "double",
+        FieldType::Float => "float",
+        FieldType::Integer => "int",
+        FieldType::Long => "long",
+        FieldType::Short => "short",
+        FieldType::Boolean => "boolean",
+        FieldType::Object(class) => class,
+    };
+    element.replace('/', ".") + &"[]".repeat(descriptor.dimensions.into())
 }

@@ -203,8 +203,7 @@ pub fn read_code<T: Send>(
     let parse = |bytes: &[u8]| {
         let class = cafebabe::parse_class(bytes)?;
         let name = class.this_class.replace('/', ".");
-        let folder = class.this_class.rfind('/').map_or("", |end| &class.this_class[..=end]);
-        let file = class_file::source_file(&class).map(|file| format!("{folder}{file}"));
+        let file = class_file::source_path(&class);
         let methods = class.methods.iter().filter_map(|info| {
             let method = index.number(&format!("{name}#{}{}", info.name, info.descriptor))?;
             Some((method, read(method, class_file::code(info)?, file.as_deref())?))

@@ -1,6 +1,6 @@
 //! `jmhmin features`.
 
-use super::{Common, Host, print};
+use super::{Common, Host, TestsFormat, print};
 use crate::classes::Index;
 use crate::features::{Report, View, filter::Filter, selectors::Selectors};
 use crate::settings::{FilterSettings, Origin, ScreenSettings, TraceSettings};
@@ -8,21 +8,10 @@ use crate::suite::screen::Screen;
 use crate::{project, suite};
 use anyhow::Result;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
-    Text,
-    Json,
-    Csv,
-    /// The tests as a value for Maven's -Dtest=
-    Surefire,
-    /// The tests as --tests arguments
-    Gradle,
-}
-
 #[derive(clap::Args)]
 pub struct Features {
     #[command(flatten)]
-    common: Common<Format>,
+    common: Common<TestsFormat>,
     #[command(flatten)]
     view: View,
     #[command(flatten)]
@@ -51,11 +40,11 @@ impl Features {
         report.write(&workspace)?;
         let selectors = || Selectors::new(&report.tests.iter().map(|entry| entry.test).collect::<Vec<_>>(), &trace);
         print(&match self.common.output.format {
-            Format::Text => report.text(),
-            Format::Json => report.json()?,
-            Format::Csv => report.csv()?,
-            Format::Surefire => selectors().surefire(&index),
-            Format::Gradle => selectors().gradle(),
+            TestsFormat::Text => report.text(),
+            TestsFormat::Json => report.json()?,
+            TestsFormat::Csv => report.csv()?,
+            TestsFormat::Surefire => selectors().surefire(&index),
+            TestsFormat::Gradle => selectors().gradle(),
         })
     }
 }

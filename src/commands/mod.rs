@@ -7,6 +7,7 @@ pub mod features;
 pub mod install_plugins;
 pub mod metrics;
 pub mod project;
+pub mod redundant;
 pub mod run;
 pub mod select;
 mod verdicts;
@@ -23,6 +24,17 @@ use std::path::{Path, PathBuf};
 pub enum Format {
     Text,
     Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum TestsFormat {
+    Text,
+    Json,
+    Csv,
+    /// The tests as a value for Maven's -Dtest=
+    Surefire,
+    /// The tests as --tests arguments
+    Gradle,
 }
 
 pub trait Formats: ValueEnum + Send + Sync + 'static {}

@@ -1,6 +1,6 @@
 //! What each test uses and covers, as its trace tells it.
 
-mod coverage;
+pub mod coverage;
 pub mod filter;
 pub mod own;
 mod report;

@@ -103,13 +103,7 @@ impl View {
     /// Refuses what can't be shown, before any test runs.
     pub fn check(&self, project: &Project, index: &Index, settings: &TraceSettings) -> Result<()> {
         Order::by(self.sort.as_deref(), &columns(settings)?)?;
-        let names: Vec<_> = project.modules.iter().map(|module| module.name.as_str()).collect();
-        if let Some(unknown) = self.module.as_deref().filter(|name| !names.contains(name)) {
-            return Err(fault::wrong_input(
-                format!("there is no module `{unknown}`"),
-                format!("The modules are {}.", names.join(", ")),
-            ));
-        }
+        self.module.as_deref().map(|name| project.module_named(name)).transpose()?;
         for text in &self.reaching {
             let pattern = Pattern::new(text)?;
             if !index.symbols[..index.methods].iter().any(|method| pattern.matches(&method.name)) {

@@ -26,7 +26,8 @@ impl Selectors {
         }
         let mut classes: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for test in tests {
-            let Some((class, method)) = without_parameters(&test.id).split_once('#') else { continue };
+            // An id without a method stands for all of a class.
+            let (class, method) = without_parameters(&test.id).split_once('#').unwrap_or((&test.id, "*"));
             // Such as the spaces in a Kotlin test's name, which a shell or the tool would take apart.
             let method = method.replace(|c: char| !c.is_alphanumeric() && !"_$".contains(c), "*");
             let patterns = classes.entry(class.to_owned()).or_default();

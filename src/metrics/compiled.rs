@@ -4,7 +4,6 @@ use crate::classes::{self, Index, class_file};
 use crate::project::Project;
 use anyhow::Result;
 use cafebabe::attributes::{AnnotationElementValue, AttributeData, AttributeInfo};
-use cafebabe::descriptors::{FieldDescriptor, FieldType};
 use cafebabe::{ClassAccessFlags, MethodAccessFlags, ParseError};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -120,7 +119,7 @@ fn parse(bytes: &[u8]) -> Result<(String, (Class, Vec<Routine>)), ParseError> {
             class: 0,
             name: info.name.to_string(),
             signature: format!("{}{}", info.name, info.descriptor),
-            parameters: info.descriptor.parameters.iter().map(type_name).collect(),
+            parameters: class_file::parameters(info),
             flags: info.access_flags,
             has_code: code.is_some(),
             line: code.and_then(|code| class_file::line(code, 0)),
@@ -150,7 +149,7 @@ fn annotations(attributes: &[AttributeInfo]) -> Vec<String> {
     for attribute in attributes {
         let AttributeData::RuntimeVisibleAnnotations(annotations) = &attribute.data else { continue };
         for annotation in annotations {
-            names.push(type_name(&annotation.type_descriptor));
+            names.push(class_file::type_name(&annotation.type_descriptor));
             for element in &annotation.elements {
                 if let AnnotationElementValue::ClassLiteral { class_name } = &element.value {
                     names.push(class_name.trim_start_matches('L').trim_end_matches(';').replace('/', "."));
@@ -159,20 +158,4 @@ fn annotations(attributes: &[AttributeInfo]) -> Vec<String> {
         }
     }
     names
-}
-
-/// As `Class.getTypeName` gives it.
-fn type_name(descriptor: &FieldDescriptor) -> String {
-    let element = match &descriptor.field_type {
-        FieldType::Byte => "byte",
-        FieldType::Char => "char",
-        FieldType::Double => "double",
-        FieldType::Float => "float",
-        FieldType::Integer => "int",
-        FieldType::Long => "long",
-        FieldType::Short => "short",
-        FieldType::Boolean => "boolean",
-        FieldType::Object(class) => class,
-    };
-    element.replace('/', ".") + &"[]".repeat(descriptor.dimensions.into())
 }

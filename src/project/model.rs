@@ -4,7 +4,8 @@ use super::filter::TestFilter;
 use super::surefire::Execution;
 use crate::java::{Jdk, jar};
 use crate::workspace::Workspace;
-use crate::{files, process};
+use crate::{fault, files, process};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -68,6 +69,13 @@ pub struct Tools {
 }
 
 impl Project {
+    pub fn module_named(&self, name: &str) -> Result<usize> {
+        let names: Vec<_> = self.modules.iter().map(|module| module.name.as_str()).collect();
+        names.iter().position(|known| *known == name).ok_or_else(|| {
+            fault::wrong_input(format!("there is no module `{name}`"), format!("The modules are {}.", names.join(", ")))
+        })
+    }
+
     /// The path from the root of a production source that has this path below its source folder.
     pub fn source_file(&self, below: &Path) -> Option<String> {
         let mut files = self.modules.iter().flat_map(|module| &module.sources).map(|folder| folder.join(below));

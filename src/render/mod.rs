@@ -1,5 +1,6 @@
 //! Verdicts as text, Markdown, JUnit XML and CSV, and scores and other tables of figures.
 
+pub mod likeness;
 pub mod scores;
 pub mod table;
 mod words;
@@ -10,8 +11,8 @@ use crate::progress::{counted, roughly};
 use anyhow::Result;
 use askama::Template;
 
-pub use words::some;
 use words::{code, prose};
+pub use words::{one_line, some};
 
 /// A long list would bury the answer, and a comment on a pull request has a limit. The JSON has all.
 const MOST_ROWS: usize = 100;

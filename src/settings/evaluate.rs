@@ -149,7 +149,7 @@ impl FromStr for Entrant {
             let all: Vec<_> = Strategy::value_variants().iter().map(Strategy::to_string).collect();
             format!("`{name}` is not a strategy; choose from {}", all.join(", "))
         })?;
-        Ok(Entrant { strategy, bundle: size.map(str::parse).transpose()?.map(|BundleSize(size)| size) })
+        Ok(Entrant { strategy, bundle: size.map(str::parse::<BundleSize>).transpose()?.map(|size| size.0) })
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::{
     Accepted, BuildSettings, CheckSettings, CompareSettings, EvaluateSettings, FilterSettings, JmhSettings,
-    MetricSettings, OwnFeature, RunSettings, ScreenSettings, SelectSettings, SizeSettings, TraceSettings,
-    VerdictSettings,
+    MetricSettings, OwnFeature, RedundantSettings, RunSettings, ScreenSettings, SelectSettings, SizeSettings,
+    TraceSettings, VerdictSettings,
 };
 use crate::project::Declared;
 use crate::{fault, files};
@@ -25,6 +25,7 @@ struct General {
     /// Settings for `check` alone, whose budget and count mean other things than those of `select`.
     check: Option<toml::Table>,
     evaluate: Option<toml::Table>,
+    redundant: Option<toml::Table>,
 }
 
 /// One table of settings, whose paths are relative to a folder.
@@ -58,6 +59,7 @@ impl Layer {
         }
         let of_both = [keys::<ScreenSettings>(), keys::<TraceSettings>()].concat();
         let of_check = [keys::<CheckSettings>(), keys::<VerdictSettings>(), of_both.clone()].concat();
+        let of_redundant = [keys::<RedundantSettings>(), of_both.clone()].concat();
         let of_evaluate = [
             keys::<EvaluateSettings>(),
             keys::<SizeSettings>(),
@@ -69,7 +71,7 @@ impl Layer {
         ]
         .concat();
         let others = [keys::<General>(), keys::<BuildSettings>(), keys::<SelectSettings>(), keys::<RunSettings>()];
-        check_keys(&table, &[&others.concat()[..], &of_check, &of_evaluate].concat(), name)?;
+        check_keys(&table, &[&others.concat()[..], &of_check, &of_evaluate, &of_redundant].concat(), name)?;
         for (list, known) in
             [("module", keys::<Declared>()), ("accept", keys::<Accepted>()), ("feature", keys::<OwnFeature>())]
         {
@@ -78,7 +80,7 @@ impl Layer {
                 check_keys(entry, &known, &format!("a [[{list}]] of {name}"))?;
             }
         }
-        for (command, known) in [("check", of_check), ("evaluate", of_evaluate)] {
+        for (command, known) in [("check", of_check), ("evaluate", of_evaluate), ("redundant", of_redundant)] {
             if let Some(own) = table.get(command).and_then(toml::Value::as_table) {
                 check_keys(own, &known, &format!("[{command}] in {name}"))?;
             }

@@ -107,16 +107,27 @@ impl FromStr for Weights {
     }
 }
 
+/// A whole number from 1 to a limit.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value")]
-pub struct BundleSize(pub usize);
+pub struct Count<const MOST: usize>(pub usize);
 
-impl FromStr for BundleSize {
+pub type BundleSize = Count<100>;
+
+impl<const MOST: usize> FromStr for Count<MOST> {
     type Err = String;
 
-    fn from_str(text: &str) -> Result<BundleSize, String> {
-        let size = text.trim().parse().ok().filter(|size| (1..=100).contains(size));
-        size.map(BundleSize).ok_or(format!("`{text}` is not a number of tests from 1 to 100; write it as 10"))
+    fn from_str(text: &str) -> Result<Self, String> {
+        let count = text.trim().parse().ok().filter(|count| (1..=MOST).contains(count));
+        count.map(Count).ok_or(format!("`{text}` is not a whole number from 1 to {MOST}; write it as 10"))
+    }
+}
+
+impl<const MOST: usize> TryFrom<toml::Value> for Count<MOST> {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        parse_value(&value)
     }
 }
 
@@ -155,7 +166,7 @@ macro_rules! from_toml {
     )*};
 }
 
-from_toml!(Span, Share, Least, Slowdown, Weights, BundleSize);
+from_toml!(Span, Share, Least, Slowdown, Weights);
 
 fn parse_value<T: FromStr<Err = String>>(value: &toml::Value) -> Result<T, String> {
     value.as_str().map_or_else(|| value.to_string().parse(), str::parse)

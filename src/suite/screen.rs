@@ -7,6 +7,7 @@ use crate::pattern::Pattern;
 use crate::project::Project;
 use crate::settings::{Origin, ScreenSettings, TraceSettings, is_in_package};
 use crate::trace::call::Call;
+use crate::trace::trees::Trees;
 use crate::trace::{self, Outcome, Profile, Reason, Rejection, Test, Trace, without_invocation};
 use crate::workspace::Workspace;
 use anyhow::Result;
@@ -60,7 +61,20 @@ impl<'a> Screen<'a> {
         index: &Index,
         settings: &TraceSettings,
     ) -> Result<Trace> {
-        let mut trace = trace::of(workspace, project, index, settings, |class, kind| self.wants_class(class, kind))?;
+        self.trace_with(workspace, project, index, settings, None)
+    }
+
+    /// The same, with their trees of calls if any are asked for.
+    pub fn trace_with(
+        &self,
+        workspace: &Workspace,
+        project: &Project,
+        index: &Index,
+        settings: &TraceSettings,
+        trees: Option<&Trees>,
+    ) -> Result<Trace> {
+        let wanted = |class: &str, hand_written| self.wants_class(class, hand_written);
+        let mut trace = trace::of(workspace, project, index, settings, trees, wanted)?;
         trace.tests.retain(|test| self.wants(&test.id));
         Ok(trace)
     }

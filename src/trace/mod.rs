@@ -5,6 +5,7 @@ mod harness;
 mod record;
 mod store;
 mod tracer;
+pub mod trees;
 mod unit;
 
 pub use record::{Covered, Listing, Outcome, Profile, Reason, Rejection, Usage};
@@ -24,6 +25,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use store::UnitTrace;
 use tracer::{Jvm, Tracer};
+use trees::{Recording, Trees};
 use unit::Unit;
 
 #[derive(Default)]
@@ -50,7 +52,7 @@ pub struct Test {
     pub module: usize,
     pub hand_written: bool,
     /// The top-level class under which it was traced.
-    unit: String,
+    pub unit: String,
     pub id: String,
     pub unique_id: String,
     pub outcome: Outcome,
@@ -63,6 +65,8 @@ pub struct Test {
     pub usage: Option<Usage>,
     /// In any of its runs.
     pub covered: Vec<Covered>,
+    /// Only where trees of calls were asked for.
+    pub recording: Option<Recording>,
 }
 
 impl Test {
@@ -98,32 +102,47 @@ struct Work {
 }
 
 /// Of the units that have a wanted class. `wanted` is also told whether the class holds hand-written benchmarks.
+///
+/// A trace with trees of calls is kept apart, since recording them slows the tests.
 pub fn of(
     workspace: &Workspace,
     project: &Project,
     index: &Index,
     settings: &TraceSettings,
+    trees: Option<&Trees>,
     wanted: impl Fn(&str, bool) -> bool,
 ) -> Result<Trace> {
-    let folder = open_folder(workspace, settings)?;
+    let folder = open_folder(workspace, settings, trees)?;
     let file = |unit: &Unit| file_of(&folder, project, unit);
     let mut units = unit::list(project, index, settings)?;
     let current: HashSet<_> = units.iter().map(file).collect();
-    files::children(&folder).iter().filter(|file| !current.contains(*file)).try_for_each(|file| files::remove(file))?;
     units.retain(|unit| unit.members.iter().any(|class| wanted(class, unit.hand_written)));
 
     let load = |unit: Unit| {
         let file = file(&unit);
-        let (trace, stale) = match UnitTrace::load(&file, &unit, index) {
-            Some((trace, stale)) if !stale.iter().any(String::is_empty) => {
+        let stored = UnitTrace::load(&file, &unit, index);
+        let lack = stored.iter().flat_map(|(trace, _)| &trace.tests).find_map(|test| trees?.lack(test));
+        let (trace, stale) = match stored {
+            Some((trace, stale)) if lack.is_none() && !stale.iter().any(String::is_empty) => {
                 (trace, Some(stale).filter(|s| !s.is_empty()))
             }
             _ => (UnitTrace::default(), Some(Vec::new())),
         };
-        Work { unit, file: Some(file), trace: Mutex::new(trace), stale }
+        if stale.is_some() && trees.is_some_and(|trees| trees.stored_only) {
+            let why = if file.exists() { "is of other code, jars or settings" } else { "is missing" };
+            return Err(fault::wrong_input(
+                format!("the stored trace of {} {}", unit.name, lack.unwrap_or(why)),
+                "Leave out --stored, and what is needed is traced.",
+            ));
+        }
+        Ok(Work { unit, file: Some(file), trace: Mutex::new(trace), stale })
     };
-    let work: Vec<_> = units.into_par_iter().map(load).collect();
-    refresh(workspace, project, index, settings, &work)?;
+    let mut work = units.into_par_iter().map(load).collect::<Result<Vec<_>>>()?;
+    files::children(&folder).iter().filter(|file| !current.contains(*file)).try_for_each(|file| files::remove(file))?;
+    refresh(workspace, project, index, settings, trees, &work)?;
+    if let Some(trees) = trees.filter(|_| work.len() == current.len()) {
+        trees.keep_only(work.iter_mut().flat_map(|work| &work.trace.get_mut().expect("no thread is left").tests))?;
+    }
     Ok(flatten(work))
 }
 
@@ -138,7 +157,7 @@ pub fn of_these(
     if tests.is_empty() {
         return Ok(Vec::new());
     }
-    let folder = open_folder(workspace, settings)?;
+    let folder = open_folder(workspace, settings, None)?;
     let load = |unit: Unit| {
         let is_inside = |test: &&&Test| {
             (test.module, test.hand_written, &test.unit) == (unit.module, unit.hand_written, &unit.name)
@@ -151,7 +170,7 @@ pub fn of_these(
         Some(Work { unit, file: Some(file), trace: Mutex::new(trace), stale: Some(due).filter(|due| !due.is_empty()) })
     };
     let work: Vec<_> = unit::list(project, index, settings)?.into_par_iter().filter_map(load).collect();
-    refresh(workspace, project, index, settings, &work)?;
+    refresh(workspace, project, index, settings, None, &work)?;
     let key = |test: &Test| (test.module, test.hand_written, test.id.clone());
     let mut found: BTreeMap<_, _> = flatten(work).tests.into_iter().map(|test| (key(&test), test)).collect();
     Ok(tests.iter().map(|test| found.remove(&key(test))).collect())
@@ -173,12 +192,12 @@ pub fn of_methods(
         (!unit.methods.is_empty()).then(|| Work { unit, file: None, trace: Mutex::default(), stale: Some(Vec::new()) })
     };
     let work: Vec<_> = unit::list(project, index, settings)?.into_iter().filter_map(narrow).collect();
-    refresh(workspace, project, index, settings, &work)?;
+    refresh(workspace, project, index, settings, None, &work)?;
     Ok(flatten(work))
 }
 
-fn open_folder(workspace: &Workspace, settings: &TraceSettings) -> Result<PathBuf> {
-    let folder = workspace.out.join("trace");
+fn open_folder(workspace: &Workspace, settings: &TraceSettings, trees: Option<&Trees>) -> Result<PathBuf> {
+    let folder = trees.map_or(workspace.out.join("trace"), |trees| trees.folder.clone());
     if settings.retrace {
         files::remove(&folder)?;
     }
@@ -195,6 +214,7 @@ fn refresh(
     project: &Project,
     index: &Index,
     settings: &TraceSettings,
+    trees: Option<&Trees>,
     all: &[Work],
 ) -> Result<()> {
     let due: Vec<_> = all.iter().filter_map(|work| Some((work, work.stale.as_ref()?))).collect();
@@ -225,7 +245,7 @@ fn refresh(
                 "Name a folder that holds them with --jars.",
             ));
         }
-        tracers.insert(kind(alike[0]), Tracer::new(workspace, module, alike, index, settings)?);
+        tracers.insert(kind(alike[0]), Tracer::new(workspace, module, alike, index, settings, trees)?);
     }
     share_out(&due, settings.jobs(), |(last, jvm): &mut ((usize, bool), Jvm), (work, only)| {
         if std::mem::replace(last, kind(&work.unit)) != *last {
@@ -252,7 +272,7 @@ fn flatten(work: Vec<Work>) -> Trace {
             if own || !tests.contains_key(&key) {
                 let checksum = files::checksum((trace.checksum, test.checksum, &test.unique_id));
                 let reach = test.reach.iter().flat_map(|own| own.all().chain(trace.fixtures.all())).collect();
-                let TestTrace { id, unique_id, outcome, usage, .. } = test;
+                let TestTrace { id, unique_id, outcome, usage, recording, .. } = test;
                 let covered = test.reach.map(|own| own.covered).unwrap_or_default();
                 let (unit, fixture_nanos) = (name.clone(), trace.fixture_nanos);
                 tests.insert(
@@ -269,6 +289,7 @@ fn flatten(work: Vec<Work>) -> Trace {
                         reach,
                         usage,
                         covered,
+                        recording,
                     },
                 );
             }

@@ -1,6 +1,7 @@
 //! What is known of a test after tracing it.
 
 use super::call::Call;
+use super::trees::Recording;
 use crate::classes::{Index, Number};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -19,6 +20,9 @@ pub struct TestTrace {
     /// Of its reach, when it was traced.
     #[serde(default)]
     pub checksum: u64,
+    /// Only in the trace that has trees of calls.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recording: Option<Recording>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -152,16 +156,15 @@ fn unite<T: Ord>(own: &mut Vec<T>, more: Vec<T>) {
 }
 
 impl TestTrace {
+    /// Of a test that did not run to its end.
+    pub fn rejected(unique_id: String, id: String, rejection: Rejection, reach: Option<Reach>) -> TestTrace {
+        let outcome = Outcome::Rejected(rejection);
+        TestTrace { unique_id, id, outcome, usage: None, reach, checksum: 0, recording: None }
+    }
+
     /// Stands for all of a class that has no outcome of its own.
     pub fn of_class(class: &str, rejection: Rejection) -> TestTrace {
-        TestTrace {
-            unique_id: String::new(),
-            id: class.to_owned(),
-            outcome: Outcome::Rejected(rejection),
-            usage: None,
-            reach: None,
-            checksum: 0,
-        }
+        TestTrace::rejected(String::new(), class.to_owned(), rejection, None)
     }
 
     pub fn current_checksum(&self, index: &Index) -> u64 {
@@ -176,6 +179,8 @@ impl TestTrace {
             Outcome::Passed(profile) => profile.counts.as_mut_slice(),
             Outcome::Rejected(_) => &mut [],
         };
-        counts.iter_mut().map(|(method, ..)| method).chain(self.reach.iter_mut().flat_map(Reach::numbers_mut))
+        let recorded = self.recording.iter_mut().flat_map(|run| &mut run.covered).map(|Covered(method, ..)| method);
+        let reached = self.reach.iter_mut().flat_map(Reach::numbers_mut);
+        counts.iter_mut().map(|(method, ..)| method).chain(reached).chain(recorded)
     }
 }

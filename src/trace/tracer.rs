@@ -1,8 +1,9 @@
 //! Has instrumented JVMs trace units, and goes on after a test that takes one down.
 
 use super::harness::Harness;
-use super::record::{Listing, Outcome, Reach, Reason, Rejection, TestTrace};
+use super::record::{Listing, Reach, Reason, Rejection, TestTrace};
 use super::store::UnitTrace;
+use super::trees::{Reported, Trees};
 use super::unit::Unit;
 use crate::classes::Index;
 use crate::java::embedded::Recipe;
@@ -35,7 +36,8 @@ const JMH: &[&str] = &["jmh-core"];
 enum Event {
     At(Place),
     Test {
-        trace: TestTrace,
+        trace: Box<TestTrace>,
+        recording: Option<Reported>,
     },
     Listed {
         listing: Listing,
@@ -83,11 +85,13 @@ struct Death {
 pub struct Tracer<'a> {
     workspace: &'a Workspace,
     module: &'a Module,
+    index: &'a Index,
     settings: &'a TraceSettings,
+    trees: Option<&'a Trees>,
     arguments: Vec<String>,
     launcher: PathBuf,
     harness: Harness,
-    _scratch: TempDir,
+    scratch: TempDir,
 }
 
 /// A worker, and what a benchmark's `@Fork` added to its arguments.
@@ -103,8 +107,9 @@ impl<'a> Tracer<'a> {
         workspace: &'a Workspace,
         module: &'a Module,
         units: &[&Unit],
-        index: &Index,
+        index: &'a Index,
         settings: &'a TraceSettings,
+        trees: Option<&'a Trees>,
     ) -> Result<Self> {
         let scratch = workspace.scratch()?;
         let artifact = |entry: &PathBuf| jar::coordinates(entry).map_or("", |(artifact, _)| artifact).to_owned();
@@ -139,7 +144,8 @@ impl<'a> Tracer<'a> {
             format!("-Djmhmin.firstTestClass={}", index.first_test_class),
         ]);
         arguments.extend(features::own::jvm_arguments(&settings.feature, scratch.path())?);
-        Ok(Tracer { workspace, module, settings, arguments, launcher, harness, _scratch: scratch })
+        arguments.extend(trees.iter().flat_map(|trees| trees.jvm_arguments(scratch.path())));
+        Ok(Tracer { workspace, module, index, settings, trees, arguments, launcher, harness, scratch })
     }
 
     /// Adds to the trace the tests with these unique ids, or with none given all of the unit.
@@ -187,16 +193,7 @@ impl<'a> Tracer<'a> {
             let culprit = place.unique_id.filter(|id| !blamed.contains(id));
             blamed.extend(culprit.clone());
             match (culprit, place.test) {
-                (Some(unique_id), Some(id)) => {
-                    trace.tests.push(TestTrace {
-                        unique_id,
-                        id,
-                        outcome: Outcome::Rejected(rejection),
-                        usage: None,
-                        reach,
-                        checksum: 0,
-                    });
-                }
+                (Some(unique_id), Some(id)) => trace.tests.push(TestTrace::rejected(unique_id, id, rejection, reach)),
                 (Some(container), None) => {
                     let detail = format!("in a class fixture or a source of arguments: {}", rejection.detail);
                     request = request.with("fatal", container).with("reason", rejection.reason).with("detail", detail);
@@ -233,7 +230,12 @@ impl<'a> Tracer<'a> {
         let (rejection, reach) = loop {
             match worker.reply(self.settings.test_timeout())? {
                 Reply::Event(Event::At(now)) => place = now,
-                Reply::Event(Event::Test { trace: test }) => trace.tests.push(test),
+                Reply::Event(Event::Test { trace: test, recording }) => {
+                    let take = |(trees, reported): (&Trees, _)| trees.take(reported, self.scratch.path(), self.index);
+                    trace
+                        .tests
+                        .push(TestTrace { recording: self.trees.zip(recording).map(take).transpose()?, ..*test });
+                }
                 Reply::Event(Event::Listed { listing }) => {
                     trace.listings.retain(|other| other.name != listing.name);
                     trace.listings.push(listing);

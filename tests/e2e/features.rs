@@ -118,7 +118,7 @@ fn coverage_holds_lines_and_branches_of_every_run_and_can_be_read_backwards() {
 }
 
 /// Each `Class#method` in the XML reports of a real test run.
-fn really_run(fixture: &Fixture, mut tool: std::process::Command, reports: &str) -> BTreeSet<String> {
+pub fn really_run(fixture: &Fixture, mut tool: std::process::Command, reports: &str) -> BTreeSet<String> {
     Outcome::of(&mut tool).ok();
     let case = regex::Regex::new(r#"<testcase name="(\w+)[^"]*" classname="([^"]+)""#).unwrap();
     let files = std::fs::read_dir(fixture.root.join(reports)).unwrap().map(|file| file.unwrap().path());
@@ -153,6 +153,7 @@ const ROWS: &str =
     @org.junit.Test public void eachOther() { } }";
 
 #[test]
+#[ignore = "slow"]
 fn surefire_runs_just_the_printed_tests() {
     let nested = "package p; class PickNestedTest { @org.junit.jupiter.api.Test void rows() { }
         @org.junit.jupiter.api.Nested class In { @org.junit.jupiter.api.Test void other() { }

@@ -60,6 +60,7 @@ fn format_1_settings_and_kept_selections_still_open() {
         assert_eq!(fixture.read("kept.json"), sample, "the benchmarks keep their names");
     }
     assert_eq!(fixture.json("evaluate")["suites"][2]["strategy"], "sensitivity:1");
+    assert_eq!(fixture.json("redundant")["stages"][1]["stage"], "tree2:0.9:monge-elkan");
     fixture.write(".jmhmin/selection.json", include_str!("../formats/1/selection.json"));
     fixture.run(&format!("run {BRIEFLY}")).ok().never_says("`select` runs first").says("Wrote 2 results");
 }

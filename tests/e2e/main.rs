@@ -16,5 +16,6 @@ mod incremental;
 mod measuring;
 mod metrics;
 mod plugins;
+mod redundant;
 mod screening;
 mod selecting;

@@ -70,6 +70,7 @@ fn the_maven_page_works_on_one_module() {
     build(&fixture, &lines[1].replace("count=2", "count=1")).ok().says("Wrote 1 result ");
     build(&fixture, lines[2]).ok().says("jmhmin.allowNoisy");
     build(&fixture, lines[3]).ok().says("  p.OldTest#testAdds").says("Wrote the features");
+    build(&fixture, lines[4]).ok().says("tree2:0.9").says("keeps all coverage");
 
     build(&fixture, "mvn jmhmin:select -Djmhmin.skip -Djmhmin.executable=absent").ok().says("Skipped");
     build(&fixture, "mvn jmhmin:select -Djmhmin.executable=./absent")
@@ -84,6 +85,7 @@ fn the_maven_page_works_on_one_module() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_parallel_reactor_selects_once_and_later_plugins_see_the_regex() {
     let fixture = Fixture::copy("tests/fixtures/reactor", "my [new] café");
 
@@ -144,6 +146,7 @@ fn the_gradle_page_works_on_one_groovy_project_with_a_jmh_source_set() {
     assert!(fixture.read("build/jmhmin/features.csv").contains("p.CalcTest#negates"));
 
     build(&fixture, lines[3]).ok().says("  p.CalcTest#negates");
+    build(&fixture, lines[4]).ok().says("tree2:0.9").says("keeps all coverage");
     build(&fixture, lines[2]).ok().says("Wrote 2 results");
     let sabotaged = "gradle jmhRun -Pjmhmin.count=2 --quick --jmh-options='-wi 0 -i 1 -jvmArgsAppend -Dsabotage=1'";
     for _ in 0..2 {

@@ -1,5 +1,6 @@
 package dev.jmhmin.instrument;
 
+import dev.jmhmin.recorder.Calls;
 import dev.jmhmin.recorder.Features;
 import dev.jmhmin.recorder.Recorder;
 import dev.jmhmin.worker.Symbols;
@@ -81,6 +82,9 @@ public final class Instrumenter implements ClassFileTransformer {
       if (overflowed < 2) {
         CountProbes.uses(node, method, symbols);
         WaitProbes.insert(node, method);
+      }
+      if (number != null && Calls.ON) {
+        CallProbes.insert(node, method, number, symbols);
       }
       CountProbes.entry(method, number, type);
       if (method.name.equals("<clinit>")) {

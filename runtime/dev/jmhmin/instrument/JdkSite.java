@@ -1,5 +1,6 @@
 package dev.jmhmin.instrument;
 
+import dev.jmhmin.recorder.Calls;
 import dev.jmhmin.recorder.Feature;
 import dev.jmhmin.recorder.Features;
 import java.util.ArrayList;
@@ -72,6 +73,12 @@ final class JdkSite {
     sites.add(new JdkSite(CONCURRENT + "ForkJoinTask", "fork", handsOver));
     sites.add(new JdkSite(CONCURRENT + "ForkJoinPool", "execute|submit|invoke", handsOver));
     sites.add(new JdkSite(CONCURRENT + "locks/LockSupport", "unpark", handsOver));
+    if (Calls.ON) {
+      // It catches all that the task throws.
+      String task = CONCURRENT + "ForkJoinTask";
+      sites.add(new JdkSite(task, "doExec", method -> Probe.call("Calls", "startTask")));
+      sites.add(new JdkSite(task, "doExec", method -> Probe.call("Calls", "endTask")).onSuccess());
+    }
   }
 
   private static void files(List<JdkSite> sites) {

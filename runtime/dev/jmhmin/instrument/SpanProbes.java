@@ -55,7 +55,8 @@ final class SpanProbes {
         && (method.visibleAnnotations != null || method.name.matches("test.*|setUp|tearDown"));
   }
 
-  static void surround(
+  /** Gives the place after the entry's probe. */
+  static LabelNode surround(
       ClassNode owner, MethodNode method, InsnList enter, Supplier<InsnList> exit) {
     InsnList code = method.instructions;
     for (AbstractInsnNode node : code.toArray()) {
@@ -68,16 +69,31 @@ final class SpanProbes {
     code.insert(enter);
     // The verifier allows no handler around super(), and a constructor that throws ends the test.
     if (!method.name.equals("<init>")) {
-      LabelNode handler = new LabelNode();
-      code.add(handler);
-      if ((owner.version & 0xffff) >= Opcodes.V1_6) {
-        Object[] stack = {"java/lang/Throwable"};
-        code.add(new FrameNode(Opcodes.F_FULL, 0, new Object[0], 1, stack));
-      }
-      code.add(exit.get());
-      code.add(new InsnNode(Opcodes.ATHROW));
-      method.tryCatchBlocks.add(new TryCatchBlockNode(start, handler, handler, null));
+      LabelNode end = new LabelNode();
+      code.add(end);
+      onThrow(owner, method, start, end, exit.get());
     }
+    return start;
+  }
+
+  /** Runs a probe when an exception leaves the method from this stretch, and throws it on. */
+  static void onThrow(
+      ClassNode owner,
+      MethodNode method,
+      LabelNode start,
+      LabelNode end,
+      InsnList probe,
+      Object... locals) {
+    InsnList code = method.instructions;
+    LabelNode handler = new LabelNode();
+    code.add(handler);
+    if ((owner.version & 0xffff) >= Opcodes.V1_6) {
+      Object[] stack = {"java/lang/Throwable"};
+      code.add(new FrameNode(Opcodes.F_FULL, locals.length, locals, 1, stack));
+    }
+    code.add(probe);
+    code.add(new InsnNode(Opcodes.ATHROW));
+    method.tryCatchBlocks.add(new TryCatchBlockNode(start, end, handler, null));
   }
 
   private static InsnList passArguments(MethodNode method, String name) {

@@ -1,14 +1,17 @@
 package dev.jmhmin.jmh;
 
 import dev.jmhmin.model.Json;
+import dev.jmhmin.recorder.Calls;
 import dev.jmhmin.recorder.Operations;
 import dev.jmhmin.recorder.Session;
 import dev.jmhmin.recorder.Tally;
 import dev.jmhmin.worker.Channel;
 import dev.jmhmin.worker.Failures;
 import dev.jmhmin.worker.Findings;
+import dev.jmhmin.worker.Recording;
 import dev.jmhmin.worker.TracingJvm;
 import java.lang.reflect.Proxy;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
@@ -35,6 +38,7 @@ public final class BenchmarkTracer {
   private final OutputFormat listener;
   private String id;
   private Tally last;
+  private Recording recording = new Recording();
 
   private BenchmarkTracer(TracingJvm jvm, Channel.Request request) {
     this.jvm = jvm;
@@ -128,6 +132,11 @@ public final class BenchmarkTracer {
             .measurementTime(ITERATION)
             .shouldFailOnError(true);
     params.forEach(options::param);
+    if (Calls.ON) {
+      // A tree is of the second operation, whatever the clock says.
+      options.mode(Mode.SingleShotTime).warmupBatchSize(1).measurementBatchSize(1);
+      Calls.leaderless = Arrays.stream(listing.entry.getThreadGroups()).sum() > 1;
+    }
     last = null;
     try {
       new Runner(options.build(), listener).run();
@@ -140,6 +149,7 @@ public final class BenchmarkTracer {
     if (last == null || last.operations == 0) {
       return Findings.rejected("fails", "JMH did not call it");
     }
+    recording.take(last);
     Object call = Json.object("hand_written", Json.object("name", name, "params", params));
     return Findings.passed(last, last.operationNanos(), last.wallNanos, call);
   }
@@ -157,7 +167,8 @@ public final class BenchmarkTracer {
 
   private void send(String uniqueId, Object outcome, Object usage, BitSet touched) {
     request.all("done").add(uniqueId);
-    jvm.channel.send(
-        "test", "trace", jvm.findings.trace(uniqueId, uniqueId, outcome, usage, touched));
+    Object trace = jvm.findings.trace(uniqueId, uniqueId, outcome, usage, touched);
+    jvm.channel.send("test", "trace", trace, "recording", recording.describe());
+    recording = new Recording();
   }
 }

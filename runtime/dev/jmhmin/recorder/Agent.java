@@ -2,8 +2,13 @@ package dev.jmhmin.recorder;
 
 import java.io.File;
 import java.lang.instrument.Instrumentation;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
 
 /** Starts the instrumenter in a class loader of its own, so that its ASM never meets the user's. */
 public final class Agent {
@@ -24,13 +29,33 @@ public final class Agent {
           Session.class,
           Operations.class,
           Coverage.class,
+          Calls.class,
           Pauses.class
         }) {
       Class.forName(type.getName());
+    }
+    if (Calls.ARGUMENTS && !System.getProperty("java.version").startsWith("1.")) {
+      openTheJdk(instrumentation);
     }
     new URLClassLoader(urls, null)
         .loadClass("dev.jmhmin.instrument.Instrumenter")
         .getMethod("install", Instrumentation.class)
         .invoke(null, instrumentation);
+  }
+
+  /** To the recorder alone, so that the tests see no change. Java 8 can't name these methods. */
+  private static void openTheJdk(Instrumentation instrumentation) throws Exception {
+    Method moduleOf = Class.class.getMethod("getModule");
+    Class<?> module = moduleOf.getReturnType();
+    Object base = moduleOf.invoke(Object.class);
+    Map<Object, Set<Object>> opens = new HashMap<>();
+    for (Object name : (Set<?>) module.getMethod("getPackages").invoke(base)) {
+      opens.put(name, Collections.singleton(moduleOf.invoke(Agent.class)));
+    }
+    Set<?> none = Collections.emptySet();
+    Map<?, ?> nothing = Collections.emptyMap();
+    Instrumentation.class
+        .getMethod("redefineModule", module, Set.class, Map.class, Map.class, Set.class, Map.class)
+        .invoke(instrumentation, base, none, nothing, opens, none, nothing);
   }
 }

@@ -116,7 +116,7 @@ public final class Features {
   }
 
   /** A pool may be older than the test, so once a test uses any thread, all of them count. */
-  private static boolean helps(Tally run) {
+  static boolean helps(Tally run) {
     return (run.usesThreads || Session.hasHandedOver()) && Thread.currentThread() != Session.engine;
   }
 

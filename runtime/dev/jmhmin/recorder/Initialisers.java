@@ -26,12 +26,14 @@ public final class Initialisers {
     }
     IN_PROGRESS.get(Thread.currentThread()).push(builtBy(type));
     running++;
+    Calls.hide(1);
   }
 
   /** Probe: a static initialiser returns or throws. */
   public static synchronized void exit(int type) {
     IN_PROGRESS.get(Thread.currentThread()).pop();
     running--;
+    Calls.hide(-1);
   }
 
   static synchronized void note(int symbol) {

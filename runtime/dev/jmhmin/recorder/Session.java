@@ -78,7 +78,9 @@ public final class Session {
   private static void open() {
     if (run == null) {
       Recorder.drain(fixtures);
-      run = new Tally(fixtures.testClass);
+      Tally tally = new Tally(fixtures.testClass);
+      tally.calls = Calls.wanted ? new CallTree() : null;
+      run = tally;
     }
   }
 

@@ -24,6 +24,9 @@ public final class Tally {
   /** How many calls of a hand-written benchmark the counts and the time are for. */
   public long operations;
 
+  /** Null unless it is being recorded. */
+  public volatile CallTree calls;
+
   public volatile boolean usesThreads;
   public volatile boolean waits;
 

@@ -1,6 +1,7 @@
 package dev.jmhmin.trace;
 
 import dev.jmhmin.plan.Value;
+import dev.jmhmin.recorder.Calls;
 import dev.jmhmin.recorder.Session;
 import dev.jmhmin.support.Requests;
 import dev.jmhmin.worker.Channel;
@@ -66,6 +67,8 @@ final class ClassTrace implements TestExecutionListener {
     jvm.testClasses.addAll(discovery.classes);
     List<String> selected = firstSelection();
     for (pass = 1; !selected.isEmpty(); pass++) {
+      // Whether there is a third run depends on the clock, and it gives a time free of recording.
+      Calls.wanted = Calls.ON && pass <= 2;
       run(selected);
       selected = new ArrayList<>(pending.keySet());
     }
@@ -180,7 +183,7 @@ final class ClassTrace implements TestExecutionListener {
     if (!node.isTest()) {
       containers.poll();
     } else if (running != null) {
-      running.add(Session.endTest());
+      running.add(Session.endTest(), result.getStatus() == TestExecutionResult.Status.SUCCESSFUL);
       long loaded = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
       running.loadedManyClasses = loaded - classesAtStart > MANY_CLASSES;
       ranThisPass.add(running.uniqueId);
@@ -269,7 +272,7 @@ final class ClassTrace implements TestExecutionListener {
     if (done.add(test.uniqueId)) {
       Object trace =
           jvm.findings.trace(test.uniqueId, test.name.toString(), outcome, usage, test.touched);
-      jvm.channel.send("test", "trace", trace);
+      jvm.channel.send("test", "trace", trace, "recording", test.recording.describe());
     }
   }
 

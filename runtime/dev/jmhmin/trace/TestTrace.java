@@ -2,9 +2,11 @@ package dev.jmhmin.trace;
 
 import dev.jmhmin.plan.Plans;
 import dev.jmhmin.plan.Value;
+import dev.jmhmin.recorder.Calls;
 import dev.jmhmin.recorder.Initialisers;
 import dev.jmhmin.recorder.Tally;
 import dev.jmhmin.worker.Findings;
+import dev.jmhmin.worker.Recording;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
@@ -14,6 +16,7 @@ final class TestTrace {
   final String uniqueId;
   final TestName name;
   final BitSet touched = new BitSet();
+  final Recording recording = new Recording();
 
   List<Value> arguments = Collections.emptyList();
   int runs;
@@ -29,7 +32,11 @@ final class TestTrace {
     this.name = name;
   }
 
-  void add(Tally run) {
+  void add(Tally run, boolean passed) {
+    if (passed) {
+      recording.take(run);
+    }
+    run.calls = null;
     runs++;
     first = first == null ? run : first;
     last = run;
@@ -67,6 +74,10 @@ final class TestTrace {
   }
 
   Object passed() {
+    if (Calls.ON) {
+      // A plan would spell out the test's arguments.
+      return Findings.passed(last, nanos, wallNanos, Plans.throughEngine("it was not planned"));
+    }
     Object call =
         name.source == null
             ? Plans.throughEngine("its engine names no method")

@@ -69,33 +69,44 @@ public final class JmhminPlugin implements Plugin<Project> {
         .value(minimise.flatMap(MinimiseTask::getIncludeFile).map(JmhminPlugin::read))
         .disallowChanges();
 
-    project
-        .getTasks()
-        .register(
+    register(
+            project,
             "jmhRun",
             RunTask.class,
-            task -> {
-              task.setDescription("Measures the selected suite with JMH.");
-              task.dependsOn(minimise);
-              Settings.connect(RunSettings.class, task, extension, project.getProviders());
-            });
-    project
+            RunSettings.class,
+            "Measures the selected suite with JMH.")
+        .configure(task -> task.dependsOn(minimise));
+    register(
+        project,
+        "jmhCheck",
+        CheckTask.class,
+        CheckSettings.class,
+        "Fails if the change against a base revision makes code slower.");
+    register(
+        project,
+        "jmhFeatures",
+        FeaturesTask.class,
+        FeaturesSettings.class,
+        "Reports what each test uses and covers.");
+    register(
+        project,
+        "jmhRedundant",
+        RedundantTask.class,
+        RedundantSettings.class,
+        "Finds the tests and benchmarks that do the same thing.");
+  }
+
+  private static <T extends CommandTask> TaskProvider<T> register(
+      Project project, String name, Class<T> type, Class<?> settings, String description) {
+    JmhminExtension extension = project.getExtensions().getByType(JmhminExtension.class);
+    return project
         .getTasks()
         .register(
-            "jmhCheck",
-            CheckTask.class,
+            name,
+            type,
             task -> {
-              task.setDescription("Fails if the change against a base revision makes code slower.");
-              Settings.connect(CheckSettings.class, task, extension, project.getProviders());
-            });
-    project
-        .getTasks()
-        .register(
-            "jmhFeatures",
-            FeaturesTask.class,
-            task -> {
-              task.setDescription("Reports what each test uses and covers.");
-              Settings.connect(FeaturesSettings.class, task, extension, project.getProviders());
+              task.setDescription(description);
+              Settings.connect(settings, task, extension, project.getProviders());
             });
   }
 

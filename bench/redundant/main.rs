@@ -1,0 +1,193 @@
+//! The speed and memory of `jmhmin redundant`, and how its settings compare.
+//!
+//! `cargo bench --bench redundant -- [scale|whole|long|trace|settings]... [SUBJECT or FOLDER]...`
+
+mod generated;
+#[allow(unused)]
+#[path = "../../src/likeness/mod.rs"]
+mod likeness;
+#[allow(unused)]
+#[path = "../../src/stats/ranks.rs"]
+mod ranks;
+#[allow(dead_code)]
+#[path = "../subjects/subject.rs"]
+mod subject;
+
+use anyhow::{Context, Result, ensure};
+use generated::Generated;
+use likeness::{Cluster, Stage, Suite, Tokens, Tree};
+use serde_json::Value;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::time::{Duration, Instant};
+use subject::{KNOWN, Subject};
+
+const STEPS: [&str; 5] = ["scale", "whole", "long", "trace", "settings"];
+
+/// With fewer than six, Wilcoxon's test can't reach 95%.
+const RUNS: usize = 7;
+
+/// Each is compared with the first.
+const SETTINGS: [&str; 8] = [
+    "--stage unique:0.98 --stage tree3:0.98",
+    "--stage unique:0.98",
+    "--stage tree3:0.98",
+    "--stage unique:0.98 --stage tree3:0.98 --stage lines:0.98",
+    "--stage unique:0.98 --stage tree1:0.98",
+    "--stage unique:0.98 --stage tree6:0.98",
+    "--stage unique:0.98 --stage tree3:0.98 --arguments",
+    "--stage unique:0.98 --stage tree3:0.98 --drop-common",
+];
+
+fn main() -> Result<()> {
+    let words: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let (steps, named): (Vec<_>, Vec<_>) = words.iter().map(String::as_str).partition(|word| STEPS.contains(word));
+    let work = Path::new(env!("CARGO_TARGET_TMPDIR")).join("redundant");
+    fs::create_dir_all(&work)?;
+    let subjects = |count: usize| {
+        let names =
+            if named.is_empty() { KNOWN[..count].iter().map(|(name, ..)| *name).collect() } else { named.clone() };
+        names.into_iter().map(|name| Subject::prepare(name, &work)).collect::<Result<Vec<_>>>()
+    };
+    for step in if steps.is_empty() { STEPS.to_vec() } else { steps } {
+        println!("\n## {step}\n");
+        match step {
+            "scale" => scale(&work)?,
+            "whole" => whole(&work)?,
+            "long" => long(&work)?,
+            "trace" => subjects(1)?.iter().try_for_each(trace)?,
+            _ => subjects(KNOWN.len())?.iter().try_for_each(settings)?,
+        }
+    }
+    Ok(())
+}
+
+/// A folder with a file for each test.
+struct Stored(PathBuf);
+
+impl Suite for Stored {
+    fn tokens(&self, test: usize, stage: &Stage) -> Result<Tokens> {
+        Ok(Tokens::of_tree(&Tree::decode(&fs::read(self.0.join(test.to_string()))?)?, stage, false, |_| true))
+    }
+
+    fn go_on(&self, _: usize) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// The pipeline alone, since tracing 120,000 tests would take long.
+fn scale(work: &Path) -> Result<()> {
+    let stages = ["unique:0.98", "tree3:0.98"].map(|stage| stage.parse().expect("the stages are valid"));
+    let mut times = Vec::new();
+    for tests in [12_000, 120_000] {
+        let (generated, folder) = (Generated::new(tests), tempfile::tempdir_in(work)?);
+        for test in 0..tests {
+            fs::write(folder.path().join(test.to_string()), generated.tree(test).encode()?)?;
+        }
+        let run = || likeness::sift(vec![Cluster::of((0..tests).collect())], &stages, &Stored(folder.path().into()));
+        let runs = (0..3).map(|_| Ok(run()?.1)).collect::<Result<Vec<_>>>()?;
+        let time = median(runs.iter().map(|stages| stages.iter().map(|stage| stage.seconds).sum()).collect());
+        let pairs = [runs[0][0].pairs_in, runs[0][0].pairs_out, runs[0][1].pairs_out];
+        println!(
+            "{tests} tests: {time:.2} s (median of 3), {} MiB at most; pairs {pairs:?}",
+            peak("self").unwrap_or(0)
+        );
+        times.push(time);
+    }
+    println!("ten times the tests take {:.1} times as long", times[1] / times[0]);
+    Ok(())
+}
+
+/// The whole command, on a project of 12,000 tests.
+fn whole(work: &Path) -> Result<()> {
+    let subject = Subject { name: "made-up".into(), root: work.join("made-up") };
+    if !subject.root.exists() {
+        Generated::new(12_000).write(&subject.root)?;
+    }
+    let (first, report) = subject.jmhmin("redundant")?;
+    println!("{} tests, {first:.0} s with any tracing; {}", report["compared"], report["stages"]);
+    for _ in 0..3 {
+        let (seconds, memory, _) = watched(&subject, "redundant --stored")?;
+        println!("from the stored trace: {seconds:.2} s, {memory} MiB");
+    }
+    Ok(())
+}
+
+fn long(work: &Path) -> Result<()> {
+    for tests in [30, 300] {
+        let folder = tempfile::tempdir_in(work)?;
+        let subject = Subject { name: "long".into(), root: folder.path().into() };
+        generated::write_long_tests(&subject.root, tests)?;
+        // This traces all tests, and compares only two.
+        let (seconds, tracing, _) = watched(&subject, "redundant --arguments --common-above 1 --explain #t0 #t1")?;
+        let (more, comparing, report) = watched(&subject, "redundant --arguments --stored")?;
+        ensure!(report["compared"] == tests, "some tests were not traced: {}", report["left_out"]);
+        println!(
+            "{tests} tests: traced in {seconds:.0} s and {tracing} MiB, compared in {more:.0} s and {comparing} MiB"
+        );
+    }
+    Ok(())
+}
+
+fn trace(subject: &Subject) -> Result<()> {
+    subject.jmhmin("project")?;
+    let (ordinary, little, _) = watched(subject, "features --retrace")?;
+    let (seconds, memory, report) = watched(subject, "redundant --arguments --from tests --retrace")?;
+    let cut = list(&report["left_out"]).iter().filter(|test| test["reason"] == "cut-off").count();
+    println!("{}: `features` takes {ordinary:.0} s and {little} MiB", subject.name);
+    println!("with arguments: {seconds:.0} s ({:.2} times) and {memory} MiB", seconds / ordinary);
+    println!("{} tests compared, and {cut} cut off", report["compared"]);
+    Ok(())
+}
+
+fn settings(subject: &Subject) -> Result<()> {
+    subject.jmhmin("redundant --arguments --from tests")?;
+    let (mut times, mut reports) = (SETTINGS.map(|_| Vec::new()), SETTINGS.map(|_| Value::Null));
+    for run in 0..RUNS {
+        // In turns, each time from another one, so that the machine's moods meet all alike.
+        for setting in (0..SETTINGS.len()).map(|place| (place + run) % SETTINGS.len()) {
+            reports[setting] = subject.jmhmin(&format!("redundant --stored --from tests {}", SETTINGS[setting]))?.1;
+            let stages = list(&reports[setting]["stages"]).iter();
+            times[setting].push(stages.filter_map(|stage| stage["seconds"].as_f64()).sum::<f64>());
+        }
+    }
+    println!("{}: {} tests; {}", subject.name, reports[0]["compared"], reports[0]["split"]["predicted_saving"]);
+    println!("\n| Setting | Seconds | Times the first | p | Alike | With the same coverage |\n|{}", "---|".repeat(6));
+    for ((setting, own), report) in SETTINGS.iter().zip(&times).zip(&reports) {
+        let p = ranks::wilcoxon(&own.iter().zip(&times[0]).map(|(own, first)| own - first).collect::<Vec<_>>());
+        let (seconds, first) = (median(own.clone()), median(times[0].clone()));
+        let alike: Vec<_> = list(&report["groups"]).iter().flat_map(|group| list(&group["others"])).collect();
+        let same =
+            100.0 * alike.iter().filter(|test| test["same_coverage"] == true).count() as f64 / alike.len() as f64;
+        println!("| {setting} | {seconds:.3} | {:.2} | {p:.3} | {} | {same:.0}% |", seconds / first, alike.len());
+    }
+    println!();
+    Ok(())
+}
+
+/// The seconds that a command takes, the most MiB that jmhmin itself holds, and its JSON.
+fn watched(subject: &Subject, arguments: &str) -> Result<(f64, u64, Value)> {
+    let (output, start, mut memory) = (tempfile::NamedTempFile::new()?, Instant::now(), 0);
+    let mut child = subject.command(arguments).stdout(File::create(&output)?).stderr(Stdio::inherit()).spawn()?;
+    while child.try_wait()?.is_none() {
+        memory = peak(&child.id().to_string()).unwrap_or(memory);
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    let seconds = start.elapsed().as_secs_f64();
+    Ok((seconds, memory, serde_json::from_slice(&fs::read(output)?).with_context(|| format!("{arguments} failed"))?))
+}
+
+fn peak(process: &str) -> Option<u64> {
+    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+    Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok()? / 1024)
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}

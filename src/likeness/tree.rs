@@ -1,0 +1,56 @@
+//! A test's production calls, and the bytes in which they are stored.
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tree {
+    /// In order of first call, so that equal trees have equal bytes.
+    pub methods: Vec<String>,
+    /// Each before those that it makes.
+    pub calls: Vec<Call>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Call {
+    /// A place in `methods`.
+    pub method: u32,
+    /// How many production calls it is inside.
+    pub depth: u32,
+    /// A hash, or 0 if there are none or they were not recorded.
+    pub arguments: u32,
+}
+
+impl Tree {
+    /// From calls whose methods are numbered in any way.
+    pub fn new(calls: impl IntoIterator<Item = Call>, name: impl Fn(u32) -> String) -> Tree {
+        let (mut methods, mut places) = (Vec::new(), HashMap::new());
+        let renumber = |call: Call| {
+            let method = *places.entry(call.method).or_insert_with(|| {
+                methods.push(name(call.method));
+                methods.len() as u32 - 1
+            });
+            Call { method, ..call }
+        };
+        let calls = calls.into_iter().map(renumber).collect();
+        Tree { methods, calls }
+    }
+
+    pub fn name(&self, call: &Call) -> &str {
+        &self.methods[call.method as usize]
+    }
+
+    pub fn encode(&self) -> Result<Vec<u8>> {
+        Ok(zstd::bulk::compress(&postcard::to_stdvec(&(FORMAT, self))?, 1)?)
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Tree> {
+        let (format, tree): (u32, Tree) = postcard::from_bytes(&zstd::decode_all(bytes)?)?;
+        ensure!(format == FORMAT, "it has format {format}");
+        ensure!(tree.calls.iter().all(|call| (call.method as usize) < tree.methods.len()), "it lacks a method's name");
+        Ok(tree)
+    }
+}

@@ -1,0 +1,61 @@
+//! The settings of `jmhmin redundant`.
+
+use super::units::{Count, Share};
+use crate::fault;
+use crate::likeness::{Metric, Spectrum, Stage};
+use anyhow::Result;
+use clap::Args;
+use serde::{Deserialize, Serialize};
+
+const MAX_CALLS: usize = 200_000;
+const COMMON_ABOVE: f64 = 0.8;
+const PIPELINE: [Spectrum; 2] = [Spectrum::Unique, Spectrum::Tree(3)];
+const THRESHOLD: f64 = 0.98;
+
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Likeness")]
+pub struct RedundantSettings {
+    /// SPECTRUM:THRESHOLD[:METRIC], of unique, all, treeK or lines, and levenshtein or monge-elkan; may be repeated
+    /// [default: unique:0.98, then tree3:0.98]
+    #[arg(long)]
+    stage: Vec<Stage>,
+    /// Record hashes of the calls' arguments, and compare those too
+    #[arg(long)]
+    pub arguments: bool,
+    /// Leave out the methods that more than 80% of the tests call
+    #[arg(long)]
+    drop_common: bool,
+    /// The same, with this share in place of 80%
+    #[arg(long, value_name = "SHARE")]
+    common_above: Option<Share>,
+    /// A test that makes more calls than this is not compared [default: 200000]
+    #[arg(long, value_name = "N")]
+    max_calls: Option<Count<10_000_000>>,
+    /// Run no test, and refuse a stored trace that no longer holds
+    #[arg(long)]
+    pub stored: bool,
+}
+
+impl RedundantSettings {
+    pub fn stages(&self) -> Result<Vec<Stage>> {
+        let usual = PIPELINE.map(|spectrum| Stage { spectrum, threshold: THRESHOLD, metric: Metric::Levenshtein });
+        let Some((_, earlier)) = self.stage.split_last() else { return Ok(usual.into()) };
+        match earlier.iter().find(|stage| stage.spectrum == Spectrum::Lines) {
+            Some(early) => Err(fault::wrong_input(
+                format!("the stage `{early}` is not the last, and `lines` only confirms what the calls show"),
+                "Move it to the end.",
+            )),
+            None => Ok(self.stage.clone()),
+        }
+    }
+
+    /// The share of the tests above which a method is dropped, if any is.
+    pub fn common_above(&self) -> Option<f64> {
+        self.common_above.map(|share| share.0).or(self.drop_common.then_some(COMMON_ABOVE))
+    }
+
+    pub fn max_calls(&self) -> u32 {
+        self.max_calls.map_or(MAX_CALLS, |count| count.0) as u32
+    }
+}
