@@ -24,7 +24,7 @@ impl Generated {
         let callees = (0..methods)
             .map(|own| [(own + random.random_range(1..200)) % methods, (methods as f64).powf(random.random()) as usize])
             .collect();
-        let mut all: Vec<Vec<_>> = Vec::new();
+        let mut all: Vec<Vec<(usize, u32)>> = Vec::new();
         for test in 0..tests {
             let home = random.random_range(0..methods);
             if test > 0 && random.random_bool(0.3) {
