@@ -1,7 +1,7 @@
 //! The command line.
 
 use crate::commands::{
-    self, Host, check, compare, evaluate, features, install_plugins, metrics, project, redundant, run, select,
+    self, Host, check, compare, evaluate, features, install_plugins, merge, metrics, project, redundant, run, select,
 };
 use crate::{fault, process, progress};
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, value_parser};
@@ -13,7 +13,7 @@ use std::process::ExitCode;
 #[command(
     name = "jmhmin",
     version,
-    after_help = "Each flag is also a key in jmhmin.toml, but for those that say what to show.\n\
+    after_help = "Each flag is also a key in jmhmin.toml, but for those that say what to show or which shard to run.\n\
                   Exit status: 0 fine; 1 a regression or a missed score; 2 a wrong call, setting or input file; 3 the build or a JVM failed, \
                   a benchmark gave no result, or nothing was usable."
 )]
@@ -28,6 +28,10 @@ enum Command {
     Check(check::Check),
     /// Inject slowdowns, and score suites by how many of them they catch
     Evaluate(evaluate::Evaluate),
+    /// Join the shards of a run, a check or an evaluation, and give what one machine would have given
+    Merge(merge::Merge),
+    #[command(hide = true)]
+    MeasureShard(merge::MeasureShard),
     /// Give the lines, loops and complexity of each method, and their sums for each test
     Metrics(metrics::Metrics),
     /// Count the threads, sockets, files and more that each test uses, and show what it covers
@@ -68,6 +72,8 @@ fn execute(command: Command, host: &Host) -> ExitCode {
         Command::Compare(compare) => compare.execute(host),
         Command::Check(check) => check.execute(host),
         Command::Evaluate(evaluate) => evaluate.execute(host),
+        Command::Merge(merge) => merge.execute(),
+        Command::MeasureShard(task) => task.execute(),
         Command::Metrics(metrics) => metrics.execute(host),
         Command::Features(features) => features.execute(host),
         Command::Redundant(redundant) => redundant.execute(host),
@@ -94,7 +100,8 @@ mod tests {
     use super::*;
 
     /// Inside a build these have no meaning, or are the build tool's own.
-    const NOT_FOR_PLUGINS: [&str; 11] = [
+    const NOT_FOR_PLUGINS: [&str; 19] = [
+"shard","shards","plan","on","partition","sbatch-arg","shared-nodes","retries",
         "format",
         "suite",
         "model",

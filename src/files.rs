@@ -70,6 +70,14 @@ pub fn remove(path: &Path) -> Result<()> {
     .with_context(|| format!("can't remove {}", path.display()))
 }
 
+/// Removes a file that the user names, if it is there. A folder is refused.
+pub fn remove_file(path: &Path) -> Result<()> {
+    if !path.exists() {
+        return Ok(());
+    }
+    fs::remove_file(path).with_context(|| format!("can't replace {}", path.display()))
+}
+
 /// The entries of a folder, sorted. A missing folder has none.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
     let entries = WalkDir::new(folder).min_depth(1).max_depth(1).sort_by_file_name();

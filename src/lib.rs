@@ -25,6 +25,7 @@ mod results;
 mod run;
 mod select;
 mod settings;
+mod shards;
 mod stats;
 mod suite;
 mod trace;

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_millis(50);
@@ -20,9 +21,27 @@ pub const AT_DEADLINE: &str = "at its deadline";
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
+static HUNG_UP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
 /// Turns Ctrl-C into an error from the next wait, so that everything is cleaned up on the way out.
 pub fn handle_interrupts() -> Result<()> {
-    Ok(ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?)
+    ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&HUNG_UP))?;
+    Ok(())
+}
+
+/// Whether the interruption was that the terminal closed.
+pub fn has_hung_up() -> bool {
+    HUNG_UP.load(Ordering::Relaxed)
+}
+
+/// For cleaning up that starts a process. A second Ctrl-C stops it too.
+pub fn despite_interrupt<T>(work: impl FnOnce() -> T) -> T {
+    let before = INTERRUPTED.swap(false, Ordering::Relaxed);
+    let result = work();
+    INTERRUPTED.fetch_or(before, Ordering::Relaxed);
+    result
 }
 
 pub fn check_interrupt() -> Result<()> {
@@ -30,8 +49,12 @@ pub fn check_interrupt() -> Result<()> {
 }
 
 pub fn pause(time: Duration) -> Result<()> {
-    std::thread::sleep(time);
-    check_interrupt()
+    let start = Instant::now();
+    while let Some(left) = time.checked_sub(start.elapsed()) {
+        std::thread::sleep(left.min(POLL));
+        check_interrupt()?;
+    }
+    Ok(())
 }
 
 pub enum Heard {

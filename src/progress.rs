@@ -46,6 +46,11 @@ impl Progress {
         Progress { bar, logged_at: Mutex::new(Instant::now()) }
     }
 
+    /// For steps that take no time.
+    pub fn unseen() -> Progress {
+        Progress { bar: ProgressBar::hidden(), logged_at: Mutex::new(Instant::now()) }
+    }
+
     pub fn lengthen(&self) {
         self.bar.inc_length(1);
     }

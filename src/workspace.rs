@@ -13,8 +13,8 @@ pub const GRADLE_FILES: [&str; 4] = ["build.gradle", "build.gradle.kts", "settin
 const LOCK: &str = "jmhmin.lock";
 
 /// jmhmin replaces these as it likes, so a folder that is not its own must not have them.
-const OWN_FOLDERS: [&str; 9] =
-    ["check", "classes", "evaluate", "generated", "logs", "modules", "redundant", "scratch", "trace"];
+const OWN_FOLDERS: [&str; 10] =
+    ["check", "classes", "evaluate", "generated", "logs", "modules", "redundant", "scratch", "shards", "trace"];
 
 /// Where a command is to work.
 pub struct Place {
@@ -58,19 +58,21 @@ impl Workspace {
             None => ".jmhmin",
         });
         let out = out.or(file.out.clone()).or(default_out).unwrap_or(default);
-        if !out.join(LOCK).exists()
-            && let Some(taken) = OWN_FOLDERS.iter().find(|name| files::under(&out.join(name)).next().is_some())
-        {
-            return Err(fault::wrong_input(
-                format!("{} already holds `{taken}`, which jmhmin did not write and would replace", out.display()),
-                "Give --out a folder of its own.",
-            ));
-        }
-        files::make_folder(&out)?;
-        let lock = files::lock(&out.join(LOCK), "another jmhmin in this project")?;
-        files::remove(&out.join("scratch"))?;
-        files::remove(&out.join("logs"))?;
-        Ok(Workspace { root, out, file, build_flags: flags.clone(), build, tool, models, _lock: lock })
+        Ok(Workspace { _lock: take(&out)?, root, out, file, build_flags: flags.clone(), build, tool, models })
+    }
+
+    /// For what is already compiled, so that no settings are read.
+    pub fn for_measuring(root: &Path, out: &Path) -> Result<Workspace> {
+        Ok(Workspace {
+            _lock: take(out)?,
+            root: root.into(),
+            out: out.into(),
+            file: SettingsFile::default(),
+            build_flags: BuildSettings::default(),
+            build: BuildSettings::default(),
+            tool: None,
+            models: Vec::new(),
+        })
     }
 
     pub fn set_build_flags(&mut self, flags: BuildSettings) -> Result<()> {
@@ -89,6 +91,23 @@ impl Workspace {
         files::make_folder(&parent)?;
         TempDir::new_in(&parent).with_context(|| format!("can't write in {}", parent.display()))
     }
+}
+
+/// Locks the output folder, and clears it of what lasts for one command.
+fn take(out: &Path) -> Result<File> {
+    if !out.join(LOCK).exists()
+        && let Some(taken) = OWN_FOLDERS.iter().find(|name| files::under(&out.join(name)).next().is_some())
+    {
+        return Err(fault::wrong_input(
+            format!("{} already holds `{taken}`, which jmhmin did not write and would replace", out.display()),
+            "Give --out a folder of its own.",
+        ));
+    }
+    files::make_folder(out)?;
+    let lock = files::lock(&out.join(LOCK), "another jmhmin in this project")?;
+    files::remove(&out.join("scratch"))?;
+    files::remove(&out.join("logs"))?;
+    Ok(lock)
 }
 
 pub fn root_of(project: &Path) -> Result<PathBuf> {

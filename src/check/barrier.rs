@@ -6,24 +6,18 @@ use crate::files;
 use crate::project::Module;
 use crate::trace::Test;
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::collections::BTreeSet;
 use std::path::Path;
 
 /// What else may be compiled with a test inlined into it.
 const HARNESS: [&str; 3] = ["*_jmhTest.*", "org/junit/*.*", "junit/*.*"];
 
-/// Writes a file of compiler directives, and gives the JVM's arguments for it. The tests and the index are one side's.
-pub fn arguments(
-    module: &Module,
-    index: &Index,
-    tests: &[&Test],
-    generated: &[String],
-    file: &Path,
-) -> Result<Vec<String>> {
-    // A hand-written benchmark's author sees to its inputs, and Java 8 has no directives.
-    if generated.is_empty() || module.jdk.version() == 8 {
-        return Ok(Vec::new());
+/// The compiler's directives. The tests and the index are one side's.
+pub fn directives(index: &Index, tests: &[&Test], generated: &[String]) -> Option<Value> {
+    // A hand-written benchmark's author sees to its inputs.
+    if generated.is_empty() {
+        return None;
     }
     let reach = tests.iter().flat_map(|test| &test.reach);
     let classes: BTreeSet<_> = reach.map(|symbol| top_level(index.name(*symbol))).collect();
@@ -33,7 +27,13 @@ pub fn arguments(
     let barred = production.into_iter().flat_map(patterns).map(|pattern| format!("-{pattern}"));
     // These replace JMH's own hints for those callers, so its measuring loop is named again.
     let inline: Vec<_> = barred.chain(["-*.*_jmhStub".into()]).collect();
-    files::write_json(file, &json!([{"match": callers.collect::<Vec<_>>(), "inline": inline}]))?;
+    Some(json!([{"match": callers.collect::<Vec<_>>(), "inline": inline}]))
+}
+
+/// Writes the directives into a file, and gives the JVM's arguments for it. Java 8 has no directives.
+pub fn arguments(module: &Module, directives: Option<&Value>, file: &Path) -> Result<Vec<String>> {
+    let Some(directives) = directives.filter(|_| module.jdk.version() > 8) else { return Ok(Vec::new()) };
+    files::write_json(file, directives)?;
     let options = ["-XX:+UnlockDiagnosticVMOptions".into(), format!("-XX:CompilerDirectivesFile={}", file.display())];
     Ok(options.into())
 }

@@ -1,10 +1,10 @@
 //! Measures the base against the head, in pairs of forks, until each answer is clear or the budget is spent.
 
+use super::lineup::Entry;
 use super::fork::{Contenders, FIRST_WARM_UP, Failure, LONGEST_WARM_UP};
 use crate::compare::{Row, Side, Verdict};
 use crate::progress::{Progress, counted, roughly};
-use crate::run;
-use crate::select::Pick;
+use crate::run::{self, Launch};
 use crate::settings::CheckSettings;
 use crate::stats::sequential::{Answer, Series};
 
@@ -17,11 +17,12 @@ use std::time::{Duration, Instant};
 const BASE: usize = 0;
 const HEAD: usize = 1;
 
-pub struct Duel {
-    pub pick: Pick,
-    /// The place of its bundle's duel. It is not measured unless that shows a regression.
-    pub waits_for: Option<usize>,
+pub struct Duel<'a> {
+    /// In the line-up.
+    pub place: usize,
+    waits_for: Option<usize>,
     sides: Contenders,
+    launches: [&'a Launch; 2],
     pub series: Series,
     /// Each side's time in each pair.
     forks: [Vec<f64>; 2],
@@ -29,8 +30,7 @@ pub struct Duel {
     warm_up: f64,
     longest_needed: f64,
     failure: Option<Failure>,
-    /// The one changed method that it calls, if a regression in another duel with the same makes this one needless.
-    pub about: Option<String>,
+    about: Option<&'a str>,
     pub spared: bool,
 }
 
@@ -48,12 +48,7 @@ pub fn fight(workspace: &Workspace, duels: &mut [Duel], settings: &CheckSettings
     let progress = Progress::new(&task, picks);
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(settings.seed.unwrap_or(0));
     let fits = |duel: &Duel| duel.is_open() && Instant::now() + duel.expected_time() < deadline;
-    while let Some((place, duel)) = duels
-        .iter_mut()
-        .enumerate()
-        .filter(|(_, duel)| fits(duel))
-        .rev()
-        .max_by(|a, b| a.1.urgency().total_cmp(&b.1.urgency()))
+    while let Some(duel) = duels.iter_mut().filter(|duel| fits(duel)).rev().max_by(|a, b| a.urgency().total_cmp(&b.urgency()))
     {
         loop {
             let counts =
@@ -70,7 +65,7 @@ pub fn fight(workspace: &Workspace, duels: &mut [Duel], settings: &CheckSettings
         if duel.series.answer != Some(Answer::Slower) {
             continue;
         }
-        let culprit = duel.about.clone();
+        let (place, culprit) = (duel.place, duel.about);
         for other in duels.iter_mut() {
             if other.waits_for.take_if(|bundle| *bundle == place).is_some() {
                 progress.lengthen();
@@ -83,18 +78,19 @@ pub fn fight(workspace: &Workspace, duels: &mut [Duel], settings: &CheckSettings
     Ok(start.elapsed().as_secs_f64())
 }
 
-impl Duel {
-    pub fn new(pick: Pick, sides: Contenders, waits_for: Option<usize>, series: Series) -> Duel {
+impl<'a> Duel<'a> {
+    pub fn new(place: usize, entry: &'a Entry, launches: [&'a Launch; 2], series: Series) -> Duel<'a> {
         Duel {
-            pick,
-            waits_for,
-            sides,
+            place,
+            waits_for: entry.waits_for,
+            sides: entry.sides.clone(),
+            launches,
             series,
             forks: Default::default(),
             warm_up: FIRST_WARM_UP,
             longest_needed: 0.0,
             failure: None,
-            about: None,
+            about: entry.about.as_deref(),
             spared: false,
         }
     }
@@ -129,7 +125,7 @@ impl Duel {
         deadline: Instant,
         progress: &Progress,
     ) -> Result<bool> {
-        let pair = match self.sides.pair(workspace, order, self.warm_up, deadline, progress)? {
+        let pair = match self.sides.pair(workspace, self.launches, order, self.warm_up, deadline, progress)? {
             Ok(pair) => pair,
             Err(failure) => {
                 self.failure = (Instant::now() < deadline).then_some(failure);

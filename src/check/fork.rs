@@ -10,6 +10,7 @@ use crate::trace::Test;
 use crate::workspace::Workspace;
 use crate::{results, run};
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use statrs::statistics::{Data, OrderStatistics};
 use std::time::Instant;
@@ -25,10 +26,10 @@ pub const LONGEST_WARM_UP: f64 = 10.0;
 const AT_REST: f64 = 0.1;
 
 /// The base and the head of one benchmark.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Contenders {
     pub benchmark: Benchmark,
-    pub mode: &'static str,
-    launches: [Launch; 2],
+    pub mode: String,
     /// Of one operation, as far as it is known.
     seconds: [f64; 2],
     in_turns: bool,
@@ -59,7 +60,7 @@ struct Fork {
 
 impl Contenders {
     /// Each side has its own traces of the tests.
-    pub fn new(benchmark: Benchmark, mode: &'static str, launches: [Launch; 2], tests: [&[&Test]; 2]) -> Contenders {
+    pub fn new(benchmark: Benchmark, mode: &str, tests: [&[&Test]; 2]) -> Contenders {
         let nanos =
             |test: &&Test| test.outcome.profile().map_or(0, |run| rough_nanos(test, run) / run.operations.max(1));
         // Other threads go on out of turn, and a hand-written benchmark may need a port or all the memory.
@@ -67,8 +68,7 @@ impl Contenders {
             |test: &&Test| !test.hand_written && test.outcome.profile().is_some_and(|run| !run.threads);
         Contenders {
             benchmark,
-            mode,
-            launches,
+            mode: mode.into(),
             // Probes make a traced run several times slower. The first fork shows the true time.
             seconds: tests.map(|side| side.iter().map(nanos).sum::<u64>() as f64 / 4e9),
             in_turns: tests.into_iter().flatten().all(keeps_to_itself),
@@ -94,13 +94,14 @@ impl Contenders {
     pub fn pair(
         &mut self,
         workspace: &Workspace,
+        launches: [&Launch; 2],
         order: [usize; 2],
         warm_up: f64,
         deadline: Instant,
         progress: &Progress,
     ) -> Result<Result<Pair, Failure>> {
         let fork = |side: usize, more: Vec<String>| {
-            let launch = &self.launches[side];
+            let launch = launches[side];
             let launch = Launch { jvm_args: [launch.jvm_args.clone(), more].concat(), ..launch.clone() };
             let fork = self.fork(workspace, &launch, self.plan(side, warm_up), deadline, progress)?;
             Ok(fork.map_err(|detail| (side, detail)))
@@ -117,7 +118,7 @@ impl Contenders {
             // The two may have been in each other's way.
             _ if self.in_turns && Instant::now() < deadline => {
                 self.in_turns = false;
-                return self.pair(workspace, order, warm_up, deadline, progress);
+                return self.pair(workspace, launches, order, warm_up, deadline, progress);
             }
             [Err(failure), _] | [_, Err(failure)] => return Ok(Err(failure)),
         };
@@ -139,7 +140,7 @@ impl Contenders {
         progress: &Progress,
     ) -> Result<Result<Fork, String>> {
         // JMH profiles only what it measures, so the warm-up is measured too, and left out here.
-        let (mode, all, millis) = (self.mode, warm_up + measured, 1e3 * length);
+        let (mode, all, millis) = (&self.mode, warm_up + measured, 1e3 * length);
         let options = format!("-bm {mode} -tu ns -f 1 -wf 0 -wi 0 -i {all} -r {millis:.0}ms -prof comp");
         let options: Vec<_> = options.split(' ').map(String::from).collect();
         let rows = match run::measure(workspace, launch, &self.benchmark, &options, || Some(deadline), progress)? {

@@ -1,5 +1,6 @@
 //! Which of the tests that a change affects can be run against the base.
 
+use super::lineup::Bystander;
 use crate::change::Change;
 use crate::classes::Index;
 use crate::compare::{Row, Verdict};
@@ -66,12 +67,13 @@ impl<'a> Rivals<'a> {
         Ok(rivals)
     }
 
-    /// A test that merely fails is the test run's business, unless that leaves changed code unwatched.
-    pub fn rows(self, index: &Index, unwatched: &[String]) -> impl Iterator<Item = Row> {
-        let unwatched: Vec<_> = unwatched.iter().filter_map(|method| index.number(method)).collect();
-        let matters = move |(test, reason, _): &(&Test, Reason, Row)| {
-            *reason == Reason::Hangs || test.reach.iter().any(|symbol| unwatched.contains(symbol))
-        };
-        self.broken.into_iter().filter(matters).map(|(.., row)| row).chain(self.new)
+    /// `changed` are the methods that may end up unwatched.
+    pub fn bystanders(self, index: &Index, changed: &[String]) -> Vec<Bystander> {
+        let broken = self.broken.into_iter().map(|(test, reason, row)| {
+            let reaches = |method: &&String| index.number(method).is_some_and(|number| test.reach.contains(&number));
+            let only_if_unwatched = (reason != Reason::Hangs).then(|| changed.iter().filter(reaches).cloned().collect());
+            Bystander { row, only_if_unwatched }
+        });
+        broken.chain(self.new.into_iter().map(|row| Bystander { row, only_if_unwatched: None })).collect()
     }
 }

@@ -1,13 +1,19 @@
 //! `jmhmin check`.
 
 use super::verdicts::{self, VerdictFormat};
-use super::{Common, Host};
-use crate::check::{self, Request};
-use crate::compare::{Acceptance, Verdict};
+use super::{Common, Format, Host, Output};
+use crate::check::{self, CheckPlanner, Findings, Lineup, Report, Request};
+use crate::compare::Acceptance;
 use crate::files;
 use crate::render::Verdicts;
-use crate::settings::BuildTool;
+use crate::settings::{BuildTool, ShardSettings, absolute};
+use crate::shards::{self, Outcome};
 use anyhow::Result;
+use std::path::{Path, PathBuf};
+
+/// Flags with a value that the command for one test does without.
+const NOT_REPEATED: [&str; 11] =
+    ["--base", "--test", "--format", "--results", "--shard", "--shards", "--plan", "--on", "--partition", "--sbatch-arg", "--retries"];
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -15,6 +21,11 @@ pub struct Check {
     common: Common<VerdictFormat>,
     #[command(flatten)]
     flags: Request,
+    #[command(flatten)]
+    shards: ShardSettings,
+    /// Where to write a shard's file, or else a copy of check.json
+    #[arg(long, value_name = "FILE", value_parser = absolute)]
+    results: Option<PathBuf>,
 }
 
 impl Check {
@@ -29,18 +40,18 @@ impl Check {
             screen: file.under(&flags.screen)?,
             trace: file.under(&flags.trace)?,
         };
-        let acceptance = Acceptance::new(&request.verdicts.accept)?;
-        let mut report = check::check(&workspace, &request)?;
-        acceptance.apply(&mut report.comparison);
-        for row in report.comparison.benchmarks.iter_mut().filter(|row| row.verdict == Verdict::Regressed) {
-            row.reproduce = Some(self.command_for(host, workspace.tool, &report.since.base, &row.id));
+        Acceptance::new(&request.verdicts.accept)?;
+        let reproduce = |base: &str, test: &str| self.command_for(host, workspace.tool, base, test);
+        let mut planner = CheckPlanner::new(&workspace, &request, self.shards.follow_a_plan(), &reproduce)?;
+        let (results, format) = (self.results.as_deref(), self.common.output.format);
+        match shards::carry_out(&workspace, &self.shards, results, &mut planner)? {
+            Outcome::Planned(plan) => {
+                let format = if matches!(format, VerdictFormat::Json) { Format::Json } else { Format::Text };
+                Output { format }.print(&plan, || Ok(plan.to_string()))
+            }
+            Outcome::Shard(lineup, findings, _) => show(&lineup, lineup.report(vec![findings], false), None, None, format),
+            Outcome::Whole(lineup, parts) => show(&lineup, lineup.report(parts, true), Some(&folder), results, format),
         }
-        let verdicts =
-            Verdicts { comparison: &report.comparison, check: Some(&report), strict: request.verdicts.strict };
-        files::write_json(&folder.join("check.json"), &report)?;
-        files::write(&folder.join("summary.md"), verdicts.markdown()?)?;
-        files::write(&folder.join("junit.xml"), verdicts.junit()?)?;
-        verdicts::conclude(&verdicts, &report, self.common.output.format)
     }
 
     /// This same call, against the very commit and for one test.
@@ -51,9 +62,10 @@ impl Check {
                 let program = host.cargo.then_some("cargo").into_iter().chain(["jmhmin"]).map(String::from);
                 let given = std::env::args_os()
                     .map(|word| word.to_string_lossy().into_owned())
-                    .skip_while(|word| word != "check");
+                    .skip_while(|word| word != "check")
+                    .filter(|word| word != "--shared-nodes");
                 let rest = ["--base", &base, "--test", test].map(String::from);
-                program.chain(without(&["--base", "--test", "--format"], given)).chain(rest).collect()
+                program.chain(without(&NOT_REPEATED, given)).chain(rest).collect()
             }
             Some(BuildTool::Gradle) => ["gradle", "jmhCheck", "--base", &base, "--test", test].map(String::from).into(),
             // Maven splits a list at its commas.
@@ -67,6 +79,22 @@ impl Check {
         let quoted = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
         quoted.collect::<Vec<_>>().join(" ")
     }
+}
+
+pub fn conclude(lineup: &Lineup, parts: Vec<Findings>, results: Option<&Path>, format: VerdictFormat) -> Result<()> {
+    show(lineup, lineup.report(parts, true), None, results, format)
+}
+
+fn show(lineup: &Lineup, mut report: Report, folder: Option<&Path>, results: Option<&Path>, format: VerdictFormat) -> Result<()> {
+    Acceptance::new(&lineup.verdicts.accept)?.apply(&mut report.comparison);
+    let verdicts = Verdicts { comparison: &report.comparison, check: Some(&report), strict: lineup.verdicts.strict };
+    if let Some(folder) = folder {
+        files::write_json(&folder.join("check.json"), &report)?;
+        files::write(&folder.join("summary.md"), verdicts.markdown()?)?;
+        files::write(&folder.join("junit.xml"), verdicts.junit()?)?;
+    }
+    results.iter().try_for_each(|file| files::write_json(file, &report))?;
+    verdicts::conclude(&verdicts, &report, format)
 }
 
 /// Drops these flags, each with its value.

@@ -2,13 +2,16 @@
 
 use super::{Common, Host, print};
 use crate::evaluate::report::{Evaluation, Row};
-use crate::evaluate::{self, Request};
+use crate::evaluate::{self, EvaluatePlanner, Experiment, Request};
 use crate::render::scores::Scores;
+use crate::settings::{ShardSettings, absolute};
+use crate::shards::{self, Outcome, Planner};
 use crate::{fault, files, progress};
 use anyhow::Result;
+use std::path::PathBuf;
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Format {
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
     Text,
     Json,
     Markdown,
@@ -21,27 +24,55 @@ pub struct Evaluate {
     common: Common<Format>,
     #[command(flatten)]
     flags: Request,
+    #[command(flatten)]
+    shards: ShardSettings,
+    /// Where to write a shard's file, or else a copy of evaluation.json
+    #[arg(long, value_name = "FILE", value_parser = absolute)]
+    results: Option<PathBuf>,
 }
 
 impl Evaluate {
     pub fn execute(&self, host: &Host) -> Result<()> {
-        let workspace = self.common.open(host)?;
+        let (workspace, format) = (self.common.open(host)?, self.common.output.format);
         let request = self.flags.complete(&workspace)?;
+        if request.evaluate.predict && self.shards.are_given() {
+            let cause = "a prediction measures nothing, so it has no shards";
+            return Err(fault::wrong_input(cause, "Leave out --predict, or the flags for several machines."));
+        }
+        let mut planner = EvaluatePlanner::new(&workspace, &request)?;
         // A prediction must not take the place of hours of measuring.
-        let name = if request.evaluate.predict { "prediction.json" } else { "evaluation.json" };
+        let (name, evaluation, experiment) = if request.evaluate.predict {
+            let (experiment, _) = planner.plan()?;
+            ("prediction.json", experiment.predict()?, experiment)
+        } else {
+            match shards::carry_out(&workspace, &self.shards, self.results.as_deref(), &mut planner)? {
+                Outcome::Whole(experiment, records) => ("evaluation.json", experiment.score(records)?, experiment),
+                Outcome::Planned(plan) if format == Format::Json => return print(&serde_json::to_string_pretty(&plan)?),
+                Outcome::Planned(plan) => return print(&plan.to_string()),
+                // No score holds before all shards are merged.
+                Outcome::Shard(.., file) if format == Format::Json => {
+                    return print(&serde_json::to_string_pretty(&serde_json::json!({"format": 1, "results": file}))?);
+                }
+                Outcome::Shard(..) => return Ok(()),
+            }
+        };
         let file = evaluate::folder(&workspace).join(name);
-        let evaluation = evaluate::evaluate(&workspace, &request)?;
-        files::write_json(&file, &evaluation)?;
-        let scores = Scores { evaluation: &evaluation, file: files::relative(&file, &workspace.root) };
-        print(&match self.common.output.format {
-            Format::Text => scores.text(),
-            Format::Json => serde_json::to_string_pretty(&evaluation)?,
-            Format::Markdown => scores.markdown(),
-            Format::Csv => scores.csv()?,
-        })?;
-        warn_of_blind_benchmarks(&evaluation);
-        conclude(&evaluation, request.evaluate.min_score())
+        [&file].into_iter().chain(&self.results).try_for_each(|file| files::write_json(file, &evaluation))?;
+        show(&experiment, &evaluation, files::relative(&file, &workspace.root), format)
     }
+}
+
+/// `file` says where the JSON is.
+pub fn show(experiment: &Experiment, evaluation: &Evaluation, file: String, format: Format) -> Result<()> {
+    let scores = Scores { evaluation, file };
+    print(&match format {
+        Format::Text => scores.text(),
+        Format::Json => serde_json::to_string_pretty(evaluation)?,
+        Format::Markdown => scores.markdown(),
+        Format::Csv => scores.csv()?,
+    })?;
+    warn_of_blind_benchmarks(evaluation);
+    conclude(evaluation, experiment.settings.min_score())
 }
 
 /// Otherwise a low score would be taken for the suite's fault.

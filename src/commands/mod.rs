@@ -5,6 +5,7 @@ pub mod compare;
 pub mod evaluate;
 pub mod features;
 pub mod install_plugins;
+pub mod merge;
 pub mod metrics;
 pub mod project;
 pub mod redundant;

@@ -1,11 +1,15 @@
 //! `jmhmin run`.
 
-use super::{Common, Host};
+use super::{Common, Format, Host, Output};
+use crate::classes::Index;
 use crate::progress::{self, counted};
-use crate::settings::{BuildSettings, RunSettings};
+use crate::run::{Findings, Programme, RunPlanner};
+use crate::settings::{BuildSettings, RunSettings, ShardSettings};
+use crate::shards::{self, Outcome};
 use crate::suite::selection::case;
-use crate::{fault, project, run, suite};
+use crate::{fault, files, project, run, suite};
 use anyhow::Result;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Run {
@@ -13,6 +17,8 @@ pub struct Run {
     common: Common,
     #[command(flatten)]
     run: RunSettings,
+    #[command(flatten)]
+    shards: ShardSettings,
     /// JMH's own options, such as -f 5 -prof gc
     #[arg(last = true, value_name = "JMH OPTIONS")]
     jmh: Vec<String>,
@@ -32,32 +38,57 @@ impl Run {
         }
 
         let selection = match suite::stored(&workspace) {
-            Some(selection) => selection,
+            _ if self.shards.follow_a_plan() => None,
+            Some(selection) => Some(selection),
             None => {
                 progress::say("Nothing is selected yet, so `select` runs first");
-                suite::select(&workspace, &suite::Request::default())?
+                Some(suite::select(&workspace, &suite::Request::default())?)
             }
         };
         let results = settings.results.unwrap_or_else(|| workspace.out.join("results.json"));
-        let run = run::run(&workspace, &project::load(&workspace)?, &selection, &options, &results)?;
-        self.common.output.print(&run, || Ok(table(&run)))?;
-        progress::say(format!("Wrote {} to {}", counted(run.benchmarks.len(), "result"), results.display()));
-        if run.missing.is_empty() {
-            return Ok(());
+        let built = project::load(&workspace)?;
+        let mut planner = RunPlanner {
+            workspace: &workspace,
+            project: &built.project,
+            index: &Index::read(&built.project)?,
+            selection: selection.as_ref(),
+            options: &options,
+            so_far: Some(results.clone()),
+            stamp: built.stamp,
+        };
+        let (output, log) = (&self.common.output, format!("JMH's output is in {}.", workspace.log("jmh").display()));
+        match shards::carry_out(&workspace, &self.shards, self.run.results.as_deref(), &mut planner)? {
+            Outcome::Planned(plan) => output.print(&plan, || Ok(plan.to_string())),
+            Outcome::Shard(_, findings, file) => show(&run::Run::new(findings, Some(file)), output, &log),
+            Outcome::Whole(work, parts) if self.shards.are_given() => conclude(&work, parts, Some(results), output.format, IN_SHARDS),
+            Outcome::Whole(work, parts) => conclude(&work, parts, Some(results), output.format, &log),
         }
-        let list: String = run
-            .missing
-            .iter()
-            .map(|missing| format!("\n{}{}", case(&missing.name, &missing.params), missing.detail))
-            .collect();
-        Err(fault::failed(
-            format!("{} gave no result:{list}", counted(run.missing.len(), "benchmark")),
-            format!(
-                "Fix the test, or select again with --exclude-test. JMH's output is in {}.",
-                workspace.log("jmh").display()
-            ),
-        ))
     }
+}
+
+pub const IN_SHARDS: &str = "JMH's output is in the shard's logs.";
+
+/// `log` says where JMH's output is.
+pub fn conclude(work: &Programme, parts: Vec<Findings>, results: Option<PathBuf>, format: Format, log: &str) -> Result<()> {
+    let findings = work.join(parts);
+    if let Some(file) = &results {
+        files::write_json(file, &findings.jmh)?;
+        progress::say(format!("Wrote {} to {}", counted(findings.jmh.len(), "result"), file.display()));
+    }
+    show(&run::Run::new(findings, results), &Output { format }, log)
+}
+
+fn show(run: &run::Run, output: &Output, log: &str) -> Result<()> {
+    output.print(run, || Ok(table(run)))?;
+    if run.missing.is_empty() {
+        return Ok(());
+    }
+    let line = |missing: &run::Missing| format!("\n{}{}", case(&missing.name, &missing.params), missing.detail);
+    let list: String = run.missing.iter().map(line).collect();
+    Err(fault::failed(
+        format!("{} gave no result:{list}", counted(run.missing.len(), "benchmark")),
+        format!("Fix the test, or select again with --exclude-test. {log}"),
+    ))
 }
 
 fn table(run: &run::Run) -> String {

@@ -3,7 +3,7 @@
 use crate::results::{Measurement, Params};
 use crate::settings::Rule;
 use crate::suite::selection::{case, label};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Serialize)]
 pub struct Comparison {
@@ -16,7 +16,7 @@ pub struct Comparison {
 }
 
 /// From the most urgent to the least.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
     Regressed,
@@ -27,7 +27,7 @@ pub enum Verdict {
     New,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Row {
     pub name: String,
     pub params: Params,
@@ -50,12 +50,9 @@ pub struct Row {
     /// For each suspect.
     pub evidence: Vec<Evidence>,
     pub reproduce: Option<String>,
-    /// What `--test` knows it as, whether it is generated or hand-written.
-    #[serde(skip)]
-    pub id: String,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Side {
     pub time_ns: f64,
     /// Each fork's time, where it is known.
@@ -63,7 +60,7 @@ pub struct Side {
     pub allocated_bytes: Option<f64>,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Evidence {
     pub method: String,
     /// Relative to the project.
@@ -105,7 +102,6 @@ impl Row {
             suspects: Vec::new(),
             evidence: Vec::new(),
             reproduce: None,
-            id: String::new(),
         }
     }
 

@@ -1,6 +1,7 @@
 //! The suites that are scored: those that strategies pick, and those that the user brings.
 
 use super::Request;
+use super::mutant::Mutant;
 use super::reach::Reach;
 use crate::classes::Index;
 use crate::progress::{self, counted};
@@ -9,7 +10,7 @@ use crate::select::{Pick, Strategy, alone};
 use crate::settings::Schedule;
 use crate::suite::exercise::{Exerciser, Trial};
 use crate::suite::keep_file::{self, Kept};
-use crate::suite::package::Part;
+use crate::suite::generated::{self, Sources};
 use crate::suite::pool::{Goal, Pool};
 use crate::suite::ranking::Ranking;
 use crate::suite::selection::Benchmark;
@@ -18,20 +19,22 @@ use crate::trace::Test;
 use crate::workspace::Workspace;
 use crate::{fault, render};
 use anyhow::Result;
-use std::collections::HashMap;
+use serde::{Deserialize, Serialize};
 
 /// A benchmark of one suite or of several.
-pub struct Bench<'a> {
+#[derive(Serialize, Deserialize)]
+pub struct Bench {
     pub benchmark: Benchmark,
-    pub pick: Pick,
-    pub module: usize,
-    pub mode: &'static str,
+    #[serde(skip)]
+    pick: Pick,
+    pub mode: String,
     pub schedule: Schedule,
     /// Changes with anything that its tests depend on.
     pub checksum: u64,
-    pub reach: Reach<'a>,
+    pub reach: Reach,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Suite {
     /// The place of its name. Random suites share one.
     pub entry: usize,
@@ -40,17 +43,17 @@ pub struct Suite {
     pub seconds: f64,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Entry {
     pub name: String,
     pub is_random: bool,
 }
 
-#[derive(Default)]
-pub struct Field<'a> {
+#[derive(Default, Serialize, Deserialize)]
+pub struct Field {
     pub entries: Vec<Entry>,
     pub suites: Vec<Suite>,
-    pub benches: Vec<Bench<'a>>,
-    places: HashMap<Pick, usize>,
+    pub benches: Vec<Bench>,
 }
 
 /// A suite that the user brings, as far as it is known before the build.
@@ -113,15 +116,16 @@ fn warn_of(whose: &str, lost: &[String]) {
     }
 }
 
-impl<'a> Field<'a> {
+impl Field {
     /// All suites draw on one pool, so a test that fails for one is lost to the next too.
     pub fn gather(
         workspace: &Workspace,
         index: &Index,
-        pool: &mut Pool<'a>,
+        pool: &mut Pool,
         request: &Request,
         brought: &[Brought],
-    ) -> Result<Field<'a>> {
+        mutants: &[Mutant],
+    ) -> Result<Field> {
         let (mut field, settings, usual) = (Field::default(), &request.evaluate, pool.goal);
         let mut exerciser = Exerciser::new(workspace, pool.project, &request.suite.trace)?;
         exerciser.only_recalls = settings.predict;
@@ -138,7 +142,7 @@ impl<'a> Field<'a> {
                 ));
             }
             field.entries.push(Entry { name: name.into(), is_random: false });
-            field.add(workspace, index, pool, picks);
+            field.add(workspace, index, pool, picks, mutants);
         }
         for entrant in settings.entrants() {
             let (strategy, name) = (entrant.strategy, String::from(entrant));
@@ -154,26 +158,24 @@ impl<'a> Field<'a> {
                 if picks.is_empty() {
                     return Err(suite::nothing_usable(pool, &request.suite.screen));
                 }
-                field.add(workspace, index, pool, picks);
+                field.add(workspace, index, pool, picks, mutants);
             }
         }
         Ok(field)
     }
 
     /// To the latest entry.
-    fn add(&mut self, workspace: &Workspace, index: &Index, pool: &Pool<'a>, picks: Vec<Pick>) {
+    fn add(&mut self, workspace: &Workspace, index: &Index, pool: &Pool, picks: Vec<Pick>, mutants: &[Mutant]) {
         let seconds = pool.cost(&picks);
         let place = |pick: Pick| {
-            *self.places.entry(pick).or_insert_with_key(|pick| {
-                let tests = pool.tests(pick);
+            self.benches.iter().position(|bench| bench.pick == pick).unwrap_or_else(|| {
                 self.benches.push(Bench {
-                    benchmark: describe::benchmark(workspace, index, pool, pick),
-                    pick: pick.clone(),
-                    module: tests[0].module,
-                    mode: timing::mode_for(pool.listing(pick)),
+                    benchmark: describe::benchmark(workspace, index, pool, &pick).for_a_plan(),
+                    mode: timing::mode_for(pool.listing(&pick)).into(),
                     schedule: pool.goal.schedule.for_tests(pick.len()),
-                    checksum: Test::checksum_of(&tests),
-                    reach: Reach::of(pick.iter().map(|member| pool.members[*member])),
+                    checksum: Test::checksum_of(&pool.tests(&pick)),
+                    reach: Reach::of(pick.iter().map(|member| pool.members[*member]), mutants),
+                    pick,
                 });
                 self.benches.len() - 1
             })
@@ -182,7 +184,8 @@ impl<'a> Field<'a> {
         self.suites.push(Suite { entry: self.entries.len() - 1, benches, seconds });
     }
 
-    pub fn parts(&self, pool: &Pool<'a>) -> Result<Vec<Part<'a>>> {
-        pool.parts(&self.benches.iter().map(|bench| bench.pick.clone()).collect::<Vec<_>>())
+    pub fn sources(&self, pool: &Pool) -> Result<Sources> {
+        let picks: Vec<_> = self.benches.iter().map(|bench| bench.pick.clone()).collect();
+        Ok(generated::of(pool.project, &pool.parts(&picks)?))
     }
 }

@@ -1,11 +1,11 @@
 //! Sets each suite on each mutant, and runs no more than it must.
 
-use super::field::{Field, Suite};
+use super::field::{Bench, Field, Suite};
 use super::lab::{Condition, Lab, Outcome};
 use super::mutant::{Draw, Mutant};
 use super::reach;
 use crate::compare::oracle::Oracle;
-use crate::progress::{self, Progress, counted, roughly};
+use crate::progress::{Progress, counted};
 use crate::results::Measurement;
 use crate::settings::{Design, EvaluateSettings, Rule};
 use anyhow::Result;
@@ -23,10 +23,19 @@ const HOPELESS: f64 = 0.2;
 pub type Detections = Vec<Vec<usize>>;
 
 pub struct Hunt<'a> {
-    pub field: &'a Field<'a>,
+    pub field: &'a Field,
     pub draw: &'a Draw,
     pub settings: &'a EvaluateSettings,
     pub rule: Rule,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Detection {
+    None,
+    /// The rule sees it, going by the noise of the suite's benchmarks that were measured here.
+    Judged,
+    /// Whatever the noise of the others.
+    Plain,
 }
 
 #[derive(Default)]
@@ -102,66 +111,71 @@ impl Hunt<'_> {
     }
 
     /// The benchmarks that need a baseline.
-    fn needed(&self) -> Vec<usize> {
+    pub fn needed(&self) -> Vec<usize> {
         let reaches =
             |bench: usize| self.draw.mutants.iter().any(|one| self.field.benches[bench].reach.includes(&one.site));
         (0..self.field.benches.len()).filter(|bench| self.is_thorough() || reaches(*bench)).collect()
     }
 
-    /// Spread over the benchmarks.
-    fn controls(&self, benches: &[usize]) -> Vec<(usize, Condition<'static>)> {
+    /// They are spread over all the needed benchmarks. These are the ones that fall to some.
+    fn controls(&self, own: &[usize]) -> Vec<(usize, Condition<'static>)> {
+        let benches = self.needed();
         let count = if benches.is_empty() { 0 } else { self.settings.controls() };
-        (0..count).map(|number| (benches[number * benches.len() / count], Condition::Control(number))).collect()
+        let all = (0..count).map(|number| (benches[number * benches.len() / count], Condition::Control(number)));
+        all.filter(|(bench, _)| own.contains(bench)).collect()
     }
 
-    /// The seconds that are still to run, if the first benchmark that meets a mutant settles it.
-    fn estimate(&self, lab: &Lab) -> f64 {
-        let (benches, needed) = (&self.field.benches, self.needed());
-        let plain = needed.iter().map(|bench| (*bench, Condition::Baseline)).chain(self.controls(&needed));
+    /// The seconds that these benchmarks take, if the first of a suite that meets a mutant settles it. `due` gives
+    /// those of some forks.
+    pub fn estimate(&self, own: &[usize], due: impl Fn(&Bench, Condition, u16) -> f64) -> f64 {
+        let benches = &self.field.benches;
+        let plain = own.iter().map(|bench| (*bench, Condition::Baseline)).chain(self.controls(own));
         let mut seconds: f64 =
-            plain.map(|(bench, condition)| lab.due(&benches[bench], condition, benches[bench].schedule.forks)).sum();
+            plain.map(|(bench, condition)| due(&benches[bench], condition, benches[bench].schedule.forks)).sum();
         for mutants in self.trials() {
             let mut firsts = BTreeMap::new();
             for suite in &self.field.suites {
-                let hunters = self.hunters(suite, mutants, |bench| Some(benches[bench].reach.traced_nanos));
+                let nanos = |bench: usize| own.contains(&bench).then(|| benches[bench].reach.traced_nanos);
+                let hunters = self.hunters(suite, mutants, nanos);
                 firsts.extend(hunters.into_iter().take(if self.is_thorough() { usize::MAX } else { 1 }));
             }
             for (bench, share) in firsts.into_iter().map(|(bench, share)| (&benches[bench], share)) {
-                if lab.due(bench, Condition::Mutated(mutants), 1) > 0.0 {
-                    seconds += lab.due(
-                        bench,
-                        Condition::Mutated(mutants),
-                        if share > PLAIN { 1 } else { bench.schedule.forks },
-                    );
+                if due(bench, Condition::Mutated(mutants), 1) > 0.0 && !self.is_hopeless(mutants, share) {
+                    let forks = if share > PLAIN { 1 } else { bench.schedule.forks };
+                    seconds += due(bench, Condition::Mutated(mutants), forks);
                 }
             }
         }
         seconds
     }
 
-    pub fn measure(&self, lab: &mut Lab) -> Result<Findings> {
-        progress::say(match self.estimate(lab) {
-            0.0 => "Scoring from the stored measurements".into(),
-            seconds => format!("Measuring will take about {}. It can be stopped and resumed.", roughly(seconds)),
-        });
+    fn is_hopeless(&self, mutants: &[Mutant], share: f64) -> bool {
+        reach::is_exact(mutants) && share < HOPELESS * self.settings.threshold()
+    }
+
+    /// With only some of the needed benchmarks, it runs all that a hunt with the whole may ask of them.
+    pub fn measure(&self, lab: &mut Lab, own: &[usize]) -> Result<Findings> {
+        let is_whole = own.len() == self.needed().len();
         let mut findings = Findings { detections: vec![Vec::new(); self.field.suites.len()], ..Default::default() };
-        self.take_baselines(lab, &mut findings)?;
+        self.take_baselines(lab, own, &mut findings)?;
         let mut controls = self.controls(&findings.baselines.keys().copied().collect::<Vec<_>>()).into_iter();
         let (trials, all_controls) = (self.draw.trials.len(), controls.len());
         let task = format!("Running {}", counted(self.draw.mutants.len(), "mutant"));
-        let progress = Progress::new(&task, trials);
+        let progress = lab.progress(&task, trials);
         for (trial, mutants) in self.trials().enumerate() {
             let mut ran = BTreeSet::new();
             for (place, suite) in self.field.suites.iter().enumerate() {
                 let mut detected = Vec::new();
                 for (bench, share) in self.hunters(suite, mutants, |bench| findings.baselines.get(&bench)?.nanos) {
-                    let is_hopeless = reach::is_exact(mutants) && share < HOPELESS * self.settings.threshold();
-                    if is_hopeless || !detected.is_empty() && !self.is_thorough() {
+                    if self.is_hopeless(mutants, share) {
                         break;
                     }
                     ran.insert(bench);
-                    if self.detects(lab, suite, (bench, share), trial, &mut findings, &progress)? {
-                        detected.push(bench);
+                    let detection = self.detects(lab, suite, (bench, share), trial, &mut findings, &progress)?;
+                    detected.extend((detection != Detection::None).then_some(bench));
+                    let settles = detection == Detection::Plain || is_whole && detection == Detection::Judged;
+                    if settles && !self.is_thorough() {
+                        break;
                     }
                 }
                 findings.detections[place].push(detected);
@@ -180,10 +194,9 @@ impl Hunt<'_> {
         Ok(findings)
     }
 
-    fn take_baselines(&self, lab: &mut Lab, findings: &mut Findings) -> Result<()> {
-        let needed = self.needed();
-        let progress = Progress::new(&format!("Measuring {}", counted(needed.len(), "baseline")), needed.len());
-        for place in needed {
+    fn take_baselines(&self, lab: &mut Lab, own: &[usize], findings: &mut Findings) -> Result<()> {
+        let progress = lab.progress(&format!("Measuring {}", counted(own.len(), "baseline")), own.len());
+        for &place in own {
             let bench = &self.field.benches[place];
             match lab.run(bench, Condition::Baseline, bench.schedule.forks, &progress)? {
                 Outcome::Timed(baseline) => drop(findings.baselines.insert(place, baseline)),
@@ -206,7 +219,7 @@ impl Hunt<'_> {
         trial: usize,
         findings: &mut Findings,
         progress: &Progress,
-    ) -> Result<bool> {
+    ) -> Result<Detection> {
         let (bench, mutants) = (&self.field.benches[place], &self.draw.mutants[self.draw.trials[trial].clone()]);
         let (before, all) = (&findings.baselines[&place], bench.schedule.forks);
         for forks in (share > PLAIN).then_some(1).into_iter().chain([all]) {
@@ -215,11 +228,13 @@ impl Hunt<'_> {
                     findings.errors_after.extend(after.error.map(|error| ((place, trial), error)));
                     let is_slower =
                         self.with_oracle(suite, &findings.baselines, |oracle| oracle.finds_slower(before, &after));
-                    if forks == all || is_slower && after.nanos > before.nanos.map(|nanos| PLAIN * nanos) {
-                        return Ok(is_slower);
+                    if is_slower && after.nanos > before.nanos.map(|nanos| PLAIN * nanos) {
+                        return Ok(Detection::Plain);
+                    } else if is_slower && forks == all {
+                        return Ok(Detection::Judged);
                     }
                 }
-                Outcome::Overran => return Ok(true),
+                Outcome::Overran => return Ok(Detection::Plain),
                 Outcome::Failed(detail) => {
                     let reached = mutants.iter().filter(|mutant| bench.reach.includes(&mutant.site));
                     let methods = reached.map(|mutant| mutant.site.method.clone()).collect();
@@ -228,7 +243,7 @@ impl Hunt<'_> {
                 }
             }
         }
-        Ok(false)
+        Ok(Detection::None)
     }
 
     fn control(

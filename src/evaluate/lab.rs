@@ -4,11 +4,10 @@ use super::field::Bench;
 use super::inject::Injector;
 use super::mutant::Mutant;
 use crate::progress::Progress;
-use crate::project::Project;
 use crate::results::Measurement;
-use crate::run::Launch;
 use crate::run::timing::{self, Forks};
-use crate::settings::{EvaluateSettings, Operator, Schedule};
+use crate::settings::{Operator, Schedule};
+use crate::shards::Stage;
 use crate::workspace::Workspace;
 use crate::{files, process};
 use anyhow::Result;
@@ -46,7 +45,7 @@ struct Stored {
     runs: BTreeMap<String, Run>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 struct Run {
     forks: Forks,
     /// On the wall clock, for all forks.
@@ -54,36 +53,52 @@ struct Run {
     overran: bool,
 }
 
+/// The runs that one evaluation, or one shard of it, has asked for.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Record {
+    runs: BTreeMap<String, Run>,
+    /// With what JMH said.
+    failed: BTreeMap<String, String>,
+}
+
 pub struct Lab<'a> {
-    workspace: &'a Workspace,
     operator: Operator,
+    pub record: Record,
+    /// None where the runs of shards are only looked up.
+    rig: Option<Rig<'a>>,
+}
+
+struct Rig<'a> {
+    workspace: &'a Workspace,
+    stage: &'a Stage,
     injector: Injector<'a>,
     stored: Stored,
-    /// By module.
-    launches: BTreeMap<usize, Launch>,
+}
+
+pub fn file(workspace: &Workspace) -> PathBuf {
+    super::folder(workspace).join("measured.json.zst")
 }
 
 impl<'a> Lab<'a> {
-    pub fn open(
-        workspace: &'a Workspace,
-        project: &'a Project,
-        settings: &EvaluateSettings,
-        launches: BTreeMap<usize, Launch>,
-    ) -> Lab<'a> {
-        let stored = files::load::<Stored>(&Self::file(workspace));
-        let stored = stored.filter(|stored| stored.format == FORMAT && !settings.remeasure);
-        let operator = settings.operator.unwrap_or_default();
-        Lab {
-            workspace,
-            operator,
-            injector: Injector::new(workspace, project, operator),
-            stored: stored.unwrap_or(Stored { format: FORMAT, runs: BTreeMap::new() }),
-            launches,
-        }
+    pub fn open(workspace: &'a Workspace, stage: &'a Stage, operator: Operator) -> Lab<'a> {
+        let stored = files::load::<Stored>(&file(workspace)).filter(|stored| stored.format == FORMAT);
+        let stored = stored.unwrap_or(Stored { format: FORMAT, runs: BTreeMap::new() });
+        let rig = Rig { workspace, stage, injector: Injector::new(workspace, &stage.project, operator), stored };
+        Lab { operator, record: Record::default(), rig: Some(rig) }
     }
 
-    fn file(workspace: &Workspace) -> PathBuf {
-        super::folder(workspace).join("measured.json.zst")
+    pub fn replay(records: Vec<Record>, operator: Operator) -> Lab<'a> {
+        let mut record = Record::default();
+        for Record { runs, failed } in records {
+            record.runs.extend(runs);
+            record.failed.extend(failed);
+        }
+        Lab { operator, record, rig: None }
+    }
+
+    /// A bar, unless nothing is measured.
+    pub fn progress(&self, task: &str, steps: usize) -> Progress {
+        if self.rig.is_some() { Progress::new(task, steps) } else { Progress::unseen() }
     }
 
     fn key(&self, bench: &Bench, condition: Condition) -> String {
@@ -110,46 +125,73 @@ impl<'a> Lab<'a> {
     }
 
     fn missing(&self, key: &str, forks: u16) -> u16 {
-        match self.stored.runs.get(key) {
-            Some(run) if run.overran => 0,
-            run => forks.saturating_sub(run.map_or(0, |run| run.forks.len() as u16)),
+        match self.rig.as_ref().map(|rig| rig.stored.runs.get(key)) {
+            Some(None) => forks,
+            Some(Some(run)) if !run.overran => forks.saturating_sub(run.forks.len() as u16),
+            _ => 0,
         }
     }
 
     /// The first forks under this condition, of which only the missing ones are run. Mutants need the baseline first.
     pub fn run(&mut self, bench: &Bench, condition: Condition, forks: u16, progress: &Progress) -> Result<Outcome> {
-        let key = self.key(bench, condition);
-        if let missing @ 1.. = self.missing(&key, forks) {
-            let scratch = self.workspace.scratch()?;
-            let (mut launch, mut limit) = (self.launches[&bench.module].clone(), None);
-            if let Condition::Mutated(mutants) = condition {
-                let reached: Vec<_> = mutants.iter().filter(|mutant| bench.reach.includes(&mutant.site)).collect();
-                launch = match self.injector.inject(&launch, &reached, scratch.path())? {
-                    Ok(launch) => launch,
-                    Err(detail) => return Ok(Outcome::Failed(detail)),
-                };
-                let baseline = &self.stored.runs[&self.key(bench, Condition::Baseline)];
-                let fork = OVERRUN * baseline.seconds / baseline.forks.len() as f64 + GRACE_SECONDS;
-                limit = Some(Duration::from_secs_f64(fork * f64::from(missing)));
+        let (key, baseline) = (self.key(bench, condition), self.key(bench, Condition::Baseline));
+        let missing = self.missing(&key, forks);
+        if let Some(rig) = &mut self.rig {
+            if missing > 0
+                && !self.record.failed.contains_key(&key)
+                && let Err(detail) = rig.measure(bench, condition, missing, [&key, &baseline], progress)?
+            {
+                self.record.failed.insert(key.clone(), detail);
             }
-            let (start, how) = (Instant::now(), (bench.mode, Schedule { forks: missing, ..bench.schedule }));
-            let found = match timing::forks(self.workspace, &launch, &bench.benchmark, how, limit, progress)? {
-                Err(detail) if !detail.contains(process::AT_DEADLINE) => return Ok(Outcome::Failed(detail)),
-                found => found.ok(),
-            };
-            let run = self.stored.runs.entry(key.clone()).or_default();
-            (run.seconds, run.overran) = (run.seconds + start.elapsed().as_secs_f64(), found.is_none());
-            run.forks.extend(found.unwrap_or_default());
-            files::store(&Self::file(self.workspace), &self.stored)?;
+            self.record.runs.extend(rig.stored.runs.get(&key).map(|run| (key.clone(), run.clone())));
         }
-        let run = &self.stored.runs[&key];
-        let first = run.forks.iter().take(forks.into()).cloned().collect();
-        Ok(if run.overran { Outcome::Overran } else { Outcome::Timed(Measurement::of_forks(first)) })
+        let run = self.record.runs.get(&key).filter(|run| run.overran || !run.forks.is_empty());
+        Ok(match (run, self.record.failed.get(&key)) {
+            (Some(run), _) if run.overran => Outcome::Overran,
+            (Some(run), failed) if failed.is_none() || run.forks.len() >= forks.into() => {
+                Outcome::Timed(Measurement::of_forks(run.forks.iter().take(forks.into()).cloned().collect()))
+            }
+            (_, failed) => Outcome::Failed(failed.cloned().unwrap_or(" no shard has measured it".into())),
+        })
     }
 
-    /// What the stored forks under this condition took.
+    /// What the forks under this condition took.
     pub fn seconds(&self, bench: &Bench, condition: Condition) -> f64 {
-        self.stored.runs.get(&self.key(bench, condition)).map_or(0.0, |run| run.seconds)
+        self.record.runs.get(&self.key(bench, condition)).map_or(0.0, |run| run.seconds)
+    }
+}
+
+impl Rig<'_> {
+    /// Adds forks to the run with the first key, or says why not. The second key is the baseline's.
+    fn measure(
+        &mut self,
+        bench: &Bench,
+        condition: Condition,
+        forks: u16,
+        [key, baseline]: [&str; 2],
+        progress: &Progress,
+    ) -> Result<Result<(), String>> {
+        let scratch = self.workspace.scratch()?;
+        let (mut launch, mut limit) = (self.stage.launch(&bench.benchmark.module)?.clone(), None);
+        if let Condition::Mutated(mutants) = condition {
+            let reached: Vec<_> = mutants.iter().filter(|mutant| bench.reach.includes(&mutant.site)).collect();
+            launch = match self.injector.inject(&launch, &reached, scratch.path())? {
+                Ok(launch) => launch,
+                Err(detail) => return Ok(Err(detail)),
+            };
+            let baseline = &self.stored.runs[baseline];
+            let fork = OVERRUN * baseline.seconds / baseline.forks.len() as f64 + GRACE_SECONDS;
+            limit = Some(Duration::from_secs_f64(fork * f64::from(forks)));
+        }
+        let (start, how) = (Instant::now(), (bench.mode.as_str(), Schedule { forks, ..bench.schedule }));
+        let found = match timing::forks(self.workspace, &launch, &bench.benchmark, how, limit, progress)? {
+            Err(detail) if !detail.contains(process::AT_DEADLINE) => return Ok(Err(detail)),
+            found => found.ok(),
+        };
+        let run = self.stored.runs.entry(key.into()).or_default();
+        (run.seconds, run.overran) = (run.seconds + start.elapsed().as_secs_f64(), found.is_none());
+        run.forks.extend(found.unwrap_or_default());
+        files::store(&file(self.workspace), &self.stored).map(Ok)
     }
 }
 

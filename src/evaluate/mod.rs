@@ -1,5 +1,6 @@
 //! `evaluate`: injects slowdowns into bytecode, and scores suites by how many of them they catch.
 
+mod experiment;
 mod field;
 mod hunt;
 mod inject;
@@ -9,24 +10,24 @@ mod reach;
 pub mod report;
 mod score;
 
+pub use experiment::Experiment;
 pub use mutant::Mutant;
 
 use crate::classes::Index;
 use crate::features::filter::Filter;
+use crate::files;
+use crate::project::{self, Project};
 use crate::settings::{CompareSettings, EvaluateSettings, SuiteSettings};
+use crate::shards::{Basis, Planner, Stage};
+use crate::suite::generated::Sources;
 use crate::suite::pool::{Goal, Pool};
 use crate::suite::screen::Screen;
 use crate::suite::{self, package};
 use crate::workspace::Workspace;
-use crate::{project, run};
 use anyhow::Result;
 use field::{Brought, Field};
-use hunt::{Findings, Hunt};
-use lab::Lab;
 use reach::Reach;
-use report::Evaluation;
-use score::Scorer;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// All the settings of an evaluation.
 #[derive(clap::Args)]
@@ -57,65 +58,74 @@ pub fn folder(workspace: &Workspace) -> PathBuf {
     workspace.out.join("evaluate")
 }
 
-pub fn evaluate(workspace: &Workspace, request: &Request) -> Result<Evaluation> {
-    let (settings, rule, schedule) =
-        (&request.evaluate, request.compare.rule.unwrap_or_default(), request.suite.jmh.schedule());
-    let (amounts, brought) = (settings.amounts()?, Brought::all(request)?);
-    let (filter, limit, seed) = (
-        Filter::new(&request.suite.filter, &request.suite.trace)?,
-        request.suite.size.limit()?,
-        settings.seed.unwrap_or(0),
-    );
-    if !settings.predict {
-        rule.check(schedule)?;
-    }
-    let project = project::load(workspace)?.project;
-    let index = Index::read(&project)?;
-    let screen = Screen::new(&index, &request.suite.screen, &request.suite.trace)?;
-    let mut draw = mutant::draw(&mutant::sites(&project, &index, &screen, settings)?, &amounts, settings);
-    for mutant in &mut draw.mutants {
-        mutant.site.file = mutant.site.file.take().map(|file| project.source_file(file.as_ref()).unwrap_or(file));
-    }
-    let mut trace = screen.trace(workspace, &project, &index, &request.suite.trace)?;
-    trace.tests.retain(|test| filter.takes(test));
-    let goal = Goal { strategy: Default::default(), limit, bundle: 1, seed, schedule, annotated: false };
-    let mut pool = Pool::new(&project, &screen, goal, &trace);
-    if pool.usable.is_empty() {
-        return Err(suite::nothing_usable(&pool, &request.suite.screen));
-    }
-    pool.check_budget()?;
-    let field = Field::gather(workspace, &index, &mut pool, request, &brought)?;
+pub struct EvaluatePlanner<'a> {
+    workspace: &'a Workspace,
+    request: &'a Request,
+    brought: Vec<Brought>,
+    filter: Filter,
+    goal: Goal,
+    project: Project,
+    index: Index,
+}
 
-    let hunt = Hunt { field: &field, draw: &draw, settings, rule };
-    let findings = if settings.predict {
-        let limits = |bench: usize| Some((field.benches[bench].reach.traced_nanos, settings.threshold()));
-        Findings {
-            detections: field.suites.iter().map(|suite| hunt.predict(suite, limits)).collect(),
-            ..Default::default()
+impl<'a> EvaluatePlanner<'a> {
+    /// Wrong settings are refused before the build.
+    pub fn new(workspace: &'a Workspace, request: &'a Request) -> Result<EvaluatePlanner<'a>> {
+        let Request { evaluate: settings, compare, suite } = request;
+        settings.amounts()?;
+        let (brought, filter) = (Brought::all(request)?, Filter::new(&suite.filter, &suite.trace)?);
+        let (limit, seed, schedule) = (suite.size.limit()?, settings.seed.unwrap_or(0), suite.jmh.schedule());
+        if !settings.predict {
+            compare.rule.unwrap_or_default().check(schedule)?;
         }
-    } else {
-        let launches = package::apart(workspace, &project, &folder(workspace).join("suites"), &field.parts(&pool)?)?;
-        let _alone = run::wait_for_the_machine()?;
-        hunt.measure(&mut Lab::open(workspace, &project, settings, launches))?
-    };
-    let reach = Reach::of(pool.usable.iter().map(|member| pool.members[*member]));
-    let (suites, comparison) = Scorer { hunt: &hunt, amounts: &amounts, reach: &reach, findings: &findings }.rows();
-    Ok(Evaluation {
-        format: 1,
-        measured: !settings.predict,
-        design: settings.design.unwrap_or_default(),
-        operator: settings.operator.unwrap_or_default(),
-        sites: settings.sites.unwrap_or_default(),
-        drawn_from: draw.sites,
-        seed,
-        rule,
-        threshold: settings.threshold(),
-        jmh: schedule,
-        per_benchmark: settings.predict || hunt.is_thorough(),
-        seconds: findings.seconds.round(),
-        suites,
-        comparison,
-        controls: (!settings.predict).then_some(findings.controls),
-        failures: findings.failures,
-    })
+        let goal = Goal { strategy: Default::default(), limit, bundle: 1, seed, schedule, annotated: false };
+        let project = project::load(workspace)?.project;
+        Ok(EvaluatePlanner { workspace, request, brought, filter, goal, index: Index::read(&project)?, project })
+    }
+}
+
+impl Planner for EvaluatePlanner<'_> {
+    type Work = Experiment;
+
+    fn basis(&self) -> Result<Basis> {
+        let Request { evaluate, compare, suite: SuiteSettings { size, screen, filter, metrics, trace, jmh } } = self.request;
+        let groups = (evaluate, compare, size, screen, filter, metrics, trace, jmh);
+        let mut basis = Basis::new(&self.index, groups, &["remeasure"])?;
+        if let Some(file) = &evaluate.selection {
+            basis.settings["selection"] = format!("{:016x}", files::checksum(files::read_text(file)?)).into();
+        }
+        Ok(basis)
+    }
+
+    fn plan(&mut self) -> Result<(Experiment, Sources)> {
+        let EvaluatePlanner { workspace, request, ref project, ref index, goal, .. } = *self;
+        let mut settings = request.evaluate.clone();
+        let screen = Screen::new(index, &request.suite.screen, &request.suite.trace)?;
+        let mut draw = mutant::draw(&mutant::sites(project, index, &screen, &settings)?, &settings.amounts()?, &settings);
+        for mutant in &mut draw.mutants {
+            mutant.site.file = mutant.site.file.take().map(|file| project.source_file(file.as_ref()).unwrap_or(file));
+        }
+        let mut trace = screen.trace(workspace, project, index, &request.suite.trace)?;
+        trace.tests.retain(|test| self.filter.takes(test));
+        let mut pool = Pool::new(project, &screen, goal, &trace);
+        if pool.usable.is_empty() {
+            return Err(suite::nothing_usable(&pool, &request.suite.screen));
+        }
+        pool.check_budget()?;
+        let field = Field::gather(workspace, index, &mut pool, request, &self.brought, &draw.mutants)?;
+        let sources = if settings.predict { Sources::new() } else { field.sources(&pool)? };
+        let reach = Reach::of(pool.usable.iter().map(|member| pool.members[*member]), &draw.mutants);
+        (settings.selection, settings.remeasure) = (None, false);
+        let rule = request.compare.rule.unwrap_or_default();
+        Ok((Experiment { settings, rule, schedule: goal.schedule, draw, field, reach }, sources))
+    }
+
+    fn stage(&mut self, _: &Experiment, sources: &Sources, apart: Option<&Path>) -> Result<Stage> {
+        if self.request.evaluate.remeasure {
+            files::remove(&lab::file(self.workspace))?;
+        }
+        let folder = apart.map_or(folder(self.workspace).join("suites"), Into::into);
+        let launches = package::apart(self.workspace, &self.project, &folder, sources)?;
+        Ok(Stage { project: self.project.clone(), launches })
+    }
 }

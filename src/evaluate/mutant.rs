@@ -8,7 +8,7 @@ use crate::suite::screen::Screen;
 use crate::{fault, files};
 use anyhow::Result;
 use cafebabe::attributes::CodeData;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 
 const MUTANTS: usize = 200;
@@ -16,8 +16,9 @@ const MUTANTS: usize = 200;
 /// A batch slows one in this many sites.
 const BATCH_PART: usize = 100;
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Site {
+    /// Known only on the machine that draws it.
     #[serde(skip)]
     pub number: Number,
     pub method: String,
@@ -27,7 +28,7 @@ pub struct Site {
     pub line: Option<u16>,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Mutant {
     #[serde(flatten)]
     pub site: Site,
@@ -36,6 +37,7 @@ pub struct Mutant {
     pub round: usize,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Draw {
     /// How many there were to draw from.
     pub sites: usize,

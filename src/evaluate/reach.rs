@@ -1,45 +1,54 @@
 //! What some tests execute together, and so how much time a mutant would add to them.
 
 use super::mutant::{Mutant, Site};
-use crate::classes::Number;
 use crate::settings::Amount;
 use crate::suite::screen::rough_nanos;
 use crate::trace::{Covered, Profile, Test};
-use std::collections::HashMap;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap};
 
 /// A guess at what allocating costs, with clearing and collecting.
 const BYTES_PER_NANOSECOND: f64 = 10.0;
 
 /// All for one operation.
-#[derive(Default)]
-pub struct Reach<'a> {
-    methods: HashMap<Number, Use<'a>>,
+#[derive(Default, Serialize, Deserialize)]
+pub struct Reach {
+    /// Only those with a mutant.
+    methods: BTreeMap<String, Use>,
     instructions: f64,
     pub traced_nanos: f64,
 }
 
-#[derive(Default)]
-struct Use<'a> {
+#[derive(Default, Serialize, Deserialize)]
+struct Use {
     calls: f64,
     instructions: f64,
     /// Starts and ends in turn.
-    stretches: Vec<&'a [u32]>,
+    stretches: Vec<u32>,
 }
 
-impl<'a> Reach<'a> {
-    pub fn of(tests: impl Iterator<Item = (&'a Test, &'a Profile)>) -> Reach<'a> {
+impl Reach {
+    pub fn of<'a>(tests: impl Iterator<Item = (&'a Test, &'a Profile)>, mutants: &[Mutant]) -> Reach {
+        let mutated: HashMap<_, _> = mutants.iter().map(|mutant| (mutant.site.number, &mutant.site.method)).collect();
         let mut reach = Reach::default();
         for (test, profile) in tests {
             let operations = profile.operations.max(1) as f64;
             reach.traced_nanos += rough_nanos(test, profile).max(1) as f64 / operations;
             for (method, calls, instructions) in &profile.counts {
-                let used = reach.methods.entry(*method).or_default();
-                used.calls += *calls as f64 / operations;
-                used.instructions += *instructions as f64 / operations;
                 reach.instructions += *instructions as f64 / operations;
+                if let Some(method) = mutated.get(method) {
+                    let used = reach.methods.entry(method.to_string()).or_default();
+                    used.calls += *calls as f64 / operations;
+                    used.instructions += *instructions as f64 / operations;
+                }
             }
             for Covered(method, stretches, _) in &test.covered {
-                reach.methods.entry(*method).and_modify(|used| used.stretches.push(stretches));
+                let Some(used) = mutated.get(method).and_then(|method| reach.methods.get_mut(*method)) else { continue };
+                for ends in stretches.chunks_exact(2) {
+                    if !used.stretches.chunks_exact(2).any(|known| known == ends) {
+                        used.stretches.extend(ends);
+                    }
+                }
             }
         }
         reach
@@ -50,12 +59,12 @@ impl<'a> Reach<'a> {
     }
 
     /// A method that is too large to have its lines traced counts as run throughout.
-    fn use_of(&self, site: &Site) -> Option<&Use<'a>> {
+    fn use_of(&self, site: &Site) -> Option<&Use> {
         let has_site = |ends: &[u32]| (ends[0]..ends[1]).contains(&site.instruction);
-        self.methods.get(&site.number).filter(|used| {
+        self.methods.get(&site.method).filter(|used| {
             site.instruction == 0
                 || used.stretches.is_empty()
-                || used.stretches.iter().any(|stretches| stretches.chunks_exact(2).any(has_site))
+                || used.stretches.chunks_exact(2).any(has_site)
         })
     }
 

@@ -15,7 +15,7 @@ pub struct Scorer<'a> {
     pub hunt: &'a Hunt<'a>,
     pub amounts: &'a [Amount],
     /// Of all usable tests.
-    pub reach: &'a Reach<'a>,
+    pub reach: &'a Reach,
     /// A prediction has only detections.
     pub findings: &'a Findings,
 }

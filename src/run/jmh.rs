@@ -10,6 +10,7 @@ use crate::suite::selection::Benchmark;
 use crate::workspace::Workspace;
 use crate::{fault, files};
 use anyhow::Result;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -19,8 +20,10 @@ const PATIENCE: Duration = Duration::from_secs(11 * 60);
 
 const REFUSED: [&str; 8] = ["-rf", "-rff", "-o", "-l", "-lp", "-lprof", "-lrf", "-h"];
 
+#[derive(Serialize)]
 pub struct Options {
     /// The user's options for JMH.
+    #[serde(rename = "-- JMH OPTIONS")]
     own: Vec<String>,
     quick: bool,
     annotated: bool,
@@ -47,6 +50,15 @@ impl Options {
         short.flat_map(|(option, value)| [option.into(), value]).chain(self.own.iter().cloned()).collect()
     }
 
+    /// The user's own options are taken to lengthen all benchmarks alike.
+    pub fn expected_seconds(&self, benchmark: &Benchmark) -> f64 {
+        match benchmark.seconds {
+            _ if self.quick => Schedule::QUICK.seconds(),
+            seconds if self.annotated => seconds.annotated,
+            seconds => seconds.short,
+        }
+    }
+
     fn has(&self, option: &str) -> bool {
         self.own.iter().any(|argument| argument.split('=').next() == Some(option))
     }
@@ -61,7 +73,7 @@ pub fn short_options(schedule: Schedule) -> impl Iterator<Item = (&'static str, 
 }
 
 /// Where a benchmark runs.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Launch {
     pub module: Module,
     pub jar: PathBuf,

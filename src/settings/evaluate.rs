@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
-#[derive(Args, Default, Serialize, Deserialize)]
+#[derive(Args, Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub struct EvaluateSettings {
     /// The strategies to score, each with an optional bundle size, as in sensitivity:1 [default: sensitivity,random]
@@ -160,8 +160,8 @@ impl From<Entrant> for String {
 }
 
 /// The size of a mutant.
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(into = "String")]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
 pub enum Amount {
     Time(Duration),
     Bytes(u64),
@@ -193,6 +193,14 @@ impl fmt::Display for Amount {
             Amount::Bytes(bytes) => whole(bytes.into(), &["B", "kB", "MB"]),
             Amount::Factor(factor) => format!("{factor}x"),
         })
+    }
+}
+
+impl TryFrom<String> for Amount {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Amount, String> {
+        text.parse()
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{
     Accepted, BuildSettings, CheckSettings, CompareSettings, EvaluateSettings, FilterSettings, JmhSettings,
     MetricSettings, OwnFeature, RedundantSettings, RunSettings, ScreenSettings, SelectSettings, SizeSettings,
-    TraceSettings, VerdictSettings,
+    SlurmSettings, TraceSettings, VerdictSettings,
 };
 use crate::project::Declared;
 use crate::{fault, files};
@@ -37,6 +37,7 @@ pub struct Layer {
     keys: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct SettingsFile {
     /// Each beats those before it.
     layers: Vec<Layer>,
@@ -58,7 +59,7 @@ impl Layer {
             return Err(fault::wrong_input(cause, "Upgrade jmhmin."));
         }
         let of_both = [keys::<ScreenSettings>(), keys::<TraceSettings>()].concat();
-        let of_check = [keys::<CheckSettings>(), keys::<VerdictSettings>(), of_both.clone()].concat();
+        let of_check = [keys::<CheckSettings>(), keys::<VerdictSettings>(), keys::<SlurmSettings>(), of_both.clone()].concat();
         let of_redundant = [keys::<RedundantSettings>(), of_both.clone()].concat();
         let of_evaluate = [
             keys::<EvaluateSettings>(),
@@ -67,6 +68,7 @@ impl Layer {
             keys::<MetricSettings>(),
             keys::<FilterSettings>(),
             keys::<JmhSettings>(),
+            keys::<SlurmSettings>(),
             of_both,
         ]
         .concat();

@@ -4,12 +4,14 @@ pub mod cargo;
 mod evaluate;
 mod file;
 mod redundant;
+mod shards;
 mod units;
 mod verdicts;
 
 pub use evaluate::{Amount, Design, EvaluateSettings, Operator, Sites, Weight};
 pub use file::{Layer, NAME as SETTINGS_FILE, SettingsFile};
 pub use redundant::RedundantSettings;
+pub use shards::{Shard, ShardSettings, SlurmSettings};
 pub use verdicts::{Accepted, CheckSettings, CompareSettings, Rule, VerdictSettings};
 
 use crate::fault;

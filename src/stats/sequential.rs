@@ -4,7 +4,7 @@
 use super::{Estimate, FALSE_ALARMS, critical};
 
 /// The counts of pairs at which the answer may be clear.
-const LOOKS: [usize; 4] = [3, 6, 10, 16];
+pub const LOOKS: [usize; 4] = [3, 6, 10, 16];
 
 /// The chance of a wrong call at one look.
 const AT_A_LOOK: f64 = FALSE_ALARMS / LOOKS.len() as f64;

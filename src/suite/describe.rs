@@ -80,6 +80,7 @@ pub fn benchmark(workspace: &Workspace, index: &Index, pool: &Pool, pick: &[usiz
         tests: tests.iter().filter(|test| !test.hand_written).map(|test| test.id.clone()).collect(),
         engine: pick.iter().find_map(engine).cloned(),
         screened: None,
+        seconds: pool.run_time(&[pick.to_vec()]).rounded(),
         covers: covers.into_iter().map(String::from).collect(),
     }
 }

@@ -4,6 +4,7 @@ mod body;
 pub mod describe;
 pub mod exercise;
 pub mod focus;
+pub mod generated;
 mod hand_written;
 pub mod keep_file;
 mod making;

@@ -1,7 +1,8 @@
 //! `benchmarks.jar` and the generated sources beside it, for each module.
 
+use super::generated::{self, Generated, HAND_WRITTEN, Sources};
 use super::source::Source;
-use crate::classes::{Index, Number, top_level};
+use crate::classes::{Index, Number};
 use crate::java::{embedded, jar, jmh};
 use crate::project::{Module, Project};
 use crate::run::Launch;
@@ -9,14 +10,12 @@ use crate::trace::Test;
 use crate::workspace::Workspace;
 use crate::{fault, files, progress};
 use anyhow::Result;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 const JAR: &str = "benchmarks.jar";
 pub const MAIN: &str = "org.openjdk.jmh.Main";
 const SOURCES: &str = "generated";
-/// Among the sources: the top-level classes of the hand-written picks.
-const HAND_WRITTEN: &str = "hand-written.txt";
 /// A checksum of all that the jar was made from.
 const MADE_FROM: &str = "benchmarks.checksum";
 
@@ -37,28 +36,23 @@ pub fn sources_of(jar: &Path) -> PathBuf {
 
 /// Replaces the suite.
 pub fn replace(workspace: &Workspace, project: &Project, index: &Index, picks: &[Part]) -> Result<()> {
-    let used = |number: usize| picks.iter().any(|(test, _)| test.module == number);
-    let modules: Vec<_> = project.modules.iter().enumerate().filter(|(number, _)| used(*number)).collect();
-    let folders: Vec<_> = modules.iter().map(|(_, module)| folder(workspace, project, module)).collect();
+    let sources = generated::of(project, picks);
+    let modules: Vec<_> = project.modules.iter().filter(|module| sources.contains_key(&module.name)).collect();
+    let folders: Vec<_> = modules.iter().map(|module| folder(workspace, project, module)).collect();
     remove_all_but(workspace, &folders)?;
-    for ((number, module), folder) in modules.into_iter().zip(folders) {
-        write_sources(&folder, &picks.iter().filter(|(test, _)| test.module == number).collect::<Vec<_>>())?;
+    for (module, folder) in modules.into_iter().zip(folders) {
+        sources[&module.name].write(&folder.join(SOURCES), &module.jvm_args)?;
         refresh(workspace, project, index, module)?;
     }
     Ok(())
 }
 
 /// Writes a module's picks into a folder, as a jar for each version of the module. All have the last one's tests.
-pub fn for_versions(
-    workspace: &Workspace,
-    folder: &Path,
-    picks: &[&Part],
-    versions: &[(&Module, &Path)],
-) -> Result<()> {
-    write_sources(folder, picks)?;
-    let scratch = workspace.scratch()?;
+pub fn for_versions(workspace: &Workspace, folder: &Path, picks: &Generated, versions: &[(&Module, &Path)]) -> Result<()> {
+    let (last, scratch) = (versions[versions.len() - 1].0, workspace.scratch()?);
+    picks.write(&folder.join(SOURCES), &last.jvm_args)?;
     let classes = scratch.path().join("classes");
-    compile(workspace, versions[versions.len() - 1].0, files::under(&folder.join(SOURCES)).collect(), &classes)?;
+    compile(workspace, last, files::under(&folder.join(SOURCES)).collect(), &classes)?;
     let write = |(module, jar): &(&Module, &Path)| {
         jar::write_runnable(jar, MAIN, &module.benchmark_classpath(), Some(&classes))
     };
@@ -66,40 +60,15 @@ pub fn for_versions(
 }
 
 /// Writes the picks into a folder, and leaves the selection alone. Gives how to start those of each module.
-pub fn apart(
-    workspace: &Workspace,
-    project: &Project,
-    folder: &Path,
-    picks: &[Part],
-) -> Result<BTreeMap<usize, Launch>> {
-    progress::say(format!("Compiling {}", progress::counted(picks.len(), "benchmark")));
-    let launch = |number: usize| {
-        let (module, folder) = (&project.modules[number], folder.join(&project.modules[number].name));
-        let (own, jar): (Vec<_>, _) =
-            (picks.iter().filter(|(test, _)| test.module == number).collect(), folder.join(JAR));
-        for_versions(workspace, &folder, &own, &[(module, &jar)])?;
-        Ok((number, Launch { module: module.clone(), jar, jvm_args: Vec::new() }))
+pub fn apart(workspace: &Workspace, project: &Project, folder: &Path, sources: &Sources) -> Result<BTreeMap<String, Launch>> {
+    let launch = |(name, picks): (&String, &Generated)| {
+        let (module, folder) = (&project.modules[project.module_named(name)?], folder.join(name));
+        let jar = folder.join(JAR);
+        progress::say(format!("Compiling the benchmarks of {name}"));
+        for_versions(workspace, &folder, picks, &[(module, &jar)])?;
+        Ok((name.clone(), Launch { module: module.clone(), jar, jvm_args: Vec::new() }))
     };
-    picks.iter().map(|(test, _)| test.module).collect::<BTreeSet<_>>().into_iter().map(launch).collect()
-}
-
-fn write_sources(folder: &Path, picks: &[&Part]) -> Result<()> {
-    files::remove(&folder.join(SOURCES))?;
-    // First, since a test that is also a pick by itself needs its class with JMH's annotations.
-    for member in picks.iter().flat_map(|(_, source)| source).flat_map(|source| &source.members) {
-        member.write_in(&folder.join(SOURCES))?;
-    }
-    let mut classes = BTreeSet::new();
-    for (test, source) in picks {
-        match source {
-            Some(source) => drop(source.write_in(&folder.join(SOURCES))?),
-            None => classes.extend([format!("{}\n", top_level(&test.id))]),
-        }
-    }
-    if classes.is_empty() {
-        return Ok(());
-    }
-    files::write(&folder.join(SOURCES).join(HAND_WRITTEN), classes.into_iter().collect::<String>())
+    sources.iter().map(launch).collect()
 }
 
 fn remove_all_but(workspace: &Workspace, kept: &[PathBuf]) -> Result<()> {

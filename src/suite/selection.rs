@@ -36,7 +36,7 @@ pub struct Selection {
 }
 
 /// What changed, and what of it the benchmarks miss.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Since {
     /// The commit.
     pub base: String,
@@ -149,7 +149,7 @@ pub struct Change {
     pub detail: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Benchmark {
     pub name: String,
     pub params: BTreeMap<String, String>,
@@ -161,6 +161,8 @@ pub struct Benchmark {
     pub engine: Option<String>,
     /// Only under `--screen`.
     pub screened: Option<Noise>,
+    #[serde(default)]
+    pub seconds: RunTime,
     pub covers: Vec<String>,
 }
 
@@ -175,6 +177,11 @@ pub struct Noise {
 }
 
 impl Benchmark {
+    /// Without what one machine found, and what measuring has no use for.
+    pub fn for_a_plan(&self) -> Benchmark {
+        Benchmark { jar: PathBuf::new(), screened: None, covers: Vec::new(), ..self.clone() }
+    }
+
     pub fn is_hand_written(&self) -> bool {
         self.tests.is_empty()
     }

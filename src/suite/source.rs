@@ -40,7 +40,7 @@ pub struct Source {
     pub checksum: u64,
     /// Only a bundle has these.
     pub members: Vec<Source>,
-    text: String,
+    pub text: String,
 }
 
 impl Source {

@@ -69,7 +69,8 @@ fn measure(
         return Ok(Vec::new());
     }
     let scratch = workspace.scratch()?;
-    let launches = package::apart(workspace, pool.project, scratch.path(), &pool.parts(picks)?)?;
+    let sources = super::generated::of(pool.project, &pool.parts(picks)?);
+    let launches = package::apart(workspace, pool.project, scratch.path(), &sources)?;
     let full = pool.goal.schedule;
     // The warm-up lasts as long as ever, or code that is still being compiled would look unstable.
     let (warmups, iteration_ms) = (full.warmups.saturating_mul(2), full.iteration_ms.div_ceil(2));
@@ -79,8 +80,8 @@ fn measure(
     let task = format!("Screening {}, for about {}", counted(picks.len(), "pick"), roughly(seconds));
     let progress = Progress::new(&task, picks.len());
     let measure = |pick: &Pick| {
-        let (benchmark, launch) =
-            (describe::benchmark(workspace, index, pool, pick), &launches[&pool.tests(pick)[0].module]);
+        let benchmark = describe::benchmark(workspace, index, pool, pick);
+        let launch = &launches[&benchmark.module];
         let how = (timing::mode_for(pool.listing(pick)), brief.for_tests(pick.len()));
         let run = || {
             anyhow::Ok(timing::forks(workspace, launch, &benchmark, how, None, &progress)?.map(Measurement::of_forks))

@@ -1,0 +1,65 @@
+//! A suite's generated files as text. They name no path of one machine until they are written for it.
+
+use super::body::quote;
+use super::package::Part;
+use crate::classes::top_level;
+use crate::project::Project;
+use crate::{fault, files};
+use anyhow::Result;
+use regex::{NoExpand, Regex};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path};
+use std::sync::LazyLock;
+
+/// Among the files: the top-level classes of the hand-written picks.
+pub const HAND_WRITTEN: &str = "hand-written.txt";
+
+/// As `templates/Benchmark.java.txt` writes them.
+static JVM_ARGS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?m)^    jvmArgsPrepend = \{\n(?:      ".*",\n)*"#).expect("the pattern is valid"));
+
+/// By module.
+pub type Sources = BTreeMap<String, Generated>;
+
+/// One module's, by path.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Generated(BTreeMap<String, String>);
+
+pub fn of(project: &Project, picks: &[Part]) -> Sources {
+    let module = |number: usize| {
+        let own: Vec<_> = picks.iter().filter(|(test, _)| test.module == number).collect();
+        let sources = own.iter().flat_map(|(_, source)| source);
+        // Members first, since a test that is also a pick by itself needs its class with JMH's annotations.
+        let sources = sources.clone().flat_map(|source| &source.members).chain(sources);
+        let listed = own.iter().filter(|(_, source)| source.is_none()).map(|(test, _)| top_level(&test.id));
+        let listed: String = BTreeSet::from_iter(listed).into_iter().map(|class| format!("{class}\n")).collect();
+        let files = sources.map(|source| (source.name.file(), with_jvm_args(&source.text, &[])));
+        let files = files.chain((!listed.is_empty()).then(|| (HAND_WRITTEN.into(), listed)));
+        (project.modules[number].name.clone(), Generated(files.collect()))
+    };
+    BTreeSet::from_iter(picks.iter().map(|(test, _)| test.module)).into_iter().map(module).collect()
+}
+
+impl Generated {
+    pub fn read(folder: &Path) -> Result<Generated> {
+        let read = |file: std::path::PathBuf| Ok((files::relative(&file, folder), with_jvm_args(&files::read_text(&file)?, &[])));
+        Ok(Generated(files::under(folder).map(read).collect::<Result<_>>()?))
+    }
+
+    /// Replaces the folder. The benchmarks' forks get these arguments.
+    pub fn write(&self, folder: &Path, jvm_args: &[String]) -> Result<()> {
+        let stays_inside = |path: &&String| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        if let Some(path) = self.0.keys().find(|path| !stays_inside(path)) {
+            let cause = format!("the plan has a source outside its folder: {path}");
+            return Err(fault::wrong_input(cause, "Use the file as jmhmin wrote it."));
+        }
+        files::remove(folder)?;
+        self.0.iter().try_for_each(|(path, text)| files::write(&folder.join(path), with_jvm_args(text, jvm_args)))
+    }
+}
+
+fn with_jvm_args(source: &str, arguments: &[String]) -> String {
+    let lines: String = arguments.iter().map(|argument| format!("      {},\n", quote(argument))).collect();
+    JVM_ARGS.replace(source, NoExpand(&format!("    jvmArgsPrepend = {{\n{lines}"))).into_owned()
+}
