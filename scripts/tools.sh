@@ -38,3 +38,18 @@ maven_jar() {
   fi
   compgen -G "$folder/*.jar"
 }
+
+as_root() {
+  if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+# Installs these Debian packages if a program is missing.
+need_debian() {
+  local program="$1"
+  shift
+  PATH="$PATH:/usr/sbin"
+  if ! command -v "$program" >/dev/null; then
+    as_root apt-get update --quiet=2
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install --quiet=2 --no-install-recommends "$@" >&2
+  fi
+}

@@ -1,7 +1,8 @@
 //! The command line.
 
 use crate::commands::{
-    self, Host, check, compare, evaluate, features, install_plugins, merge, metrics, project, redundant, run, select,
+    self, Host, check, compare, evaluate, features, install_plugins, merge, metrics, normalise, project, redundant,
+    run, select,
 };
 use crate::{fault, process, progress};
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, value_parser};
@@ -38,6 +39,9 @@ enum Command {
     Features(features::Features),
     /// Find the tests and benchmarks that do the same thing, and split off those that can run nightly
     Redundant(redundant::Redundant),
+    /// Freeze a project in a standard layout that builds, tests and benchmarks with only a JDK and Ant
+    #[command(alias = "normalize")]
+    Normalise(normalise::Normalise),
     /// Show the modules, class paths and test settings that jmhmin finds
     Project(project::Show),
     /// Build the Maven and Gradle plugins into the local Maven repository
@@ -77,6 +81,7 @@ fn execute(command: Command, host: &Host) -> ExitCode {
         Command::Metrics(metrics) => metrics.execute(host),
         Command::Features(features) => features.execute(host),
         Command::Redundant(redundant) => redundant.execute(host),
+        Command::Normalise(normalise) => normalise.execute(host),
         Command::Project(show) => show.execute(host),
         Command::InstallPlugins(install) => install.execute(),
         Command::Completions { shell } => {
@@ -101,7 +106,14 @@ mod tests {
 
     /// Inside a build these have no meaning, or are the build tool's own.
     const NOT_FOR_PLUGINS: [&str; 19] = [
-"shard","shards","plan","on","partition","sbatch-arg","shared-nodes","retries",
+        "shard",
+        "shards",
+        "plan",
+        "on",
+        "partition",
+        "sbatch-arg",
+        "shared-nodes",
+        "retries",
         "format",
         "suite",
         "model",

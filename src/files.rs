@@ -60,6 +60,20 @@ pub fn load<T: DeserializeOwned>(path: &Path) -> Option<T> {
     serde_json::from_reader(BufReader::new(decoder)).ok()
 }
 
+/// Copies all that is below a folder, if it is there, into another.
+pub fn copy_all(from: &Path, into: &Path) -> Result<()> {
+    make_folder(into)?;
+    for entry in WalkDir::new(from).follow_links(true).min_depth(1).into_iter().flatten() {
+        let target = into.join(entry.path().strip_prefix(from)?);
+        if entry.file_type().is_dir() { make_folder(&target)? } else { copy(entry.path(), &target)? }
+    }
+    Ok(())
+}
+
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    fs::copy(from, to).map(drop).with_context(|| format!("can't copy {} to {}", from.display(), to.display()))
+}
+
 /// Removes a file or a folder, if it is there.
 pub fn remove(path: &Path) -> Result<()> {
     match fs::symlink_metadata(path) {

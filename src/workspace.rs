@@ -1,7 +1,7 @@
 //! The project's folder and the output folder, which one command at a time may use.
 
 use crate::settings::{BuildSettings, BuildTool, Layer, SettingsFile};
-use crate::{fault, files, project};
+use crate::{fault, files, layout, project};
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -34,7 +34,7 @@ pub struct Workspace {
     pub build_flags: BuildSettings,
     /// The flags over the file.
     pub build: BuildSettings,
-    /// None if `jmhmin.toml` spells the project out.
+    /// None if `jmhmin.toml` spells the project out, or it is normalised.
     pub tool: Option<BuildTool>,
     /// The files in which a plugin describes the project, if one started jmhmin.
     pub models: Vec<PathBuf>,
@@ -50,7 +50,9 @@ impl Workspace {
         let tool = if !models.is_empty() {
             Some(project::described_by(&models)?)
         } else {
-            file.modules.is_empty().then(|| find_tool(&root, build.tool)).transpose()?
+            // A project with a build of its own may also hold normalised copies.
+            let found = file.modules.is_empty().then(|| find_tool(&root, build.tool));
+            found.filter(|tool| tool.is_ok() || layout::projects(&root).is_empty()).transpose()?
         };
         let default = root.join(match tool {
             Some(BuildTool::Maven) => "target/jmhmin",
@@ -73,6 +75,11 @@ impl Workspace {
             tool: None,
             models: Vec::new(),
         })
+    }
+
+    /// Whether it is a project in the standard layout, or a folder of such.
+    pub fn is_normalised(&self) -> bool {
+        self.tool.is_none() && self.file.modules.is_empty()
     }
 
     pub fn set_build_flags(&mut self, flags: BuildSettings) -> Result<()> {

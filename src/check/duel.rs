@@ -1,7 +1,7 @@
 //! Measures the base against the head, in pairs of forks, until each answer is clear or the budget is spent.
 
-use super::lineup::Entry;
 use super::fork::{Contenders, FIRST_WARM_UP, Failure, LONGEST_WARM_UP};
+use super::lineup::Entry;
 use crate::compare::{Row, Side, Verdict};
 use crate::progress::{Progress, counted, roughly};
 use crate::run::{self, Launch};
@@ -48,7 +48,8 @@ pub fn fight(workspace: &Workspace, duels: &mut [Duel], settings: &CheckSettings
     let progress = Progress::new(&task, picks);
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(settings.seed.unwrap_or(0));
     let fits = |duel: &Duel| duel.is_open() && Instant::now() + duel.expected_time() < deadline;
-    while let Some(duel) = duels.iter_mut().filter(|duel| fits(duel)).rev().max_by(|a, b| a.urgency().total_cmp(&b.urgency()))
+    while let Some(duel) =
+        duels.iter_mut().filter(|duel| fits(duel)).rev().max_by(|a, b| a.urgency().total_cmp(&b.urgency()))
     {
         loop {
             let counts =

@@ -71,7 +71,8 @@ impl<'a> Rivals<'a> {
     pub fn bystanders(self, index: &Index, changed: &[String]) -> Vec<Bystander> {
         let broken = self.broken.into_iter().map(|(test, reason, row)| {
             let reaches = |method: &&String| index.number(method).is_some_and(|number| test.reach.contains(&number));
-            let only_if_unwatched = (reason != Reason::Hangs).then(|| changed.iter().filter(reaches).cloned().collect());
+            let only_if_unwatched =
+                (reason != Reason::Hangs).then(|| changed.iter().filter(reaches).cloned().collect());
             Bystander { row, only_if_unwatched }
         });
         broken.chain(self.new.into_iter().map(|row| Bystander { row, only_if_unwatched: None })).collect()

@@ -29,9 +29,18 @@ pub fn launches(
             (head.with_folders_for_jars(&head.modules[module]), folder.join("head.jar")),
         ];
         progress::say(format!("Compiling the benchmarks into {}", files::relative(&folder, &head.root)));
-        package::for_versions(workspace, &folder, picks, &sides.each_ref().map(|(module, jar)| (module, jar.as_path())))?;
-        for (place, entry) in lineup.entries.iter().enumerate().filter(|(_, entry)| entry.sides.benchmark.module == *name) {
-            for ((name, (module, jar)), directives) in lineup::launches(place).into_iter().zip(sides.clone()).zip(&entry.directives) {
+        package::for_versions(
+            workspace,
+            &folder,
+            picks,
+            &sides.each_ref().map(|(module, jar)| (module, jar.as_path())),
+        )?;
+        for (place, entry) in
+            lineup.entries.iter().enumerate().filter(|(_, entry)| entry.sides.benchmark.module == *name)
+        {
+            for ((name, (module, jar)), directives) in
+                lineup::launches(place).into_iter().zip(sides.clone()).zip(&entry.directives)
+            {
                 let file = jar.with_extension(format!("{place}.directives"));
                 let jvm_args = barrier::arguments(&module, directives.as_ref(), &file)?;
                 launches.insert(name, Launch { module, jar, jvm_args });

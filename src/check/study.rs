@@ -79,7 +79,11 @@ impl Study<'_> {
                 [(method, _)] if pick.len() == 1 && request.verdicts.accept.is_empty() => Some(method.into()),
                 _ => None,
             };
-            lineup.entries.push(Entry { waits_for, about, ..self.entry(&pool, &rivals.on_base, pick, source.as_ref()) });
+            lineup.entries.push(Entry {
+                waits_for,
+                about,
+                ..self.entry(&pool, &rivals.on_base, pick, source.as_ref())
+            });
         }
         lineup.bystanders = rivals.bystanders(index, &lineup.since.unwatched);
         Ok(generated::of(project, &parts))

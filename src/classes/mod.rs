@@ -190,7 +190,7 @@ fn lineage(name: &str, code: &ByName, tests: &ByName) -> u64 {
     files::checksum(parts)
 }
 
-fn read_all(folders: &[PathBuf]) -> Result<BTreeMap<String, Class>> {
+pub fn read_all(folders: &[PathBuf]) -> Result<BTreeMap<String, Class>> {
     read_with(folders, |bytes| class_file::parse(bytes).map(|class| (class.name.clone(), class)))
 }
 

@@ -12,8 +12,19 @@ use anyhow::Result;
 use std::path::{Path, PathBuf};
 
 /// Flags with a value that the command for one test does without.
-const NOT_REPEATED: [&str; 11] =
-    ["--base", "--test", "--format", "--results", "--shard", "--shards", "--plan", "--on", "--partition", "--sbatch-arg", "--retries"];
+const NOT_REPEATED: [&str; 11] = [
+    "--base",
+    "--test",
+    "--format",
+    "--results",
+    "--shard",
+    "--shards",
+    "--plan",
+    "--on",
+    "--partition",
+    "--sbatch-arg",
+    "--retries",
+];
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -49,7 +60,9 @@ impl Check {
                 let format = if matches!(format, VerdictFormat::Json) { Format::Json } else { Format::Text };
                 Output { format }.print(&plan, || Ok(plan.to_string()))
             }
-            Outcome::Shard(lineup, findings, _) => show(&lineup, lineup.report(vec![findings], false), None, None, format),
+            Outcome::Shard(lineup, findings, _) => {
+                show(&lineup, lineup.report(vec![findings], false), None, None, format)
+            }
             Outcome::Whole(lineup, parts) => show(&lineup, lineup.report(parts, true), Some(&folder), results, format),
         }
     }
@@ -85,7 +98,13 @@ pub fn conclude(lineup: &Lineup, parts: Vec<Findings>, results: Option<&Path>, f
     show(lineup, lineup.report(parts, true), None, results, format)
 }
 
-fn show(lineup: &Lineup, mut report: Report, folder: Option<&Path>, results: Option<&Path>, format: VerdictFormat) -> Result<()> {
+fn show(
+    lineup: &Lineup,
+    mut report: Report,
+    folder: Option<&Path>,
+    results: Option<&Path>,
+    format: VerdictFormat,
+) -> Result<()> {
     Acceptance::new(&lineup.verdicts.accept)?.apply(&mut report.comparison);
     let verdicts = Verdicts { comparison: &report.comparison, check: Some(&report), strict: lineup.verdicts.strict };
     if let Some(folder) = folder {

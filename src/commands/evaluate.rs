@@ -47,7 +47,9 @@ impl Evaluate {
         } else {
             match shards::carry_out(&workspace, &self.shards, self.results.as_deref(), &mut planner)? {
                 Outcome::Whole(experiment, records) => ("evaluation.json", experiment.score(records)?, experiment),
-                Outcome::Planned(plan) if format == Format::Json => return print(&serde_json::to_string_pretty(&plan)?),
+                Outcome::Planned(plan) if format == Format::Json => {
+                    return print(&serde_json::to_string_pretty(&plan)?);
+                }
                 Outcome::Planned(plan) => return print(&plan.to_string()),
                 // No score holds before all shards are merged.
                 Outcome::Shard(.., file) if format == Format::Json => {

@@ -39,7 +39,12 @@ impl Features {
         let report = Report::new(&project, &index, &screen, &settings, &trace, (&filter, &self.view))?;
         report.write(&workspace)?;
         let selectors = || Selectors::new(&report.tests.iter().map(|entry| entry.test).collect::<Vec<_>>(), &trace);
+        let is_shelf =
+            workspace.is_normalised() && project.modules.iter().all(|module| module.folder != workspace.root);
+        let only_summary = is_shelf && !self.view.asks_for_tests() && self.filter.condition.is_none();
         print(&match self.common.output.format {
+            TestsFormat::Text if only_summary => report.summary(false)?,
+            TestsFormat::Csv if only_summary => report.summary(true)?,
             TestsFormat::Text => report.text(),
             TestsFormat::Json => report.json()?,
             TestsFormat::Csv => report.csv()?,

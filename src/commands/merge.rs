@@ -46,7 +46,8 @@ impl Merge {
             let (format, (experiment, records)) = (self.format::<Experiment, _>()?, merged.open::<Experiment>()?);
             let evaluation = experiment.score(records)?;
             self.results.iter().try_for_each(|file| files::write_json(file, &evaluation))?;
-            let file = self.results.as_ref().map_or("the output of --format json".into(), |file| file.display().to_string());
+            let file =
+                self.results.as_ref().map_or("the output of --format json".into(), |file| file.display().to_string());
             evaluate::show(&experiment, &evaluation, file, format)
         } else {
             let (programme, parts) = merged.open()?;
@@ -58,7 +59,10 @@ impl Merge {
     fn format<W: Work, F: ValueEnum>(&self) -> Result<F> {
         let name = self.output.format.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
         F::from_str(&name, false).map_err(|_| {
-            fault::wrong_input(format!("these are shards of `{}`, which has no format {name}", W::COMMAND), "Use text or json.")
+            fault::wrong_input(
+                format!("these are shards of `{}`, which has no format {name}", W::COMMAND),
+                "Use text or json.",
+            )
         })
     }
 }

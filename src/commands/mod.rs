@@ -7,6 +7,7 @@ pub mod features;
 pub mod install_plugins;
 pub mod merge;
 pub mod metrics;
+pub mod normalise;
 pub mod project;
 pub mod redundant;
 pub mod run;

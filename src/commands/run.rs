@@ -60,7 +60,9 @@ impl Run {
         match shards::carry_out(&workspace, &self.shards, self.run.results.as_deref(), &mut planner)? {
             Outcome::Planned(plan) => output.print(&plan, || Ok(plan.to_string())),
             Outcome::Shard(_, findings, file) => show(&run::Run::new(findings, Some(file)), output, &log),
-            Outcome::Whole(work, parts) if self.shards.are_given() => conclude(&work, parts, Some(results), output.format, IN_SHARDS),
+            Outcome::Whole(work, parts) if self.shards.are_given() => {
+                conclude(&work, parts, Some(results), output.format, IN_SHARDS)
+            }
             Outcome::Whole(work, parts) => conclude(&work, parts, Some(results), output.format, &log),
         }
     }
@@ -69,7 +71,13 @@ impl Run {
 pub const IN_SHARDS: &str = "JMH's output is in the shard's logs.";
 
 /// `log` says where JMH's output is.
-pub fn conclude(work: &Programme, parts: Vec<Findings>, results: Option<PathBuf>, format: Format, log: &str) -> Result<()> {
+pub fn conclude(
+    work: &Programme,
+    parts: Vec<Findings>,
+    results: Option<PathBuf>,
+    format: Format,
+    log: &str,
+) -> Result<()> {
     let findings = work.join(parts);
     if let Some(file) = &results {
         files::write_json(file, &findings.jmh)?;

@@ -68,7 +68,8 @@ impl Experiment {
 
     fn evaluation(&self, findings: Findings) -> Result<Evaluation> {
         let (settings, hunt, amounts) = (&self.settings, self.hunt(), self.settings.amounts()?);
-        let (suites, comparison) = Scorer { hunt: &hunt, amounts: &amounts, reach: &self.reach, findings: &findings }.rows();
+        let (suites, comparison) =
+            Scorer { hunt: &hunt, amounts: &amounts, reach: &self.reach, findings: &findings }.rows();
         Ok(Evaluation {
             format: 1,
             measured: !settings.predict,

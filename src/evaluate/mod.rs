@@ -88,7 +88,8 @@ impl Planner for EvaluatePlanner<'_> {
     type Work = Experiment;
 
     fn basis(&self) -> Result<Basis> {
-        let Request { evaluate, compare, suite: SuiteSettings { size, screen, filter, metrics, trace, jmh } } = self.request;
+        let Request { evaluate, compare, suite: SuiteSettings { size, screen, filter, metrics, trace, jmh } } =
+            self.request;
         let groups = (evaluate, compare, size, screen, filter, metrics, trace, jmh);
         let mut basis = Basis::new(&self.index, groups, &["remeasure"])?;
         if let Some(file) = &evaluate.selection {
@@ -101,7 +102,8 @@ impl Planner for EvaluatePlanner<'_> {
         let EvaluatePlanner { workspace, request, ref project, ref index, goal, .. } = *self;
         let mut settings = request.evaluate.clone();
         let screen = Screen::new(index, &request.suite.screen, &request.suite.trace)?;
-        let mut draw = mutant::draw(&mutant::sites(project, index, &screen, &settings)?, &settings.amounts()?, &settings);
+        let mut draw =
+            mutant::draw(&mutant::sites(project, index, &screen, &settings)?, &settings.amounts()?, &settings);
         for mutant in &mut draw.mutants {
             mutant.site.file = mutant.site.file.take().map(|file| project.source_file(file.as_ref()).unwrap_or(file));
         }

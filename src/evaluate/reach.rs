@@ -43,7 +43,9 @@ impl Reach {
                 }
             }
             for Covered(method, stretches, _) in &test.covered {
-                let Some(used) = mutated.get(method).and_then(|method| reach.methods.get_mut(*method)) else { continue };
+                let Some(used) = mutated.get(method).and_then(|method| reach.methods.get_mut(*method)) else {
+                    continue;
+                };
                 for ends in stretches.chunks_exact(2) {
                     if !used.stretches.chunks_exact(2).any(|known| known == ends) {
                         used.stretches.extend(ends);
@@ -62,9 +64,7 @@ impl Reach {
     fn use_of(&self, site: &Site) -> Option<&Use> {
         let has_site = |ends: &[u32]| (ends[0]..ends[1]).contains(&site.instruction);
         self.methods.get(&site.method).filter(|used| {
-            site.instruction == 0
-                || used.stretches.is_empty()
-                || used.stretches.chunks_exact(2).any(has_site)
+            site.instruction == 0 || used.stretches.is_empty() || used.stretches.chunks_exact(2).any(has_site)
         })
     }
 

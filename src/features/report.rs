@@ -100,6 +100,10 @@ struct Fixtures<'a> {
 }
 
 impl View {
+    pub fn asks_for_tests(&self) -> bool {
+        self.coverage || !self.reaching.is_empty() || self.module.is_some() || self.sort.is_some()
+    }
+
     /// Refuses what can't be shown, before any test runs.
     pub fn check(&self, project: &Project, index: &Index, settings: &TraceSettings) -> Result<()> {
         Order::by(self.sort.as_deref(), &columns(settings)?)?;
@@ -201,6 +205,15 @@ impl<'a> Report<'a> {
 
     pub fn csv(&self) -> Result<String> {
         table::csv(&self.columns, self.tests.iter().map(|row| ("test", row as &dyn Row)))
+    }
+
+    /// A row for each project in a folder of normalised ones.
+    pub fn summary(&self, as_csv: bool) -> Result<String> {
+        let columns = SUMMARY.map(String::from);
+        if as_csv {
+            return table::csv(&columns, self.modules.iter().map(|row| ("project", row as &dyn Row)));
+        }
+        Ok(table::text(&columns, &self.modules, "project"))
     }
 
     /// Without the columns in which every test has 0.

@@ -106,6 +106,13 @@ pub fn unpack_plugins(folder: &Path) -> Result<()> {
     PLUGIN_BUILDS.iter().try_for_each(|(name, text)| files::write(&folder.join(name), text))
 }
 
+/// The sources of these packages under `dev/jmhmin`, each with its path.
+pub fn packages(names: &[&str]) -> Vec<(String, &'static [u8])> {
+    let is_wanted = |file: &&File| names.iter().any(|name| file.path().starts_with(format!("dev/jmhmin/{name}")));
+    let wanted = sources().into_iter().map(|(_, file)| file).filter(is_wanted);
+    wanted.map(|file| (files::relative(file.path(), Path::new("")), file.contents())).collect()
+}
+
 fn sources() -> Vec<(&'static str, &'static File<'static>)> {
     let mut folders: Vec<_> = ROOTS.iter().map(|(root, folder)| (*root, folder)).collect();
     let mut found = Vec::new();

@@ -33,7 +33,7 @@ pub fn write(jar: &Path, manifest: &[(&str, &str)], content: Option<&Path>) -> R
         zip.write_all(b"\r\n")?;
     }
     if let Some(folder) = content {
-        for file in files::under(folder) {
+        for file in files::under(folder).filter(|file| *file != folder.join("META-INF/MANIFEST.MF")) {
             zip.start_file(files::relative(&file, folder), SimpleFileOptions::default())?;
             zip.write_all(&files::read(&file)?)?;
         }

@@ -62,6 +62,13 @@ impl Matcher {
             && !self.excludes.iter().any(|pattern| pattern.method.is_none() && pattern.has_class(class))
     }
 
+    /// The regexes behind [`Matcher::takes_class`], over paths of class files: the includes, and the excludes.
+    pub fn class_regexes(&self) -> [Vec<String>; 2] {
+        let text = |pattern: &PathPattern| pattern.class.as_str().to_owned();
+        let whole_classes = self.excludes.iter().filter(|pattern| pattern.method.is_none());
+        [self.includes.iter().map(text).collect(), whole_classes.map(text).collect()]
+    }
+
     /// Whether it then runs this method, of that class or of one nested in it.
     pub fn takes_method(&self, class: &str, method: &str) -> bool {
         let outer = top_level(class);

@@ -8,6 +8,7 @@ use crate::workspace::Workspace;
 use crate::{files, progress};
 use anyhow::Result;
 use std::path::Path;
+use std::process::Command;
 
 pub const GRADLE: Launcher = Launcher { id: "gradle", excerpt, name: "Gradle", program: "gradle", wrapper: "gradlew" };
 
@@ -20,6 +21,28 @@ const PLUGIN: Recipe =
 pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
     let only_fetches = folder != workspace.root;
     progress::say(if only_fetches { "Fetching jars with Gradle" } else { "Building with Gradle" });
+    let (mut gradle, scratch) = (command(workspace)?, workspace.scratch()?);
+    let models = scratch.path().join("models");
+    gradle.current_dir(folder).env("JMHMIN_MODELS", &models);
+    gradle.args((workspace.build.jars.is_some() || only_fetches).then_some("-Pjmhmin.jars")).arg(":jmhminDescribeAll");
+    run(workspace, gradle)?;
+    build_tool::read_models(&files::children(&models))
+}
+
+/// Runs the tests, whose failures are no error. `gradle/TestOutcomes.java` writes a line for each into the file.
+pub fn test(workspace: &Workspace, outcomes: &Path) -> Result<()> {
+    let mut gradle = command(workspace)?;
+    gradle.env("JMHMIN_OUTCOMES", outcomes).args(["--no-build-cache", "test"]);
+    run(workspace, gradle)
+}
+
+fn run(workspace: &Workspace, gradle: Command) -> Result<()> {
+    let log = workspace.log("gradle");
+    let output = process::run(gradle, &log)?;
+    if output.succeeded { Ok(()) } else { Err(GRADLE.failure(&output, &log)) }
+}
+
+fn command(workspace: &Workspace) -> Result<Command> {
     let (log, settings) = (workspace.log("gradle"), &workspace.build);
     let scratch = workspace.scratch()?;
     let plugin = PLUGIN.portable(workspace, || {
@@ -34,18 +57,10 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
     // Gradle compiles a script again whenever its path changes.
     let script = plugin.with_file_name("model.init.gradle");
     files::write(&script, include_str!("../../templates/model.init.gradle"))?;
-    let models = scratch.path().join("models");
     let mut gradle = GRADLE.command(&workspace.root, settings)?;
-    gradle.current_dir(folder).args(FLAGS).args(["--no-configure-on-demand", "--init-script"]).arg(script);
-    gradle.env("JMHMIN_MODELS", &models).env("JMHMIN_PLUGIN", plugin);
-    gradle.args((settings.jars.is_some() || only_fetches).then_some("-Pjmhmin.jars"));
-    gradle.args(settings.offline.then_some("--offline"));
-    gradle.args(&settings.build_arg).arg(":jmhminDescribeAll");
-    let output = process::run(gradle, &log)?;
-    if !output.succeeded {
-        return Err(GRADLE.failure(&output, &log));
-    }
-    build_tool::read_models(&files::children(&models))
+    gradle.args(FLAGS).args(["--no-configure-on-demand", "--init-script"]).arg(script).env("JMHMIN_PLUGIN", plugin);
+    gradle.args(settings.offline.then_some("--offline")).args(&settings.build_arg);
+    Ok(gradle)
 }
 
 fn excerpt(output: &Output) -> String {

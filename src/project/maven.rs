@@ -8,6 +8,7 @@ use crate::progress;
 use crate::workspace::Workspace;
 use anyhow::Result;
 use std::path::Path;
+use std::process::Command;
 
 pub const MAVEN: Launcher = Launcher { id: "maven", excerpt, name: "Maven", program: "mvn", wrapper: "mvnw" };
 
@@ -35,11 +36,29 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
     })?;
     let scratch = workspace.scratch()?;
     let model = scratch.path().join("model.json");
-    let mut maven = MAVEN.command(&workspace.root, settings)?;
-    maven.current_dir(folder).args(["-B", "-ntp", "-Dstyle.color=never"]);
-    maven.arg(format!("-Dmaven.ext.class.path={}", extension.display()));
+    let mut maven = command(workspace)?;
+    maven.current_dir(folder).arg(format!("-Dmaven.ext.class.path={}", extension.display()));
     maven.arg(format!("-Djmhmin.model={}", model.display()));
-    maven.args((settings.jars.is_some() || only_fetches).then_some("-Djmhmin.jars"));
+    maven.args((settings.jars.is_some() || only_fetches).then_some("-Djmhmin.jars")).arg("process-test-classes");
+    let output = process::run(maven, &log)?;
+    if !output.succeeded || !model.exists() {
+        return Err(MAVEN.failure(&output, &log));
+    }
+    build_tool::read_models(&[model])
+}
+
+/// Runs the tests, whose failures are no error.
+pub fn test(workspace: &Workspace) -> Result<()> {
+    let (mut maven, log) = (command(workspace)?, workspace.log("maven"));
+    maven.args(["-Dmaven.test.failure.ignore=true", "test"]);
+    let output = process::run(maven, &log)?;
+    if output.succeeded { Ok(()) } else { Err(MAVEN.failure(&output, &log)) }
+}
+
+fn command(workspace: &Workspace) -> Result<Command> {
+    let settings = &workspace.build;
+    let mut maven = MAVEN.command(&workspace.root, settings)?;
+    maven.args(["-B", "-ntp", "-Dstyle.color=never"]);
     maven.args(SKIPPED_CHECKS.map(|property| format!("-D{property}=true")));
     // A goal that the pom binds to a phase would start jmhmin again, and wait for this one for ever.
     maven.arg("-Djmhmin.skip=true");
@@ -48,12 +67,8 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
     if let Some(file) = &settings.settings {
         maven.arg("--settings").arg(file);
     }
-    maven.args(&settings.build_arg).arg("process-test-classes");
-    let output = process::run(maven, &log)?;
-    if !output.succeeded || !model.exists() {
-        return Err(MAVEN.failure(&output, &log));
-    }
-    build_tool::read_models(&[model])
+    maven.args(&settings.build_arg);
+    Ok(maven)
 }
 
 fn excerpt(output: &Output) -> String {

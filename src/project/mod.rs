@@ -3,18 +3,19 @@
 mod build_tool;
 mod declared;
 mod filter;
-mod gradle;
-mod maven;
+pub mod gradle;
+pub mod maven;
 mod model;
 mod surefire;
 
 pub use build_tool::Launcher;
-pub use declared::{Declared, outline};
+pub use declared::{Declared, outline, xml};
 pub use gradle::GRADLE;
 pub use maven::MAVEN;
-pub use model::{Module, Project};
+pub use model::{About, Javac, Module, Project};
 
 use crate::java::{Jdk, embedded, jar};
+use crate::layout;
 use crate::settings::{BuildSettings, BuildTool};
 use crate::workspace::{GRADLE_FILES, Workspace};
 use crate::{fault, files, progress};
@@ -168,6 +169,8 @@ fn inputs(workspace: &Workspace, project: &Project) -> Vec<PathBuf> {
     let mut inputs = project.build_files.clone();
     inputs.extend(BUILD_INPUTS.iter().chain(&GRADLE_FILES).map(|name| workspace.root.join(name)));
     inputs.extend(workspace.build.settings.clone());
+    // A folder of normalised projects may have gained one.
+    inputs.extend(layout::projects(&workspace.root).iter().map(|folder| folder.join(layout::PROPERTIES)));
     for module in &project.modules {
         let folders =
             module.sources.iter().chain(&module.test_sources).chain(&module.benchmark_sources).chain(&module.resources);

@@ -48,6 +48,9 @@ pub struct Module {
     pub jdk: Jdk,
     pub encoding: Option<String>,
     pub release: Option<String>,
+    pub main_javac: Javac,
+    pub test_javac: Javac,
+    pub about: About,
     pub working_folder: PathBuf,
     /// System properties are among them.
     pub jvm_args: Vec<String>,
@@ -57,6 +60,29 @@ pub struct Module {
     /// From Maven only, and turned into the fields above on arrival.
     #[serde(skip_serializing)]
     pub surefire: Vec<Execution>,
+}
+
+/// How some sources are compiled.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Javac {
+    pub options: Vec<String>,
+    /// Where it may have more than the tests' class path.
+    pub classpath: Vec<PathBuf>,
+}
+
+/// What a build file says to people.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct About {
+    pub group: Option<String>,
+    pub version: Option<String>,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub authors: Vec<String>,
+    pub home_page: Option<String>,
+    pub bugs: Option<String>,
+    pub licences: Vec<String>,
 }
 
 /// The jars that jmhmin itself needs.

@@ -59,7 +59,8 @@ impl Layer {
             return Err(fault::wrong_input(cause, "Upgrade jmhmin."));
         }
         let of_both = [keys::<ScreenSettings>(), keys::<TraceSettings>()].concat();
-        let of_check = [keys::<CheckSettings>(), keys::<VerdictSettings>(), keys::<SlurmSettings>(), of_both.clone()].concat();
+        let of_check =
+            [keys::<CheckSettings>(), keys::<VerdictSettings>(), keys::<SlurmSettings>(), of_both.clone()].concat();
         let of_redundant = [keys::<RedundantSettings>(), of_both.clone()].concat();
         let of_evaluate = [
             keys::<EvaluateSettings>(),

@@ -61,7 +61,8 @@ pub struct Stage {
 
 impl Stage {
     pub fn launch(&self, name: &str) -> Result<&Launch> {
-        let lacking = || fault::wrong_input(format!("the plan has no sources for {name}"), "Make a new plan with --shards.");
+        let lacking =
+            || fault::wrong_input(format!("the plan has no sources for {name}"), "Make a new plan with --shards.");
         self.launches.get(name).ok_or_else(lacking)
     }
 
@@ -72,7 +73,8 @@ impl Stage {
         let (folders, jars): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.is_dir());
         let classes = folders.into_iter().flat_map(|folder| files::under(folder));
         let classes = classes.filter(|file| files::has_extension(file, "class"));
-        let content: Vec<_> = classes.chain(jars.into_iter().cloned()).map(|file| files::checksum(files::read(&file).ok())).collect();
+        let content: Vec<_> =
+            classes.chain(jars.into_iter().cloned()).map(|file| files::checksum(files::read(&file).ok())).collect();
         let jvms: Vec<_> = launches.map(|launch| (&launch.module.jdk, &launch.module.jvm_args)).collect();
         files::checksum((content, jvms))
     }

@@ -89,7 +89,8 @@ pub fn merge(files: &[PathBuf]) -> Result<Option<Merged>> {
             ));
         }
         if let Some((other, _)) = found.insert(part.shard, (file, part.findings)) {
-            let cause = format!("shard {} is repeated, in {} and {}", name(part.shard), other.display(), file.display());
+            let cause =
+                format!("shard {} is repeated, in {} and {}", name(part.shard), other.display(), file.display());
             return Err(fault::wrong_input(cause, REMEDY));
         }
     }

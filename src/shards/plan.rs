@@ -84,7 +84,8 @@ pub fn balance(mut units: Vec<Unit>, count: usize) -> Vec<Unit> {
     let mut shards = vec![Unit::default(); count];
     units.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
     for unit in units {
-        let load = |a: &&mut Unit, b: &&mut Unit| a.seconds.total_cmp(&b.seconds).then(a.places.len().cmp(&b.places.len()));
+        let load =
+            |a: &&mut Unit, b: &&mut Unit| a.seconds.total_cmp(&b.seconds).then(a.places.len().cmp(&b.places.len()));
         let lightest = shards.iter_mut().min_by(load).expect("there is a shard");
         lightest.places.extend(unit.places);
         lightest.seconds += unit.seconds;
@@ -125,8 +126,11 @@ impl Plan {
     }
 
     pub fn overview(&self, plan: PathBuf) -> Overview {
-        let load =
-            |(shard, unit): (usize, &Unit)| Load { shard, benchmarks: unit.places.len(), seconds: unit.seconds.round() };
+        let load = |(shard, unit): (usize, &Unit)| Load {
+            shard,
+            benchmarks: unit.places.len(),
+            seconds: unit.seconds.round(),
+        };
         Overview { format: FORMAT, plan, id: self.id.clone(), shards: (1..).zip(&self.shards).map(load).collect() }
     }
 }
@@ -185,7 +189,8 @@ pub fn decode<T: DeserializeOwned>(json: Value, file: &Path, what: &str, remedy:
         let cause = format!("{} has format {format}, and this jmhmin reads format {FORMAT}", file.display());
         return Err(fault::wrong_input(cause, "Upgrade jmhmin."));
     }
-    serde_json::from_value(json).map_err(|e| fault::wrong_input(format!("{} is no {what}: {e}", file.display()), remedy))
+    serde_json::from_value(json)
+        .map_err(|e| fault::wrong_input(format!("{} is no {what}: {e}", file.display()), remedy))
 }
 
 impl fmt::Display for Overview {
@@ -209,7 +214,8 @@ mod tests {
         for _ in 0..200 {
             let (units, count) = (random.random_range(0..8u32), random.random_range(1..4usize));
             let seconds: Vec<_> = (0..units).map(|_| f64::from(random.random_range(0..30))).collect();
-            let unit = |(unit, seconds): (usize, &f64)| Unit { places: vec![2 * unit, 2 * unit + 1], seconds: *seconds };
+            let unit =
+                |(unit, seconds): (usize, &f64)| Unit { places: vec![2 * unit, 2 * unit + 1], seconds: *seconds };
             let shards = balance(seconds.iter().enumerate().map(unit).collect(), count);
             let mut places: Vec<_> = shards.iter().flat_map(|shard| shard.places.clone()).collect();
             assert!(places.chunks(2).all(|pair| pair[0] / 2 == pair[1] / 2));

@@ -43,13 +43,20 @@ pub fn of(project: &Project, picks: &[Part]) -> Sources {
 
 impl Generated {
     pub fn read(folder: &Path) -> Result<Generated> {
-        let read = |file: std::path::PathBuf| Ok((files::relative(&file, folder), with_jvm_args(&files::read_text(&file)?, &[])));
+        let read = |file: std::path::PathBuf| {
+            Ok((files::relative(&file, folder), with_jvm_args(&files::read_text(&file)?, &[])))
+        };
         Ok(Generated(files::under(folder).map(read).collect::<Result<_>>()?))
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = (&String, &String)> {
+        self.0.iter()
     }
 
     /// Replaces the folder. The benchmarks' forks get these arguments.
     pub fn write(&self, folder: &Path, jvm_args: &[String]) -> Result<()> {
-        let stays_inside = |path: &&String| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        let stays_inside =
+            |path: &&String| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
         if let Some(path) = self.0.keys().find(|path| !stays_inside(path)) {
             let cause = format!("the plan has a source outside its folder: {path}");
             return Err(fault::wrong_input(cause, "Use the file as jmhmin wrote it."));

@@ -48,7 +48,12 @@ pub fn replace(workspace: &Workspace, project: &Project, index: &Index, picks: &
 }
 
 /// Writes a module's picks into a folder, as a jar for each version of the module. All have the last one's tests.
-pub fn for_versions(workspace: &Workspace, folder: &Path, picks: &Generated, versions: &[(&Module, &Path)]) -> Result<()> {
+pub fn for_versions(
+    workspace: &Workspace,
+    folder: &Path,
+    picks: &Generated,
+    versions: &[(&Module, &Path)],
+) -> Result<()> {
     let (last, scratch) = (versions[versions.len() - 1].0, workspace.scratch()?);
     picks.write(&folder.join(SOURCES), &last.jvm_args)?;
     let classes = scratch.path().join("classes");
@@ -60,7 +65,12 @@ pub fn for_versions(workspace: &Workspace, folder: &Path, picks: &Generated, ver
 }
 
 /// Writes the picks into a folder, and leaves the selection alone. Gives how to start those of each module.
-pub fn apart(workspace: &Workspace, project: &Project, folder: &Path, sources: &Sources) -> Result<BTreeMap<String, Launch>> {
+pub fn apart(
+    workspace: &Workspace,
+    project: &Project,
+    folder: &Path,
+    sources: &Sources,
+) -> Result<BTreeMap<String, Launch>> {
     let launch = |(name, picks): (&String, &Generated)| {
         let (module, folder) = (&project.modules[project.module_named(name)?], folder.join(name));
         let jar = folder.join(JAR);

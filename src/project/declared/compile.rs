@@ -40,6 +40,17 @@ impl Compiler<'_> {
     fn compile(&self, module: &Module, part: &str, sources: &[PathBuf], classpath: &[PathBuf]) -> Result<PathBuf> {
         let folder = self.workspace.out.join("classes").join(&module.name).join(part);
         files::remove(&folder)?;
+        self.compile_into(module, part, sources, classpath, folder)
+    }
+
+    pub fn compile_into(
+        &self,
+        module: &Module,
+        part: &str,
+        sources: &[PathBuf],
+        classpath: &[PathBuf],
+        folder: PathBuf,
+    ) -> Result<PathBuf> {
         if sources.is_empty() {
             return Ok(folder);
         }
@@ -63,6 +74,7 @@ impl Compiler<'_> {
         let unknown: String = self.gaps.iter().map(|gap| format!("\n  without the build, {gap}")).collect();
         let remedy = match self.workspace.tool {
             Some(_) => "Fix the code, or leave out --no-build.",
+            None if self.workspace.is_normalised() => "Use the JDK that its INSTALL names.",
             None => "Fix the code, or add what it lacks to jmhmin.toml.",
         };
         Err(fault::failed(
@@ -79,7 +91,7 @@ pub fn is_up_to_date(built: &[PathBuf; 2], module: &Module) -> bool {
 }
 
 /// Tests run on the class path, where a module descriptor would only be in the way.
-fn java_files(folders: &[PathBuf]) -> Vec<PathBuf> {
+pub fn java_files(folders: &[PathBuf]) -> Vec<PathBuf> {
     let all = folders.iter().flat_map(|folder| files::under(folder));
     all.filter(|file| files::has_extension(file, "java") && !file.ends_with("module-info.java")).collect()
 }

@@ -3,14 +3,15 @@
 mod compile;
 mod gradle_script;
 mod jars;
+mod normalised;
 mod pom;
 mod reactor;
 mod repository;
-mod xml;
+pub mod xml;
 
 use super::filter::TestFilter;
 use super::surefire::{self, Execution};
-use super::{Module, Project};
+use super::{Javac, Module, Project};
 use crate::java::Jdk;
 use crate::settings::BuildTool;
 use crate::workspace::Workspace;
@@ -67,6 +68,9 @@ struct Draft {
 }
 
 pub fn describe(workspace: &Workspace) -> Result<Project> {
+    if workspace.is_normalised() {
+        return normalised::describe(workspace);
+    }
     let mut repository = Repository::new(workspace)?;
     let (mut project, drafts) = read(workspace, &mut repository)?;
     for draft in in_build_order(drafts)? {
@@ -80,6 +84,9 @@ pub fn describe(workspace: &Workspace) -> Result<Project> {
 
 /// The modules' folders and filters. Nothing is compiled, so only a module that is up to date has classes.
 pub fn outline(workspace: &Workspace) -> Result<Project> {
+    if workspace.is_normalised() {
+        return normalised::outline(workspace);
+    }
     let (mut project, drafts) = read(workspace, &mut Repository::new(workspace)?)?;
     for draft in &drafts {
         let mut module = draft.module(workspace);
@@ -191,6 +198,10 @@ impl Draft {
             folder: declared.folder,
             ..Default::default()
         };
+        let release =
+            module.release.iter().flat_map(|release| ["--release".into(), release.trim_start_matches("1.").into()]);
+        module.main_javac = Javac { options: release.chain(declared.compiler_args).collect(), classpath: Vec::new() };
+        module.test_javac = module.main_javac.clone();
         if let Some([main, test]) = self.built.clone().filter(|built| compile::is_up_to_date(built, &module)) {
             (module.classes, module.test_classes) = (vec![main], vec![test]);
         }

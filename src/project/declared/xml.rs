@@ -1,4 +1,4 @@
-//! XML as a tree of elements, which is all that a pom needs.
+//! XML as a tree of elements, which is all that a pom or a test report needs.
 
 use crate::{fault, files};
 use anyhow::{Result, bail};
@@ -15,6 +15,8 @@ pub struct Element {
     pub name: String,
     pub text: String,
     pub children: Vec<Element>,
+    /// With their values as written.
+    pub attributes: Vec<(String, String)>,
 }
 
 impl Element {
@@ -33,6 +35,15 @@ impl Element {
 
     pub fn text_at(&self, path: &str) -> Option<&str> {
         self.at(path).map(|element| element.text.trim()).filter(|text| !text.is_empty())
+    }
+
+    pub fn all(&self, name: &str) -> impl Iterator<Item = &Element> {
+        self.children.iter().filter(move |child| child.name == name)
+    }
+
+    /// Empty if it is not there.
+    pub fn attribute(&self, name: &str) -> &str {
+        self.attributes.iter().find(|(key, _)| key == name).map_or("", |(_, value)| value)
     }
 
     pub fn children_at(&self, path: &str) -> &[Element] {
@@ -56,7 +67,10 @@ fn parse(bytes: &[u8], line: &mut usize) -> Result<Element> {
             }
             Event::Start(_) if open.len() == DEEPEST => bail!("elements are nested more than {DEEPEST} deep"),
             Event::Start(start) => {
-                open.push(Element { name: start.local_name().into_inner().to_owned(), ..Default::default() });
+                let attributes =
+                    start.attributes().flatten().map(|one| (one.key.into_inner().into(), one.value.into()));
+                let (name, attributes) = (start.local_name().into_inner().to_owned(), attributes.collect());
+                open.push(Element { name, attributes, ..Default::default() });
                 continue;
             }
             Event::End(_) => {

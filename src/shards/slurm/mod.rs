@@ -30,7 +30,11 @@ pub fn carry_out<P: Planner>(
     folder: &Path,
     planner: &mut P,
 ) -> Result<Outcome<P::Work>> {
-    let queue = Queue::new(workspace, P::Work::COMMAND, workspace.file.for_command(P::Work::COMMAND, "")?.under(&settings.slurm)?)?;
+    let queue = Queue::new(
+        workspace,
+        P::Work::COMMAND,
+        workspace.file.for_command(P::Work::COMMAND, "")?.under(&settings.slurm)?,
+    )?;
     let job = job(&queue, settings, folder, planner)?;
     let busy: Vec<_> = (1..=job.plan.shards.len()).filter(|shard| !job.plan.places(*shard).is_empty()).collect();
     let watch = Watch { queue: &queue, folder, of: job.plan.shards.len() };
@@ -96,7 +100,9 @@ impl Watch<'_> {
         loop {
             // Before the files are looked for, or a job that ends in between would seem lost.
             let queued = self.queue.shards()?;
-            open.extract_if(.., |shard, _| task::part(self.folder, *shard).exists()).for_each(|_| progress.step());
+            let before = open.len();
+            open.retain(|shard, _| !task::part(self.folder, *shard).exists());
+            (open.len()..before).for_each(|_| progress.step());
             let mut due = Vec::new();
             for (shard, tries) in &mut open {
                 match tries.seen {
@@ -105,7 +111,8 @@ impl Watch<'_> {
                     _ if tries.submitted > self.queue.settings.retries() => lost.push(*shard),
                     _ => {
                         if tries.submitted > 0 {
-                            progress.say(format!("  shard {} ended unfinished, and is submitted again", self.name(*shard)));
+                            progress
+                                .say(format!("  shard {} ended unfinished, and is submitted again", self.name(*shard)));
                         }
                         tries.submitted += 1;
                         due.push(*shard);
@@ -120,7 +127,8 @@ impl Watch<'_> {
             if !due.is_empty() {
                 self.queue.submit(self.folder, &due)?;
             }
-            let running = open.keys().filter(|shard| queued.get(*shard).is_some_and(|state| state == "RUNNING")).count();
+            let running =
+                open.keys().filter(|shard| queued.get(*shard).is_some_and(|state| state == "RUNNING")).count();
             let done = shards.len() - open.len() - lost.len();
             let state = format!("  {done} done, {running} running, {} waiting", open.len() - running);
             if state != said {
@@ -139,7 +147,8 @@ impl Watch<'_> {
     fn failure(&self, first: usize, all: usize) -> anyhow::Error {
         let log = queue::log(self.folder, first);
         let lines = files::read_text(&log).unwrap_or_default().lines().map(String::from).collect();
-        let (times, excerpt) = (counted(self.queue.settings.retries() + 1, "time"), Output { succeeded: false, lines }.excerpt("error"));
+        let (times, excerpt) =
+            (counted(self.queue.settings.retries() + 1, "time"), Output { succeeded: false, lines }.excerpt("error"));
         fault::failed(
             format!("{} failed {times}. The first is {}:{excerpt}", counted(all, "shard"), self.name(first)),
             format!(

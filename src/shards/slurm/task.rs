@@ -72,7 +72,8 @@ impl Task {
         let Task { job, folder, shard } = self;
         // A second try goes on from the first only on the same node, or times of two machines would be compared.
         let node = std::env::var("SLURMD_NODENAME").unwrap_or_default();
-        let workspace = Workspace::for_measuring(&job.stage.project.root, &folder.join(format!("shard-{shard}-on-{node}")))?;
+        let workspace =
+            Workspace::for_measuring(&job.stage.project.root, &folder.join(format!("shard-{shard}-on-{node}")))?;
         let is_unchanged = || match job.is_intact() {
             true => Ok(()),
             false => Err(fault::failed(

@@ -64,8 +64,7 @@ final class GradleModel {
   }
 
   private Map<String, Object> module(boolean resolvesTools) {
-    JavaCompile compile =
-        project.getTasks().withType(JavaCompile.class).getByName(main.getCompileJavaTaskName());
+    JavaCompile compile = compilerOf(main);
     Set<File> resources = new LinkedHashSet<>(main.getResources().getSrcDirs());
     resources.addAll(tests.getResources().getSrcDirs());
     Set<File> classpath = test.getClasspath().getFiles();
@@ -108,6 +107,12 @@ final class GradleModel {
         compile.getOptions().getEncoding(),
         "release",
         release != null ? release.toString() : compile.getTargetCompatibility(),
+        "main_javac",
+        javac(main),
+        "test_javac",
+        javac(tests),
+        "about",
+        about(),
         "working_folder",
         test.getWorkingDir(),
         "jvm_args",
@@ -118,6 +123,38 @@ final class GradleModel {
         filter(),
         "tools",
         resolvesTools ? tools() : Collections.emptyMap());
+  }
+
+  private JavaCompile compilerOf(SourceSet sources) {
+    return project
+        .getTasks()
+        .withType(JavaCompile.class)
+        .getByName(sources.getCompileJavaTaskName());
+  }
+
+  private Map<String, Object> javac(SourceSet sources) {
+    JavaCompile compile = compilerOf(sources);
+    List<String> options = new ArrayList<>(compile.getOptions().getCompilerArgs());
+    if (compile.getOptions().getRelease().isPresent()) {
+      Collections.addAll(options, "--release", compile.getOptions().getRelease().get().toString());
+    } else if (!options.contains("--release")) {
+      Collections.addAll(options, "-source", compile.getSourceCompatibility());
+      Collections.addAll(options, "-target", compile.getTargetCompatibility());
+    }
+    // A source set without sources may name what no repository has.
+    boolean isUsed = sources.getJava().getSrcDirs().stream().anyMatch(File::exists);
+    Set<File> classpath =
+        isUsed ? sources.getCompileClasspath().getFiles() : Collections.emptySet();
+    return Json.object("options", options, "classpath", classpath);
+  }
+
+  private Map<String, Object> about() {
+    String group = project.getGroup().toString();
+    String version = project.getVersion().toString();
+    return Json.object(
+        "group", group.isEmpty() ? null : group,
+        "version", version.equals(Project.DEFAULT_VERSION) ? null : version,
+        "description", project.getDescription());
   }
 
   /** Only what the build adds: the rest is inherited, and may hold secrets. */

@@ -6,13 +6,20 @@ import org.gradle.api.Project;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.invocation.Gradle;
 
-/** Adds the task that writes the models, to a build that the jmhmin binary started. */
+/** Makes a build that the jmhmin binary started write its models, or its tests' outcomes. */
 public final class ModelInitPlugin implements Plugin<Gradle> {
   @Override
   public void apply(Gradle gradle) {
     // An included build, or buildSrc, is only a dependency.
-    if (gradle.getParent() == null) {
+    if (gradle.getParent() != null) {
+      return;
+    }
+    String outcomes = System.getenv("JMHMIN_OUTCOMES");
+    if (outcomes == null) {
       gradle.projectsEvaluated(unused -> register(gradle.getRootProject()));
+    } else {
+      gradle.projectsEvaluated(
+          unused -> gradle.allprojects(project -> TestOutcomes.note(project, new File(outcomes))));
     }
   }
 

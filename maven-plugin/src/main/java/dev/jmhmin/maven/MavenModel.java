@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -17,6 +18,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.maven.artifact.Artifact;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.model.Developer;
+import org.apache.maven.model.License;
 import org.apache.maven.model.Resource;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.Toolchain;
@@ -93,6 +96,8 @@ final class MavenModel {
         PluginSettings.of(session, project, "maven-surefire-plugin", "test");
     PluginSettings compiler =
         PluginSettings.of(session, project, "maven-compiler-plugin", "compile").get(0);
+    PluginSettings testCompiler =
+        PluginSettings.of(session, project, "maven-compiler-plugin", "testCompile").get(0);
     List<File> classpath = classpath(project, executions.get(0));
     List<String> resources = new ArrayList<>();
     for (List<Resource> set : Arrays.asList(project.getResources(), project.getTestResources())) {
@@ -114,8 +119,46 @@ final class MavenModel {
         "jdk", jdk(project, executions.get(0)),
         "encoding", compiler.text("encoding", "project.build.sourceEncoding"),
         "release", release != null ? release : compiler.text("target", "maven.compiler.target"),
+        "main_javac", javac(compiler, false),
+        "test_javac", javac(testCompiler, true),
+        "about", about(project),
         "surefire", executions.stream().map(this::surefire).collect(Collectors.toList()),
         "tools", tools(project, classpath));
+  }
+
+  private static Map<String, Object> javac(PluginSettings settings, boolean ofTests) {
+    List<String> options = new ArrayList<>();
+    for (String level : Arrays.asList("Release", "Source", "Target")) {
+      String name = level.toLowerCase(Locale.ROOT);
+      String own = ofTests ? settings.text("test" + level, "maven.compiler.test" + level) : null;
+      String value = own != null ? own : settings.text(name, "maven.compiler." + name);
+      if (value != null && !options.contains("--release")) {
+        Collections.addAll(options, name.equals("release") ? "--release" : "-" + name, value);
+      }
+    }
+    if (Boolean.parseBoolean(settings.text("parameters", "maven.compiler.parameters"))) {
+      options.add("-parameters");
+    }
+    if (Boolean.parseBoolean(settings.text("enablePreview", "maven.compiler.enablePreview"))) {
+      options.add("--enable-preview");
+    }
+    options.addAll(settings.list("compilerArgs", null));
+    options.addAll(settings.list("compilerArgument", null));
+    return Json.object("options", options);
+  }
+
+  private static Map<String, Object> about(MavenProject project) {
+    Stream<String> people = project.getDevelopers().stream().map(Developer::getName);
+    Stream<String> licences = project.getLicenses().stream().map(License::getName);
+    return Json.object(
+        "group", project.getGroupId(),
+        "version", project.getVersion(),
+        "title", project.getName(),
+        "description", project.getDescription(),
+        "authors", people.filter(Objects::nonNull).collect(Collectors.toList()),
+        "home_page", project.getUrl(),
+        "bugs", project.getIssueManagement() == null ? null : project.getIssueManagement().getUrl(),
+        "licences", licences.filter(Objects::nonNull).collect(Collectors.toList()));
   }
 
   /** Surefire's settings as given. The core knows what they mean, and their defaults. */

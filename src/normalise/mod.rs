@@ -1,0 +1,138 @@
+//! `normalise`: a frozen copy of each module in the standard layout, which needs only a JDK and Ant.
+
+mod code;
+mod library;
+mod outcomes;
+mod papers;
+mod properties;
+mod shelf;
+mod surroundings;
+mod tree;
+pub mod verify;
+
+use crate::classes::Index;
+use crate::java::embedded;
+use crate::layout;
+use crate::project::{Module, Project};
+use crate::suite::generated::Generated;
+use crate::suite::{self, include_regex, package};
+use crate::workspace::Workspace;
+use crate::{fault, files};
+use anyhow::Result;
+use library::Library;
+use serde::Serialize;
+use std::path::{Path, PathBuf};
+use tree::Tree;
+
+/// Other programs rely on these fields.
+#[derive(Serialize)]
+pub struct Report {
+    format: u32,
+    pub projects: Vec<Written>,
+}
+
+#[derive(Serialize)]
+pub struct Written {
+    pub name: String,
+    pub folder: PathBuf,
+    pub jars: usize,
+    /// What the copy lacks, or has in another form.
+    pub not_carried: Vec<String>,
+    pub verified: Option<verify::Verified>,
+}
+
+/// One module on its way into the layout.
+struct Draft<'a> {
+    project: &'a Project,
+    module: &'a Module,
+    tree: Tree,
+    library: Library,
+    not_carried: Vec<String>,
+}
+
+pub fn normalise(workspace: &Workspace, project: &Project, into: &Path, copy: bool) -> Result<Report> {
+    if project.modules.is_empty() {
+        return Err(fault::failed("the build has no module with Java code", "Check it with `jmhmin project`."));
+    }
+    let (index, scratch) = (Index::read(project)?, workspace.scratch()?);
+    let mut drafts = Vec::new();
+    for (number, module) in project.modules.iter().enumerate() {
+        if module.name.contains([':', ';']) || module.name.starts_with('.') || module.name == shelf::STORE {
+            let cause = format!("`{}` can't be the folder of a normalised project", module.name);
+            return Err(fault::wrong_input(cause, "Give the module another name in the build."));
+        }
+        let library = Library::new(scratch.path().join(&module.name));
+        let mut draft = Draft { project, module, tree: Tree::default(), library, not_carried: project.gaps.clone() };
+        let programs = draft.add_code()?;
+        draft.add_surroundings(&[into, &workspace.out])?;
+        draft.add_suite(workspace)?;
+        draft.add_properties(&index, number, &programs)?;
+        draft.add_papers(workspace, &programs)?;
+        draft.tree.write("build.xml", include_str!("../../templates/build.xml"));
+        for (path, source) in embedded::packages(&["layout", "support"]) {
+            draft.tree.write(&format!("tools/{path}"), source);
+        }
+        ["docs", "lib", "src", "test"].iter().for_each(|name| draft.tree.folder(name));
+        drafts.push(draft);
+    }
+    shelf::put(into, &drafts, copy)?;
+    let written = |draft: Draft| Written {
+        name: draft.module.name.clone(),
+        folder: into.join(&draft.module.name),
+        jars: draft.library.jars.len(),
+        not_carried: draft.not_carried,
+        verified: None,
+    };
+    Ok(Report { format: 1, projects: drafts.into_iter().map(written).collect() })
+}
+
+impl Draft<'_> {
+    /// Tells this project from another of the same name.
+    fn origin(&self) -> String {
+        let about = &self.module.about;
+        [about.group.as_deref(), Some(&self.module.name), about.version.as_deref()]
+            .map(Option::unwrap_or_default)
+            .join(":")
+    }
+
+    /// The last selection, if there is one.
+    fn add_suite(&mut self, workspace: &Workspace) -> Result<()> {
+        let selected = suite::stored(workspace).map(|selection| selection.benchmarks).unwrap_or_default();
+        let own: Vec<_> = selected.iter().filter(|benchmark| benchmark.module == self.module.name).collect();
+        if own.is_empty() {
+            return Ok(());
+        }
+        let generated = Generated::read(&package::sources_of(&package::jar_of(workspace, self.project, self.module)))?;
+        generated.files().for_each(|(path, text)| self.tree.write(&format!("suite/generated/{path}"), text.as_str()));
+        self.tree.write("suite/include.txt", include_regex(own.iter().map(|benchmark| benchmark.name.as_str())) + "\n");
+        Ok(())
+    }
+}
+
+/// Below the copy of `files`: the main classes, and the tests'. Tests may open them by the original's paths.
+fn class_folders(project: &Project, module: &Module) -> [String; 2] {
+    let folder = |given: &[PathBuf], usual: &str| {
+        // Those that jmhmin itself compiled are wherever --out is.
+        let built = given
+            .first()
+            .filter(|folder| folder.starts_with(&project.root) && matches!(project.tool.as_str(), "maven" | "gradle"));
+        below(project, built.unwrap_or(&module.folder.join(usual)))
+    };
+    [folder(&module.classes, "target/classes"), folder(&module.test_classes, "target/test-classes")]
+}
+
+/// The place in `files` of a path of the original. A module outside the root is put just below it.
+fn below(project: &Project, path: &Path) -> String {
+    let outer = project.modules.iter().map(|module| &module.folder).find(|folder| path.starts_with(folder));
+    let root = if path.starts_with(&project.root) {
+        Some(project.root.as_path())
+    } else {
+        outer.and_then(|folder| folder.parent())
+    };
+    root.map(|root| files::relative(path, root)).filter(|below| !below.is_empty()).unwrap_or(".".into())
+}
+
+/// As another project's class path names a sibling's folder of classes.
+fn in_sibling(name: &str, folder: &str) -> String {
+    format!("../{name}/{}/{folder}", layout::WORK)
+}
