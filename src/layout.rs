@@ -76,7 +76,7 @@ impl Properties {
 
     /// Empty if it is not there.
     pub fn text(&self, key: &str) -> String {
-        self.values.get(key).map_or(String::new(), |value| value.replace("$$", "$"))
+        self.values.get(key).map_or(String::new(), |value| value.trim_end().replace("$$", "$"))
     }
 
     /// The entries of a path.

@@ -38,7 +38,7 @@
       <javac srcdir="@{sources}" destdir="@{into}" encoding="${encoding}" debug="yes" nowarn="yes" fork="yes"
              includeantruntime="no" createmissingpackageinfoclass="no">
         <classpath><with/></classpath>
-        <compilerarg line="@{options}"/>
+        <compilerarg line="-J-Xss64m @{options}"/>
       </javac>
     </sequential>
   </macrodef>

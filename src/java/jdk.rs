@@ -76,6 +76,8 @@ impl Jdk {
         let mut javac = Command::new(self.program("javac"));
         // These runs are too short for the optimising compiler to pay.
         javac.args(["-J-XX:TieredStopAtLevel=1", "-J-Duser.language=en", "-J-Dfile.encoding=UTF-8"]);
+        // javac recurses once for each call in a chain.
+        javac.arg("-J-Xss64m");
         javac.arg(format!("@{}", file.display())).current_dir(into);
         process::allow_accented_paths(&mut javac, &[sources, classpath].concat());
         let output = process::run(javac, log);

@@ -96,7 +96,8 @@ pub fn balance(mut units: Vec<Unit>, count: usize) -> Vec<Unit> {
 
 impl Plan {
     fn checksum(&self) -> String {
-        let content = serde_json::json!([self.command, self.basis, self.shards, self.work]);
+        let mut content = serde_json::json!([self.command, self.basis, self.shards, self.work]);
+        content.sort_all_objects();
         format!("{:016x}", files::checksum(content.to_string()))
     }
 
@@ -207,6 +208,13 @@ impl fmt::Display for Overview {
 mod tests {
     use super::*;
     use rand::{RngExt, SeedableRng};
+
+    #[test]
+    fn format_1_still_opens() {
+        let saved = Saved::read("tests/formats/1/plan.json".as_ref()).unwrap();
+        let work: crate::run::Programme = saved.plan.work().unwrap();
+        assert_eq!((work.items.len(), saved.plan.places(1), saved.sources["small"].files().count()), (1, &[0][..], 1));
+    }
 
     #[test]
     fn each_unit_is_in_one_shard_and_the_longest_is_near_the_best_of_all_splits() {

@@ -64,3 +64,17 @@ fn format_1_settings_and_kept_selections_still_open() {
     fixture.write(".jmhmin/selection.json", include_str!("../formats/1/selection.json"));
     fixture.run(&format!("run {BRIEFLY}")).ok().never_says("`select` runs first").says("Wrote 2 results");
 }
+
+#[test]
+fn format_1_shards_and_normalised_projects_still_open() {
+    let fixture = Fixture::new("small");
+    let sample = |name: &str| format!("{}/tests/formats/1/{name}", env!("CARGO_MANIFEST_DIR"));
+    let merged = |name: &str| Outcome::of(fixture.command("merge --format json").arg(sample(name)));
+    assert_eq!(merged("shard-of-run.json").json()["benchmarks"][0]["unit"], "ns/op");
+    assert_eq!(merged("shard-of-check.json").exits(1).printed()["benchmarks"][0]["suspects"][0], "p.Calc#negate(I)I");
+    assert_eq!(merged("shard-of-evaluate.json").json()["suites"][0]["killed"], 1);
+
+    fixture.run("normalise --into shelf").ok();
+    fixture.write("shelf/small/build.properties", std::fs::read(sample("build.properties")).unwrap());
+    assert_eq!(jvm_args(&fixture, "shelf/small"), serde_json::json!(["-ea"]));
+}

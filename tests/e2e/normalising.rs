@@ -25,6 +25,9 @@ fn verified(fixture: &Fixture) -> Vec<(String, u64)> {
 #[test]
 fn a_reactor_becomes_siblings_that_pass_the_same_tests_wherever_they_are_moved() {
     let fixture = Fixture::new("reactor");
+    fixture.edit("pom.xml", "<flavour>plain", "<flavour>spicy");
+    // Surefire itself can't start with this.
+    fixture.edit("pom.xml", "@{undefined} ", "");
     fixture.write("shared/data.txt", "outside");
     fixture.write("core/.env", "secret");
     fixture.write("LICENSE.txt", "free");
@@ -71,6 +74,7 @@ fn the_same_input_gives_the_same_bytes_and_nothing_else_is_overwritten() {
         Outcome::of(fixture.program("sha256sum").current_dir(fixture.root.join(folder)).args(["-c", "SHA256SUMS"]))
             .ok();
     }
+    assert!(list(&fixture.json("metrics shelf/small --no-build")["methods"]).len() > 3);
     twin.run("normalise --into shelf --copy").ok();
     assert!(!twin.root.join(jar).is_symlink() && !twin.root.join("shelf/_jars").exists());
 
@@ -115,16 +119,16 @@ fn ant_selects_benchmarks_runs_and_cleans() {
     ant(&fixture, &project, "clean").ok();
     assert!(!project.join("build").exists());
     fixture.run("run ../shelf/small --quick").ok().says("Wrote 1 result");
-    assert!(list(&fixture.json("metrics ../shelf/small --no-build")["methods"]).len() > 3);
 }
 
 #[test]
 #[ignore = "slow"]
 fn hand_written_benchmarks_run_with_ant_alone() {
     let fixture = Fixture::new("suite");
-    let name = text(&fixture.json("normalise --into ../shelf")["projects"][0]["name"]).to_owned();
-    let project = fixture.root.with_file_name("shelf").join(name);
-    let listed = ant(&fixture, &project, "benchmark -Dargs=-l").ok().stdout;
+    fixture.run("normalise --into ../shelf").ok();
+    let shelf = fixture.root.with_file_name("shelf");
+    let listed =
+        ["bench", "core"].map(|name| ant(&fixture, &shelf.join(name), "benchmark -Dargs=-l").ok().stdout).concat();
     for benchmark in list(&fixture.json("select --from benchmarks")["benchmarks"]) {
         assert!(listed.contains(text(&benchmark["name"])), "{listed}");
     }
@@ -141,7 +145,7 @@ fn gradle_projects_pass_the_same_tests() {
 fn every_junit_passes_the_same_tests_and_a_difference_is_named() {
     assert!(verified(&Fixture::new("jupiter"))[0].1 > 10);
     let fixture = Fixture::new("vintage");
-    assert!(verified(&fixture)[0].1 > 10);
+    assert_eq!(verified(&fixture)[0].1, 10);
     fixture.write("../outside.txt", "");
     let reads = "package p; public class FarTest { @org.junit.Test public void reads() throws Exception {
         new java.io.FileReader(\"../outside.txt\").close(); } }";
@@ -161,4 +165,19 @@ fn classes_without_java_are_kept_and_named() {
     Outcome::of(fixture.program("javac").args(["-d", "target/classes", "elsewhere/q/Other.java"])).ok();
     fixture.run("normalise --into ../shelf --no-build").ok().says("as they were compiled").says("q/Other.java");
     assert!(fixture.root.with_file_name("shelf").join("vintage/resources/q/Other.class").exists());
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_long_chain_compiles_and_a_test_can_neither_hide_the_count_nor_end_the_run_well() {
+    let fixture = Fixture::new("small");
+    let test =
+        |body: &str| format!("package p; class OddTest {{ @org.junit.jupiter.api.Test void odd() {{ {body} }} }}");
+    let chain = format!("new StringBuilder(){}; System.out.close();", ".append(1)".repeat(3000));
+    fixture.write("src/test/java/p/OddTest.java", test(&chain));
+    fixture.run("normalise --into shelf").ok();
+    let project = fixture.root.join("shelf/small");
+    assert!(ant(&fixture, &project, "test").ok().stdout.contains("Failures: 0"));
+    fixture.write("shelf/small/test/p/OddTest.java", test("System.exit(0);"));
+    assert!(ant(&fixture, &project, "clean test").exits(1).stdout.contains("ended early"));
 }

@@ -21,7 +21,9 @@ fn a_run_on_two_machines_merges_to_the_whole_and_to_nothing_less() {
     let plan = here.run(&format!("run --shards 4 --plan plan.json --format json {BRIEFLY}")).json();
     assert_eq!(list(&plan["shards"]).iter().map(|shard| &shard["benchmarks"]).collect::<Vec<_>>(), [1, 1, 1, 0]);
     assert!(!here.read("plan.json").contains(here.root.to_str().unwrap()));
-    there.write("plan.json", format!("\u{feff}{}\r\n", here.read("plan.json")));
+    let mut sorted: Value = serde_json::from_str(&here.read("plan.json")).unwrap();
+    sorted.sort_all_objects();
+    there.write("plan.json", format!("\u{feff}{sorted}\r\n"));
     for (shard, machine) in [(1, &here), (2, &there), (3, &here), (4, &there)] {
         machine.run(&format!("run --shard {shard}/4 --plan plan.json --results {shard}.json")).ok();
         here.write(&format!("{shard}.json"), machine.read(&format!("{shard}.json")).replace('\n', "\r\n"));
@@ -58,7 +60,7 @@ fn a_run_on_two_machines_merges_to_the_whole_and_to_nothing_less() {
 fn a_check_in_shards_fails_with_the_suspects_of_each() {
     let here = Fixture::new("small").branched();
     here.edit(CALC, "return -a;", &format!("{SLOW} return -a;"));
-    here.edit("src/main/java/p/text/Words.java", "return ", &format!("{SLOW} return "));
+    here.edit("src/main/java/p/text/Words.java", "return word", &format!("{SLOW} return word"));
     here.git("commit -am slower");
     let there = Fixture::copy("tests/fixtures/small", "other");
     std::fs::remove_dir_all(&there.root).unwrap();

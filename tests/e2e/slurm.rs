@@ -19,7 +19,7 @@ fn queue(fixture: &Fixture) -> Vec<(String, String)> {
 fn until<T>(found: impl Fn() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
-        assert!(start.elapsed() < Duration::from_secs(300), "it never happened");
+        assert!(start.elapsed() < Duration::from_secs(120), "it never happened");
         match found() {
             Some(found) => return found,
             None => std::thread::sleep(Duration::from_millis(200)),

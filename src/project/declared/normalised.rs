@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 const PATHS: [&str; 4] = ["compile.path", "test.compile.path", "test.path", "benchmark.path"];
 
 pub fn describe(workspace: &Workspace) -> Result<Project> {
-    let mut project = outline(workspace)?;
+    let mut project = read(workspace)?;
     for module in &mut project.modules {
         module.jdk = Jdk::find(workspace.build.jdk.as_deref())?;
         let work = work(workspace, &module.name);
@@ -41,8 +41,15 @@ pub fn describe(workspace: &Workspace) -> Result<Project> {
     Ok(project)
 }
 
-/// A sibling that a project only uses is a module whose tests are left out.
+/// Nothing is compiled, so no module has classes.
 pub fn outline(workspace: &Workspace) -> Result<Project> {
+    let project = read(workspace)?;
+    let bare = |module| Module { classes: Vec::new(), test_classes: Vec::new(), ..module };
+    Ok(Project { modules: project.modules.into_iter().map(bare).collect(), ..project })
+}
+
+/// A sibling that a project only uses is a module whose tests are left out.
+fn read(workspace: &Workspace) -> Result<Project> {
     let mut folders = layout::projects(&workspace.root);
     let mut project =
         Project { format: 1, tool: "normalised".into(), root: workspace.root.clone(), ..Default::default() };

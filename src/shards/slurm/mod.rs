@@ -88,7 +88,8 @@ struct Watch<'a> {
 #[derive(Default)]
 struct Tries {
     submitted: usize,
-    seen: Option<Instant>,
+    /// Since when it is neither done nor in the queue.
+    gone: Option<Instant>,
 }
 
 impl Watch<'_> {
@@ -105,9 +106,9 @@ impl Watch<'_> {
             (open.len()..before).for_each(|_| progress.step());
             let mut due = Vec::new();
             for (shard, tries) in &mut open {
-                match tries.seen {
+                match *tries.gone.get_or_insert(Instant::now()) {
                     _ if queued.contains_key(shard) => tries.submitted = tries.submitted.max(1),
-                    Some(seen) if seen.elapsed() < GRACE => continue,
+                    gone if tries.submitted > 0 && gone.elapsed() < GRACE => continue,
                     _ if tries.submitted > self.queue.settings.retries() => lost.push(*shard),
                     _ => {
                         if tries.submitted > 0 {
@@ -118,7 +119,7 @@ impl Watch<'_> {
                         due.push(*shard);
                     }
                 }
-                tries.seen = Some(Instant::now());
+                tries.gone = None;
             }
             open.retain(|shard, _| !lost.contains(shard));
             if open.is_empty() {

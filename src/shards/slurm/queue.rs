@@ -49,8 +49,8 @@ impl Queue {
     pub fn submit(&self, folder: &Path, shards: &[usize]) -> Result<()> {
         let mut sbatch = Command::new("sbatch");
         sbatch.current_dir(folder).args(["--nodes=1", "--ntasks=1", "--open-mode=append"]);
-        // The path is relative, since Slurm would expand a % in any folder's name.
-        sbatch.arg("--output").arg(log(Path::new(""), "%a"));
+        // Slurm expands a % in any folder's name too.
+        sbatch.arg("--output").arg(log(folder.to_string_lossy().replace('%', "%%").as_ref(), "%a"));
         sbatch.args((!self.settings.shared_nodes).then_some("--exclusive"));
         sbatch.args(self.settings.partition.iter().map(|name| format!("--partition={name}")));
         let array: Vec<_> = shards.iter().map(usize::to_string).collect();

@@ -39,7 +39,20 @@ public final class Launch {
     }
     Process process = java.start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
-    System.exit(process.waitFor());
+    int status = process.waitFor();
+    if (args[0].equals("test")) {
+      // It is printed here, since a test may have closed its JVM's output.
+      Path summary = settings.project.resolve("build/test-reports/summary.txt");
+      if (!Files.exists(summary)) {
+        stop(
+            1,
+            "The tests' JVM ended early, with status "
+                + status
+                + ". A test may have called System.exit.");
+      }
+      Files.readAllLines(summary).forEach(System.out::println);
+    }
+    System.exit(status);
   }
 
   private static List<String> tests(Settings settings) throws IOException {

@@ -1,7 +1,6 @@
 package dev.jmhmin.layout;
 
 import java.io.IOException;
-import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
@@ -25,13 +24,9 @@ import org.junit.platform.launcher.TestPlan;
 
 /** Writes how each test ended, in the XML that Ant and Surefire write. */
 final class Reports implements TestExecutionListener {
-  private final PrintStream console;
+  private final List<String> summary = new ArrayList<>();
   private final Map<String, List<Ending>> byClass = new TreeMap<>();
   private TestPlan plan;
-
-  Reports(PrintStream console) {
-    this.console = console;
-  }
 
   @Override
   public void testPlanExecutionStarted(TestPlan started) {
@@ -76,7 +71,7 @@ final class Reports implements TestExecutionListener {
     }
     byClass.computeIfAbsent(type, unused -> new ArrayList<>()).add(new Ending(name, kind, detail));
     if ("failure".equals(kind)) {
-      console.println("FAILED " + type + "#" + name + ": " + detail.split("\\R", 2)[0]);
+      summary.add(legal("FAILED " + type + "#" + name + ": " + detail.split("\\R", 2)[0]));
     }
   }
 
@@ -96,7 +91,8 @@ final class Reports implements TestExecutionListener {
     }
     long failed = count(all, "failure");
     long skipped = count(all, "skipped");
-    console.println("Tests run: " + all.size() + ", Failures: " + failed + ", Skipped: " + skipped);
+    summary.add("Tests run: " + all.size() + ", Failures: " + failed + ", Skipped: " + skipped);
+    Files.write(folder.resolve("summary.txt"), summary);
     return failed == 0;
   }
 

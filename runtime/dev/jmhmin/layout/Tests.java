@@ -38,7 +38,7 @@ public final class Tests {
     if (!settings.list("test.not.tag").isEmpty()) {
       request.filters(TagFilter.excludeTags(settings.list("test.not.tag")));
     }
-    Reports reports = new Reports(System.out);
+    Reports reports = new Reports();
     LauncherFactory.create().execute(request.build(), reports);
     // Tests may have left threads behind.
     System.exit(reports.write(settings.project.resolve("build/test-reports")) ? 0 : 1);
