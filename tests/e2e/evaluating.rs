@@ -148,8 +148,8 @@ fn an_endless_mutant_is_killed_and_one_that_breaks_a_test_is_not() {
         (&json!(2), &json!(["p.Calc#negate(I)I"]))
     );
 
-    // The 99.9% error of two cold iterations is many times their mean.
-    let line = format!("{} --warmups 0 --iterations 2", line.replace("stdev", "errors"));
+    // The 99.9% error of three cold iterations is many times their mean.
+    let line = format!("{} --warmups 0 --iterations 3", line.replace("stdev", "errors"));
     fixture.run(&line).ok().says("too unsteadily for the rule errors to see any slowdown");
 }
 
