@@ -60,5 +60,15 @@
       <artifactId>javaparser-symbol-solver-core</artifactId>
       <version>3.27.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.core</artifactId>
+      <version>0.8.14</version>
+    </dependency>
+    <dependency>
+      <groupId>org.pitest</groupId>
+      <artifactId>pitest-entry</artifactId>
+      <version>1.17.4</version>
+    </dependency>
   </dependencies>
 </project>

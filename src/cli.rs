@@ -1,7 +1,7 @@
 //! The command line.
 
 use crate::commands::{
-    self, Host, check, compare, evaluate, features, install_plugins, merge, metrics, normalise, project, redundant,
+    self, Host, check, compare, contest, evaluate, features, install_plugins, merge, metrics, normalise, project, redundant,
     run, select,
 };
 use crate::{fault, process, progress};
@@ -29,7 +29,7 @@ enum Command {
     Check(check::Check),
     /// Inject slowdowns, and score suites by how many of them they catch
     Evaluate(evaluate::Evaluate),
-    /// Join the shards of a run, a check or an evaluation, and give what one machine would have given
+    /// Join the shards of a run, a check, an evaluation or a contest, and give what one machine would have given
     Merge(merge::Merge),
     #[command(hide = true)]
     MeasureShard(merge::MeasureShard),
@@ -42,6 +42,9 @@ enum Command {
     /// Freeze a project in a standard layout that builds, tests and benchmarks with only a JDK and Ant
     #[command(alias = "normalize")]
     Normalise(normalise::Normalise),
+    /// Run and rank test generators, by the rules of the Java unit testing tool competition
+    #[command(subcommand)]
+    Contest(contest::Contest),
     /// Show the modules, class paths and test settings that jmhmin finds
     Project(project::Show),
     /// Build the Maven and Gradle plugins into the local Maven repository
@@ -82,6 +85,7 @@ fn execute(command: Command, host: &Host) -> ExitCode {
         Command::Features(features) => features.execute(host),
         Command::Redundant(redundant) => redundant.execute(host),
         Command::Normalise(normalise) => normalise.execute(host),
+        Command::Contest(contest) => contest.execute(host),
         Command::Project(show) => show.execute(host),
         Command::InstallPlugins(install) => install.execute(),
         Command::Completions { shell } => {

@@ -16,9 +16,20 @@ pub fn checksum(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
+/// Of a jar, or of the classes in a folder. It stays the same when they are compiled again.
+pub fn checksum_of_code(entry: &Path) -> u64 {
+    let code = under(entry).filter(|file| file == entry || has_extension(file, "class"));
+    checksum(code.map(|file| checksum(read(&file).ok())).collect::<Vec<_>>())
+}
+
 /// Text as editors save it: UTF-8, or whatever a byte order mark says.
 pub fn read_text(path: &Path) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read(path)?).0.into_owned())
+}
+
+pub fn read_text_up_to(path: &Path, bytes: u64) -> Result<String> {
+    anyhow::ensure!(path.metadata().map_or(0, |facts| facts.len()) <= bytes, "it is larger than {} MiB", bytes >> 20);
+    read_text(path)
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

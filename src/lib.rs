@@ -8,6 +8,7 @@ mod classes;
 mod cli;
 mod commands;
 mod compare;
+mod contest;
 mod evaluate;
 mod fault;
 mod features;

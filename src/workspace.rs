@@ -10,11 +10,11 @@ use tempfile::TempDir;
 pub const GRADLE_FILES: [&str; 4] = ["build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"];
 
 /// It also marks a folder as jmhmin's own.
-const LOCK: &str = "jmhmin.lock";
+pub const LOCK: &str = "jmhmin.lock";
 
 /// jmhmin replaces these as it likes, so a folder that is not its own must not have them.
-const OWN_FOLDERS: [&str; 10] =
-    ["check", "classes", "evaluate", "generated", "logs", "modules", "redundant", "scratch", "shards", "trace"];
+const OWN_FOLDERS: [&str; 11] =
+    ["check", "classes", "contest", "evaluate", "generated", "logs", "modules", "redundant", "scratch", "shards", "trace"];
 
 /// Where a command is to work.
 pub struct Place {
@@ -43,6 +43,27 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn open(place: Place, flags: &BuildSettings) -> Result<Workspace> {
+        Workspace::open_at(place, flags, true)
+    }
+
+    /// The folder need not hold a project, until [`Workspace::in_project`] asks for one.
+    pub fn open_anywhere(place: Place, flags: &BuildSettings) -> Result<Workspace> {
+        Workspace::open_at(place, flags, false)
+    }
+
+    /// Works in this project or another, which then has its own settings and output folder.
+    pub fn in_project<T>(&self, project: &Path, work: impl FnOnce(&Workspace) -> Result<T>) -> Result<T> {
+        if root_of(project)? != self.root {
+            let place = Place { project: project.into(), out: None, default_out: None, layers: Vec::new(), models: Vec::new() };
+            return work(&Workspace::open(place, &self.build_flags)?);
+        }
+        if self.is_normalised() && layout::projects(&self.root).is_empty() {
+            find_tool(&self.root, self.build.tool)?;
+        }
+        work(self)
+    }
+
+    fn open_at(place: Place, flags: &BuildSettings, needs_project: bool) -> Result<Workspace> {
         let Place { project, out, default_out, layers, models } = place;
         let root = root_of(&project)?;
         let file = SettingsFile::read(&root, layers)?;
@@ -52,7 +73,7 @@ impl Workspace {
         } else {
             // A project with a build of its own may also hold normalised copies.
             let found = file.modules.is_empty().then(|| find_tool(&root, build.tool));
-            found.filter(|tool| tool.is_ok() || layout::projects(&root).is_empty()).transpose()?
+            found.filter(|tool| tool.is_ok() || needs_project && layout::projects(&root).is_empty()).transpose()?
         };
         let default = root.join(match tool {
             Some(BuildTool::Maven) => "target/jmhmin",

@@ -152,6 +152,6 @@ impl Planner for CheckPlanner<'_> {
             Some(change) => stage::launches(workspace, [&change.base.project, project], lineup, sources, &folder)?,
             None => BTreeMap::new(),
         };
-        Ok(Stage { project: project.clone(), launches })
+        Ok(Stage::new(project.clone(), launches))
     }
 }

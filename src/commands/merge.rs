@@ -1,8 +1,9 @@
 //! `jmhmin merge`, and the command that a cluster's node runs.
 
 use super::verdicts::VerdictFormat;
-use super::{Format, Output, check, evaluate, run};
+use super::{Format, Output, check, contest, evaluate, run};
 use crate::check::Lineup;
+use crate::contest::{Contest, Results};
 use crate::evaluate::Experiment;
 use crate::run::Programme;
 use crate::settings::absolute;
@@ -14,10 +15,10 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Merge {
-    /// The file of each shard of one `run`, `check` or `evaluate`
+    /// The file of each shard of one `run`, `check`, `evaluate` or `contest run`
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Where to write the JSON that one run would have written
+    /// Where to write the JSON or CSV that one run would have written
     #[arg(long, value_name = "FILE", value_parser = absolute)]
     results: Option<PathBuf>,
     #[command(flatten)]
@@ -42,6 +43,9 @@ impl Merge {
         if merged.is_of::<Lineup>() {
             let (lineup, parts) = merged.open()?;
             check::conclude(&lineup, parts, self.results.as_deref(), self.output.format)
+        } else if merged.is_of::<Contest>() {
+            let results = Results::join(merged.open::<Contest>()?.1);
+            contest::conclude(&results, self.results.as_deref(), self.format::<Contest, _>()?)
         } else if merged.is_of::<Experiment>() {
             let (format, (experiment, records)) = (self.format::<Experiment, _>()?, merged.open::<Experiment>()?);
             let evaluation = experiment.score(records)?;
@@ -78,6 +82,7 @@ impl MeasureShard {
         match Task::open(&self.folder, self.shard)? {
             task if task.is_of::<Lineup>() => task.measure::<Lineup>(),
             task if task.is_of::<Experiment>() => task.measure::<Experiment>(),
+            task if task.is_of::<Contest>() => task.measure::<Contest>(),
             task => task.measure::<Programme>(),
         }
     }

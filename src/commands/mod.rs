@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod compare;
+pub mod contest;
 pub mod evaluate;
 pub mod features;
 pub mod install_plugins;
@@ -106,8 +107,16 @@ impl Host {
 
 impl<F: Formats> Common<F> {
     fn open(&self, host: &Host) -> Result<Workspace> {
-        let place = Place { out: self.out.clone(), models: self.model.clone(), ..host.place(self.project.as_deref())? };
-        Workspace::open(place, &self.build)
+        Workspace::open(self.place(host)?, &self.build)
+    }
+
+    /// For a command that may need no project.
+    fn open_anywhere(&self, host: &Host) -> Result<Workspace> {
+        Workspace::open_anywhere(self.place(host)?, &self.build)
+    }
+
+    fn place(&self, host: &Host) -> Result<Place> {
+        Ok(Place { out: self.out.clone(), models: self.model.clone(), ..host.place(self.project.as_deref())? })
     }
 
     /// What to type to run the selection.

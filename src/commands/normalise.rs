@@ -33,6 +33,9 @@ impl Normalise {
             let cause = format!("{} is already normalised", workspace.root.display());
             return Err(fault::wrong_input(cause, "Copy it with `cp -a`, together with the _jars folder beside it."));
         }
+        if !workspace.build.extra_tests.is_empty() {
+            return Err(fault::wrong_input("extra tests can't be normalised", "Add them to the project's own first."));
+        }
         if self.into.is_file() {
             return Err(fault::wrong_input(format!("{} is a file", self.into.display()), "Give --into a folder."));
         }

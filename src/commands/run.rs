@@ -37,14 +37,7 @@ impl Run {
             workspace.set_build_flags(flags)?;
         }
 
-        let selection = match suite::stored(&workspace) {
-            _ if self.shards.follow_a_plan() => None,
-            Some(selection) => Some(selection),
-            None => {
-                progress::say("Nothing is selected yet, so `select` runs first");
-                Some(suite::select(&workspace, &suite::Request::default())?)
-            }
-        };
+        let selection = (!self.shards.follow_a_plan()).then(|| suite::stored_or_new(&workspace)).transpose()?;
         let results = settings.results.unwrap_or_else(|| workspace.out.join("results.json"));
         let built = project::load(&workspace)?;
         let mut planner = RunPlanner {

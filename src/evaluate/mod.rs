@@ -128,6 +128,6 @@ impl Planner for EvaluatePlanner<'_> {
         }
         let folder = apart.map_or(folder(self.workspace).join("suites"), Into::into);
         let launches = package::apart(self.workspace, &self.project, &folder, sources)?;
-        Ok(Stage { project: self.project.clone(), launches })
+        Ok(Stage::new(self.project.clone(), launches))
     }
 }

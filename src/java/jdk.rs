@@ -85,6 +85,35 @@ impl Jdk {
         output
     }
 
+    /// Leaves out the sources in which javac finds errors, until the rest compiles. Gives that rest, and the first errors.
+    pub fn compile_what_can_be(
+        &self,
+        sources: &[PathBuf],
+        classpath: &[PathBuf],
+        options: &[String],
+        into: &Path,
+        log: &Path,
+    ) -> Result<(Vec<PathBuf>, Option<String>)> {
+        let (mut left, mut first) = (sources.to_vec(), None);
+        loop {
+            files::remove(into)?;
+            if left.is_empty() {
+                return Ok((left, first));
+            }
+            let output = self.compile(&left, classpath, options, into, log)?;
+            // Some versions report an unmappable character, and succeed all the same.
+            let errors: Vec<_> = output.lines.iter().filter(|line| line.contains(": error: ")).collect();
+            let before = left.len();
+            left.retain(|source| !errors.iter().any(|line| line.starts_with(&format!("{}:", source.display()))));
+            match left.len() == before {
+                true if output.succeeded => return Ok((left, first)),
+                true => left.clear(),
+                false => {}
+            }
+            first.get_or_insert(output.excerpt("error"));
+        }
+    }
+
     fn program(&self, name: &str) -> PathBuf {
         self.home.join("bin").join(format!("{name}{EXE_SUFFIX}"))
     }

@@ -49,7 +49,16 @@ pub struct Worker(Process);
 
 impl Worker {
     pub fn start(command: Command, log: &Path) -> Result<Worker> {
-        let mut worker = Worker(Process::start(command, log)?);
+        Worker::greet(Process::start(command, log)?, log)
+    }
+
+    /// For code that nobody vouches for.
+    pub fn confine(command: Command, log: &Path) -> Result<Worker> {
+        Worker::greet(Process::confine(command, log, false)?, log)
+    }
+
+    fn greet(process: Process, log: &Path) -> Result<Worker> {
+        let mut worker = Worker(process);
         match worker.reply::<serde_json::Value>(START_UP)? {
             Reply::Event(_) => Ok(worker),
             _ => Err(fault::failed(
@@ -67,9 +76,14 @@ impl Worker {
     }
 
     pub fn reply<E: DeserializeOwned>(&mut self, limit: Duration) -> Result<Reply<E>> {
+        self.reply_within(limit + GRACE)
+    }
+
+    /// For a JVM without a watchdog.
+    pub fn reply_within<E: DeserializeOwned>(&mut self, limit: Duration) -> Result<Reply<E>> {
         let start = std::time::Instant::now();
         // Counted from here, since a stuck JVM may well go on printing.
-        while let Some(patience) = (limit + GRACE).checked_sub(start.elapsed()) {
+        while let Some(patience) = limit.checked_sub(start.elapsed()) {
             match self.0.listen(patience)? {
                 Heard::Line(line) => match line.strip_prefix(MARKER).map(serde_json::from_str) {
                     Some(Ok(event)) => return Ok(Reply::Event(event)),

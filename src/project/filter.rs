@@ -5,6 +5,7 @@ use crate::fault;
 use anyhow::Result;
 use fancy_regex::Regex;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 
 /// An empty list of includes takes everything.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -19,6 +20,9 @@ pub struct TestFilter {
     /// JUnit's tag expressions. A category is a tag with its class's name.
     pub include_tags: Vec<String>,
     pub exclude_tags: Vec<String>,
+    /// Top-level classes from outside the build, to which its patterns do not apply.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub extra: BTreeSet<String>,
 }
 
 impl TestFilter {
@@ -40,6 +44,7 @@ impl TestFilter {
         let paths = |patterns: &[String]| patterns.iter().map(|p| PathPattern::new(p)).collect::<Result<_>>();
         let names = |patterns: &[String]| patterns.iter().map(|p| name_pattern(p)).collect::<Result<_>>();
         Ok(Matcher {
+            extra: self.extra.clone(),
             includes: paths(&self.includes)?,
             excludes: paths(&self.excludes)?,
             include_names: names(&self.include_names)?,
@@ -49,6 +54,7 @@ impl TestFilter {
 }
 
 pub struct Matcher {
+    extra: BTreeSet<String>,
     includes: Vec<PathPattern>,
     excludes: Vec<PathPattern>,
     include_names: Vec<Regex>,
@@ -58,7 +64,7 @@ pub struct Matcher {
 impl Matcher {
     /// Whether the build hands this class to the engine.
     pub fn takes_class(&self, class: &str) -> bool {
-        (self.includes.is_empty() || self.includes.iter().any(|pattern| pattern.has_class(class)))
+        self.extra.contains(top_level(class)) || (self.includes.is_empty() || self.includes.iter().any(|pattern| pattern.has_class(class)))
             && !self.excludes.iter().any(|pattern| pattern.method.is_none() && pattern.has_class(class))
     }
 
@@ -75,7 +81,7 @@ impl Matcher {
         let applies = |pattern: &&PathPattern| pattern.has_class(class) || pattern.has_class(outer);
         let has_method = |pattern: &PathPattern| pattern.method.as_ref().map(|m| matches(m, method));
         let named = |pattern: &Regex| matches(pattern, &format!("{class}.{method}"));
-        (self.includes.is_empty() || self.includes.iter().filter(applies).any(|p| has_method(p) != Some(false)))
+        self.extra.contains(outer) || (self.includes.is_empty() || self.includes.iter().filter(applies).any(|p| has_method(p) != Some(false)))
             && !self.excludes.iter().filter(applies).any(|p| has_method(p) == Some(true))
             && (self.include_names.is_empty() || self.include_names.iter().any(named))
             && !self.exclude_names.iter().any(named)

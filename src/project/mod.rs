@@ -2,6 +2,7 @@
 
 mod build_tool;
 mod declared;
+mod extra;
 mod filter;
 pub mod gradle;
 pub mod maven;
@@ -9,7 +10,7 @@ mod model;
 mod surefire;
 
 pub use build_tool::Launcher;
-pub use declared::{Declared, outline, xml};
+pub use declared::{Declared, libraries, outline, xml};
 pub use gradle::GRADLE;
 pub use maven::MAVEN;
 pub use model::{About, Javac, Module, Project};
@@ -106,6 +107,7 @@ fn build(workspace: &Workspace) -> Result<Built> {
         }
         module.tools = given_tools.clone().unwrap_or(std::mem::take(&mut module.tools));
     }
+    extra::add(workspace, &mut project)?;
     let during_build = started..=SystemTime::now();
     let edited = files::last_change(inputs(workspace, &project)).is_some_and(|time| during_build.contains(&time));
     let built = Built { stamp: stamp(workspace, &project)?, project, flags: workspace.build_flags.clone() };
@@ -168,7 +170,7 @@ fn tools_in(folder: &Path) -> Result<Tools> {
 fn inputs(workspace: &Workspace, project: &Project) -> Vec<PathBuf> {
     let mut inputs = project.build_files.clone();
     inputs.extend(BUILD_INPUTS.iter().chain(&GRADLE_FILES).map(|name| workspace.root.join(name)));
-    inputs.extend(workspace.build.settings.clone());
+    inputs.extend(workspace.build.settings.iter().chain(&workspace.build.extra_tests).cloned());
     // A folder of normalised projects may have gained one.
     inputs.extend(layout::projects(&workspace.root).iter().map(|folder| folder.join(layout::PROPERTIES)));
     for module in &project.modules {

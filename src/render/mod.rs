@@ -1,5 +1,6 @@
 //! Verdicts as text, Markdown, JUnit XML and CSV, and scores and other tables of figures.
 
+pub mod contest;
 pub mod likeness;
 pub mod scores;
 pub mod table;
@@ -12,7 +13,7 @@ use anyhow::Result;
 use askama::Template;
 
 use words::{code, prose};
-pub use words::{one_line, some};
+pub use words::{cell, one_line, some};
 
 /// A long list would bury the answer, and a comment on a pull request has a limit. The JSON has all.
 const MOST_ROWS: usize = 100;

@@ -5,6 +5,8 @@ mod json;
 mod number;
 mod separated;
 
+pub use separated::from_header;
+
 pub use json::measurement as from_json;
 
 use crate::stats::critical;

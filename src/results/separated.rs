@@ -5,13 +5,18 @@ use super::{Measurement, add_secondary};
 
 /// The text from the header on, and its separator.
 pub fn find(text: &str) -> Option<(&str, u8)> {
+    from_header(text, ["Benchmark", "Mode"])
+}
+
+/// The same for any table that has these two columns.
+pub fn from_header<'a>(text: &'a str, titles: [&str; 2]) -> Option<(&'a str, u8)> {
     let mut start = 0;
     for line in text.split_inclusive(['\n', '\r']) {
         let has = |separator: &u8, title: &str| {
             line.split(char::from(*separator))
                 .any(|cell| cell.trim().trim_matches('"').trim().eq_ignore_ascii_case(title))
         };
-        if let Some(separator) = b",;\t|".iter().find(|separator| has(separator, "Benchmark") && has(separator, "Mode"))
+        if let Some(separator) = b",;\t|".iter().find(|separator| titles.iter().all(|title| has(separator, title)))
         {
             return Some((&text[start..], *separator));
         }

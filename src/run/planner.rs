@@ -76,6 +76,6 @@ impl Planner for RunPlanner<'_> {
             Some(folder) => package::apart(self.workspace, self.project, folder, sources)?,
             None => sources.keys().map(selected).collect::<Result<_>>()?,
         };
-        Ok(Stage { project: self.project.clone(), launches })
+        Ok(Stage::new(self.project.clone(), launches))
     }
 }

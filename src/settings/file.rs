@@ -1,7 +1,7 @@
 //! `jmhmin.toml`, and any tables of settings that lie over it.
 
 use super::{
-    Accepted, BuildSettings, CheckSettings, CompareSettings, EvaluateSettings, FilterSettings, JmhSettings,
+    Accepted, BuildSettings, CheckSettings, CompareSettings, ContestSettings, Generator, ListSettings, SampleSettings, EvaluateSettings, FilterSettings, JmhSettings,
     MetricSettings, OwnFeature, RedundantSettings, RunSettings, ScreenSettings, SelectSettings, SizeSettings,
     SlurmSettings, TraceSettings, VerdictSettings,
 };
@@ -13,7 +13,7 @@ use serde_json::Value;
 use std::path::{Path, PathBuf};
 
 pub const NAME: &str = "jmhmin.toml";
-const PATH_KEYS: [&str; 7] = ["out", "settings", "jdk", "jars", "keep", "results", "selection"];
+const PATH_KEYS: [&str; 9] = ["list", "extra-tests", "out", "settings", "jdk", "jars", "keep", "results", "selection"];
 const LIMIT_KEYS: [&str; 3] = ["count", "budget", "cover"];
 
 #[derive(Default, Serialize, Deserialize)]
@@ -22,9 +22,11 @@ struct General {
     format: Option<u32>,
     out: Option<PathBuf>,
     module: Vec<Declared>,
+    generator: Vec<Generator>,
     /// Settings for `check` alone, whose budget and count mean other things than those of `select`.
     check: Option<toml::Table>,
     evaluate: Option<toml::Table>,
+    contest: Option<toml::Table>,
     redundant: Option<toml::Table>,
 }
 
@@ -43,6 +45,7 @@ pub struct SettingsFile {
     layers: Vec<Layer>,
     pub out: Option<PathBuf>,
     pub modules: Vec<Declared>,
+    pub generators: Vec<Generator>,
 }
 
 impl Layer {
@@ -73,17 +76,18 @@ impl Layer {
             of_both,
         ]
         .concat();
+        let of_contest = [keys::<ContestSettings>(), keys::<SampleSettings>(), keys::<ListSettings>(), keys::<SlurmSettings>()].concat();
         let others = [keys::<General>(), keys::<BuildSettings>(), keys::<SelectSettings>(), keys::<RunSettings>()];
-        check_keys(&table, &[&others.concat()[..], &of_check, &of_evaluate, &of_redundant].concat(), name)?;
+        check_keys(&table, &[&others.concat()[..], &of_check, &of_evaluate, &of_redundant, &of_contest].concat(), name)?;
         for (list, known) in
-            [("module", keys::<Declared>()), ("accept", keys::<Accepted>()), ("feature", keys::<OwnFeature>())]
+            [("generator", keys::<Generator>()), ("module", keys::<Declared>()), ("accept", keys::<Accepted>()), ("feature", keys::<OwnFeature>())]
         {
             let entries = table.get(list).and_then(toml::Value::as_array).into_iter().flatten();
             for entry in entries.filter_map(toml::Value::as_table) {
                 check_keys(entry, &known, &format!("a [[{list}]] of {name}"))?;
             }
         }
-        for (command, known) in [("check", of_check), ("evaluate", of_evaluate), ("redundant", of_redundant)] {
+        for (command, known) in [("check", of_check), ("evaluate", of_evaluate), ("redundant", of_redundant), ("contest", of_contest)] {
             if let Some(own) = table.get(command).and_then(toml::Value::as_table) {
                 check_keys(own, &known, &format!("[{command}] in {name}"))?;
             }
@@ -107,9 +111,9 @@ impl SettingsFile {
         let path = root.join(NAME);
         let text = if path.exists() { files::read_text(&path)? } else { String::new() };
         layers.insert(0, Layer::new(NAME.into(), root, text)?);
-        let mut file = SettingsFile { layers, out: None, modules: Vec::new() };
+        let mut file = SettingsFile { layers, ..Default::default() };
         let general: General = file.under(&General::default())?;
-        (file.out, file.modules) = (general.out, general.module);
+        (file.out, file.modules, file.generators) = (general.out, general.module, general.generator);
         Ok(file)
     }
 
@@ -121,7 +125,7 @@ impl SettingsFile {
             let own = layer.decode::<toml::Table>()?.remove(command).map(|own| toml::to_string(&own)).transpose()?;
             layers.push(Layer::new(format!("[{command}] in {}", layer.name), &layer.folder, own.unwrap_or_default())?);
         }
-        Ok(SettingsFile { layers, out: self.out.clone(), modules: self.modules.clone() })
+        Ok(SettingsFile { layers, out: self.out.clone(), modules: self.modules.clone(), generators: self.generators.clone() })
     }
 
     /// The flags, with the file's values where no flag was given.
@@ -130,8 +134,14 @@ impl SettingsFile {
         for layer in &self.layers {
             let mut values = serde_json::to_value(layer.decode::<T>()?)?;
             for key in PATH_KEYS {
-                if let Some(Value::String(path)) = values.get_mut(key) {
-                    *path = layer.folder.join(&path).to_string_lossy().into_owned();
+                let paths = match values.get_mut(key) {
+                    Some(Value::Array(paths)) => paths.iter_mut().collect(),
+                    path => Vec::from_iter(path),
+                };
+                for path in paths {
+                    if let Value::String(path) = path {
+                        *path = layer.folder.join(&path).to_string_lossy().into_owned();
+                    }
                 }
             }
             overlay(&mut merged, &values, |key, _| layer.keys.iter().any(|given| given == key));

@@ -1,6 +1,7 @@
 //! Settings. Each is a flag and a key in `jmhmin.toml`; the flag wins, and defaults live here.
 
 pub mod cargo;
+mod contest;
 mod evaluate;
 mod file;
 mod redundant;
@@ -8,6 +9,7 @@ mod shards;
 mod units;
 mod verdicts;
 
+pub use contest::{ContestSettings, Generator, Limits, ListSettings, Preset, SampleSettings};
 pub use evaluate::{Amount, Design, EvaluateSettings, Operator, Sites, Weight};
 pub use file::{Layer, NAME as SETTINGS_FILE, SettingsFile};
 pub use redundant::RedundantSettings;
@@ -78,6 +80,9 @@ pub struct BuildSettings {
     /// Take ASM, JMH and the JUnit launcher from this folder instead of a repository
     #[arg(long, value_name = "DIR", value_parser = absolute)]
     pub jars: Option<PathBuf>,
+    /// Add the tests in this folder of sources, such as generated ones, to the project's own; may be repeated
+    #[arg(long, value_name = "DIR", value_parser = absolute)]
+    pub extra_tests: Vec<PathBuf>,
 }
 
 #[derive(Args, Default, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ mod plan;
 mod slurm;
 
 pub use part::merge;
-pub use plan::{Basis, Overview, Unit};
+pub use plan::{Basis, Overview, Unit, decode, read_json};
 pub use slurm::task::Task;
 
 use crate::progress::{self, counted};
@@ -26,6 +26,8 @@ use std::path::{Path, PathBuf};
 /// What a command is to measure, in terms that hold on any machine. Each benchmark has a place in it.
 pub trait Work: Serialize + DeserializeOwned {
     const COMMAND: &'static str;
+    /// What has a place.
+    const PIECE: &'static str = "benchmark";
 
     type Findings: Serialize + DeserializeOwned;
 
@@ -57,9 +59,19 @@ pub struct Stage {
     pub project: Project,
     /// Under names of the work's choosing.
     pub launches: BTreeMap<String, Launch>,
+    /// What work without benchmarks needs, in a form of its own.
+    #[serde(default)]
+    pub own: serde_json::Value,
+    /// The class folders and jars that such work runs.
+    #[serde(default)]
+    pub code: BTreeSet<PathBuf>,
 }
 
 impl Stage {
+    pub fn new(project: Project, launches: BTreeMap<String, Launch>) -> Stage {
+        Stage { project, launches, own: serde_json::Value::Null, code: BTreeSet::new() }
+    }
+
     pub fn launch(&self, name: &str) -> Result<&Launch> {
         let lacking =
             || fault::wrong_input(format!("the plan has no sources for {name}"), "Make a new plan with --shards.");
@@ -70,11 +82,7 @@ impl Stage {
     pub fn checksum(&self) -> u64 {
         let launches = self.launches.values();
         let entries: BTreeSet<_> = launches.clone().flat_map(|launch| launch.module.benchmark_classpath()).collect();
-        let (folders, jars): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| entry.is_dir());
-        let classes = folders.into_iter().flat_map(|folder| files::under(folder));
-        let classes = classes.filter(|file| files::has_extension(file, "class"));
-        let content: Vec<_> =
-            classes.chain(jars.into_iter().cloned()).map(|file| files::checksum(files::read(&file).ok())).collect();
+        let content: Vec<_> = entries.union(&self.code).map(|entry| files::checksum_of_code(entry)).collect();
         let jvms: Vec<_> = launches.map(|launch| (&launch.module.jdk, &launch.module.jvm_args)).collect();
         files::checksum((content, jvms))
     }
@@ -108,7 +116,7 @@ pub fn carry_out<P: Planner>(
                 None => left_or_new(&file, shard, planner)?,
             };
             let (work, places) = (saved.plan.work()?, saved.plan.places(shard.number).to_vec());
-            progress::say(format!("Shard {shard} has {}", counted(places.len(), "benchmark")));
+            progress::say(format!("Shard {shard} has {}", counted(places.len(), P::Work::PIECE)));
             let stage = planner.stage(&work, &saved.sources, Some(&folder.join("stage")))?;
             let findings = work.measure(workspace, &stage, &places)?;
             Part::new(saved.plan, shard.number, &findings)?.write(&part)?;
@@ -118,7 +126,7 @@ pub fn carry_out<P: Planner>(
         (None, Some(count)) => {
             let saved = Saved::make(count.into(), planner)?;
             files::write(&file, serde_json::to_vec(&saved)?)?;
-            Ok(Outcome::Planned(saved.plan.overview(file)))
+            Ok(Outcome::Planned(saved.plan.overview(file, P::Work::PIECE)))
         }
         (None, None) => {
             let (work, sources) = planner.plan()?;

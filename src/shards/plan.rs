@@ -54,6 +54,8 @@ pub struct Overview {
     plan: PathBuf,
     id: String,
     shards: Vec<Load>,
+    #[serde(skip)]
+    piece: &'static str,
 }
 
 #[derive(Serialize)]
@@ -66,13 +68,17 @@ struct Load {
 impl Basis {
     /// Of this list of groups of settings, but for the keys that do not shape a plan.
     pub fn new(index: &Index, groups: impl Serialize, except: &[&str]) -> Result<Basis> {
+        Basis::of_code(index.checksum(0..index.symbols.len() as Number), groups, except)
+    }
+
+    pub fn of_code(code: u64, groups: impl Serialize, except: &[&str]) -> Result<Basis> {
         let groups: Vec<Map<_, _>> = serde_json::from_value(serde_json::to_value(groups)?)?;
         let is_given = |(key, value): &(String, Value)| {
             let is_empty = value.is_null() || *value == false || value.as_array().is_some_and(Vec::is_empty);
             !is_empty && !["jobs", "retrace"].iter().chain(except).any(|other| other == key)
         };
         Ok(Basis {
-            code: format!("{:016x}", index.checksum(0..index.symbols.len() as Number)),
+            code: format!("{code:016x}"),
             settings: groups.into_iter().flatten().filter(is_given).collect(),
         })
     }
@@ -126,13 +132,13 @@ impl Plan {
         self.basis == *basis && self.shards.len() == count && self.work().is_ok_and(|work| planner.still_holds(&work))
     }
 
-    pub fn overview(&self, plan: PathBuf) -> Overview {
+    pub fn overview(&self, plan: PathBuf, piece: &'static str) -> Overview {
         let load = |(shard, unit): (usize, &Unit)| Load {
             shard,
             benchmarks: unit.places.len(),
             seconds: unit.seconds.round(),
         };
-        Overview { format: FORMAT, plan, id: self.id.clone(), shards: (1..).zip(&self.shards).map(load).collect() }
+        Overview { format: FORMAT, plan, piece, id: self.id.clone(), shards: (1..).zip(&self.shards).map(load).collect() }
     }
 }
 
@@ -197,7 +203,7 @@ pub fn decode<T: DeserializeOwned>(json: Value, file: &Path, what: &str, remedy:
 impl fmt::Display for Overview {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for Load { shard, benchmarks, seconds } in &self.shards {
-            let (count, benchmarks) = (self.shards.len(), counted(*benchmarks, "benchmark"));
+            let (count, benchmarks) = (self.shards.len(), counted(*benchmarks, self.piece));
             writeln!(f, "{shard}/{count}: {benchmarks}, an estimated {}", roughly(*seconds))?;
         }
         write!(f, "The plan is in {}", self.plan.display())

@@ -1,6 +1,6 @@
 //! Tests that go by ranks, for scores that are far from normal and full of ties.
 
-use statrs::distribution::{ChiSquared, ContinuousCDF, Normal};
+use statrs::distribution::{ChiSquared, ContinuousCDF, Normal, StudentsT};
 
 /// Beyond this many differences the normal distribution is as good as the exact one.
 const EXACT_UP_TO: usize = 200;
@@ -54,4 +54,39 @@ pub fn friedman(blocks: &[Vec<f64>]) -> (f64, f64) {
         }
         _ => (0.0, 1.0),
     }
+}
+
+/// For each treatment, over the blocks.
+pub fn mean_ranks(blocks: &[Vec<f64>]) -> Vec<f64> {
+    column_means(&blocks.iter().map(|block| ranks(block)).collect::<Vec<_>>())
+}
+
+fn column_means(rows: &[Vec<f64>]) -> Vec<f64> {
+    let mean = |column: usize| rows.iter().map(|row| row[column]).sum::<f64>() / rows.len() as f64;
+    (0..rows.first().map_or(0, Vec::len)).map(mean).collect()
+}
+
+/// Conover's test after Kruskal and Wallis, which ranks all values together and so ignores the blocks. It gives a
+/// two-sided p-value for each pair of treatments: the first with each later one, then the second, and so on.
+pub fn conover(blocks: &[Vec<f64>]) -> Vec<f64> {
+    let treatments = blocks[0].len();
+    let ranked: Vec<_> = ranks(&blocks.concat()).chunks(treatments).map(<[f64]>::to_vec).collect();
+    pairwise(&ranked, treatments * (blocks.len() - 1))
+}
+
+/// The same after Friedman, with ranks within each block.
+pub fn conover_blocked(blocks: &[Vec<f64>]) -> Vec<f64> {
+    pairwise(&blocks.iter().map(|block| ranks(block)).collect::<Vec<_>>(), (blocks[0].len() - 1) * (blocks.len() - 1))
+}
+
+/// Both of Conover's tests are t-tests on ranks, with the variance pooled within treatments.
+fn pairwise(ranked: &[Vec<f64>], freedom: usize) -> Vec<f64> {
+    let means = column_means(ranked);
+    let squares: f64 = ranked.iter().flat_map(|row| row.iter().zip(&means)).map(|(rank, mean)| (rank - mean).powi(2)).sum();
+    let error = (squares / freedom as f64 * 2.0 / ranked.len() as f64).sqrt();
+    let p = |difference: f64| match StudentsT::new(0.0, 1.0, freedom as f64) {
+        Ok(chance) if difference != 0.0 => 2.0 * chance.sf(difference.abs() / error),
+        _ => 1.0,
+    };
+    (0..means.len()).flat_map(|a| (a + 1..means.len()).map(move |b| (a, b))).map(|(a, b)| p(means[a] - means[b])).collect()
 }

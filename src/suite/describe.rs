@@ -3,9 +3,9 @@
 use super::keep_file::Kept;
 use super::name::{benchmark_name, include_regex};
 use super::pool::Pool;
-use super::selection::{self, Benchmark, Methods, Predicted, Rejected, Seconds, Selection, Tests, Unwatched};
+use super::selection::{self, Benchmark, ExtraTests, Methods, Predicted, Rejected, Seconds, Selection, Tests, Unwatched};
 use super::{hand_written, package};
-use crate::classes::Index;
+use crate::classes::{Index, top_level};
 use crate::select::{Beaten, Pick, alone};
 use crate::trace::Test;
 use crate::trace::call::Call;
@@ -58,6 +58,7 @@ pub fn selection(
         },
         hand_written: hand_written::report(index, pool, tests, picks).filter(|_| !partial),
         unwatched: unwatched(index, pool, &picks.concat()),
+        extra_tests: (!workspace.build.extra_tests.is_empty()).then(|| extra_tests(pool, &picks.concat(), partial)),
         changes,
         since: None,
         benchmarks,
@@ -83,6 +84,21 @@ pub fn benchmark(workspace: &Workspace, index: &Index, pool: &Pool, pick: &[usiz
         seconds: pool.run_time(&[pick.to_vec()]).rounded(),
         covers: covers.into_iter().map(String::from).collect(),
     }
+}
+
+fn extra_tests(pool: &Pool, picked: &[usize], partial: bool) -> ExtraTests {
+    let is_extra = |member: &&usize| {
+        let test = pool.members[**member].0;
+        pool.project.modules[test.module].filter.extra.contains(top_level(&test.id))
+    };
+    let methods = |member: &usize| pool.candidates[*member].watches.iter().map(|watch| watch.method);
+    let own: HashSet<_> = pool.usable.iter().filter(|member| !is_extra(member)).flat_map(methods).collect();
+    let beyond = |members: &[usize]| {
+        let reached: HashSet<_> = members.iter().flat_map(methods).collect();
+        (!partial).then(|| reached.difference(&own).count())
+    };
+    let count = |members: &[usize]| members.iter().filter(is_extra).count();
+    ExtraTests { usable: count(&pool.usable), picked: count(picked), reachable: beyond(&pool.usable), watched: beyond(picked) }
 }
 
 fn unwatched(index: &Index, pool: &Pool, members: &[usize]) -> Vec<Unwatched> {

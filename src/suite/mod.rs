@@ -24,7 +24,7 @@ use crate::change::Revision;
 use crate::features::{self, filter::Filter};
 use crate::settings::{Origin, ScreenSettings, SelectSettings, SuiteSettings};
 use crate::workspace::Workspace;
-use crate::{fault, files, project};
+use crate::{fault, files, progress, project};
 use anyhow::Result;
 use keep_file::Kept;
 use making::Making;
@@ -40,6 +40,13 @@ const MADE_FROM: &str = "selection.checksum";
 /// The last selection, if there is one that can be read.
 pub fn stored(workspace: &Workspace) -> Option<Selection> {
     serde_json::from_str(&files::read_text(&workspace.out.join(SELECTION)).ok()?).ok()
+}
+
+pub fn stored_or_new(workspace: &Workspace) -> Result<Selection> {
+    stored(workspace).map(Ok).unwrap_or_else(|| {
+        progress::say("Nothing is selected yet, so `select` runs first");
+        select(workspace, &Request::default())
+    })
 }
 
 /// All the settings of a selection.

@@ -27,6 +27,8 @@ pub struct Selection {
     pub unwatched: Vec<Unwatched>,
     /// Only for a project that has a JMH suite of its own.
     pub hand_written: Option<HandWritten>,
+    /// Only under `--extra-tests`.
+    pub extra_tests: Option<ExtraTests>,
     /// What `--keep` changed.
     pub changes: Vec<Change>,
     /// Only under `--since`.
@@ -66,6 +68,16 @@ pub struct Tests {
     pub usable: usize,
     /// Usable ones that need no engine.
     pub direct: usize,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ExtraTests {
+    pub usable: usize,
+    pub picked: usize,
+    /// The methods that only they reach. Unknown for a partial selection.
+    pub reachable: Option<usize>,
+    /// Those of them that the picks watch.
+    pub watched: Option<usize>,
 }
 
 /// From the trace, not from injected slowdowns. `detection` is a share of all methods.

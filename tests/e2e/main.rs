@@ -6,6 +6,7 @@ mod changes;
 mod checking;
 mod comparing;
 mod constructs;
+mod contest;
 mod evaluating;
 mod faults;
 mod features;

@@ -58,6 +58,16 @@ pub fn dependencies(
     Ok(jars)
 }
 
+/// Jars that jmhmin itself needs, with their dependencies.
+pub fn libraries(workspace: &Workspace, coordinates: &[&str]) -> Result<Vec<PathBuf>> {
+    let needs = Needs::of(&coordinates.iter().map(|jar| jar.to_string()).collect::<Vec<_>>())?;
+    resolve_or_fetch(workspace, &mut Repository::new(workspace)?, &needs)
+}
+
+pub fn tools_for(workspace: &Workspace, module: &Module) -> Result<Tools> {
+    tools(workspace, &mut Repository::new(workspace)?, module)
+}
+
 pub fn tools(workspace: &Workspace, repository: &mut Repository, module: &Module) -> Result<Tools> {
     let scratch = workspace.scratch()?;
     let listing = scratch.path().join("classpath.txt");

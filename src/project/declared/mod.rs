@@ -9,6 +9,9 @@ mod reactor;
 mod repository;
 pub mod xml;
 
+pub use compile::java_files;
+pub use jars::{libraries, tools_for};
+
 use super::filter::TestFilter;
 use super::surefire::{self, Execution};
 use super::{Javac, Module, Project};

@@ -33,8 +33,10 @@ public abstract class CommandTask extends DefaultTask implements CommonSettings 
 
   @InputFiles
   @PathSensitive(PathSensitivity.NONE)
-  public List<File> getSettingsFile() {
-    return Arrays.asList(resolve("jmhmin.toml"));
+  public List<File> getOwnFiles() {
+    List<File> files = new ArrayList<>(Arrays.asList(resolve("jmhmin.toml")));
+    getExtraTests().getOrElse(new ArrayList<>()).forEach(folder -> files.add(resolve(folder)));
+    return files;
   }
 
   /** The binary's path, size and age: a new version may select differently. */
@@ -57,6 +59,7 @@ public abstract class CommandTask extends DefaultTask implements CommonSettings 
     arguments.addAll(Binary.flags("model", getModels().getFiles()));
     arguments.addAll(Binary.flags("out", getOut().get()));
     arguments.addAll(Binary.flags("jars", getJars().getOrNull()));
+    arguments.addAll(Binary.flags("extra-tests", getExtraTests().getOrNull()));
     arguments.addAll(flags);
     try {
       Binary.find(getExecutable().getOrNull(), root)

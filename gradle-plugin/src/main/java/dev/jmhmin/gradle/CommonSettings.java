@@ -1,5 +1,6 @@
 package dev.jmhmin.gradle;
 
+import org.gradle.api.provider.ListProperty;
 import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.Input;
 import org.gradle.api.tasks.Optional;
@@ -25,4 +26,11 @@ public interface CommonSettings {
       option = "jars",
       description = "A folder from which to take ASM, JMH and the JUnit launcher.")
   Property<String> getJars();
+
+  @Input
+  @Optional
+  @Option(
+      option = "extra-tests",
+      description = "A folder with the sources of further tests, such as generated ones.")
+  ListProperty<String> getExtraTests();
 }

@@ -43,6 +43,10 @@ public abstract class CommandMojo extends AbstractMojo {
   @Parameter(property = "jmhmin.jars")
   private File jars;
 
+  /** Folders with the sources of further tests, such as generated ones. */
+  @Parameter(property = "jmhmin.extraTests")
+  private List<String> extraTests = new ArrayList<>();
+
   @Parameter(defaultValue = "${session}", readonly = true, required = true)
   MavenSession session;
 
@@ -94,6 +98,7 @@ public abstract class CommandMojo extends AbstractMojo {
         new ArrayList<>(Arrays.asList(command, root().getPath(), "--model=" + model));
     arguments.addAll(Binary.flags("out", given("out", out)));
     arguments.addAll(Binary.flags("jars", given("jars", jars)));
+    arguments.addAll(Binary.flags("extra-tests", given("extraTests", extraTests)));
     List<Field> fields = new ArrayList<>();
     Arrays.stream(settings).forEach(type -> fields.addAll(Arrays.asList(type.getDeclaredFields())));
     for (Field field : fields) {

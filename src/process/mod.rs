@@ -1,20 +1,28 @@
 //! The only module that starts processes. Each is stopped, with all its children, when dropped.
 
+mod tree;
+
+pub use tree::unique_word;
+
 use crate::{fault, files};
 use anyhow::{Context, Result};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 const POLL: Duration = Duration::from_millis(50);
 const LINES_KEPT: usize = 20_000;
+
+/// A program that nobody vouches for may print without end.
+const CONFINED_LINE: u64 = 16 << 20;
+const CONFINED_LOG: u64 = 16 << 20;
 
 /// How the output ends of a process that ran out of time.
 pub const AT_DEADLINE: &str = "at its deadline";
@@ -68,11 +76,25 @@ pub struct Process {
     lines: Receiver<String>,
     log: File,
     recent: VecDeque<String>,
+    /// The bytes that may still be noted.
+    room: u64,
+    mark: Option<tree::Mark>,
 }
 
 impl Process {
     /// Starts a command, and notes it in the log. Its two output streams are read as one.
-    pub fn start(mut command: Command, log: &Path) -> Result<Process> {
+    pub fn start(command: Command, log: &Path) -> Result<Process> {
+        Process::spawn(command, log, None, false)
+    }
+
+    /// For a program that may do anything. All that it starts is stopped with it, even outside its process group.
+    /// If it `talks`, only its standard output is heard, and the other goes straight to the log.
+    pub fn confine(mut command: Command, log: &Path, talks: bool) -> Result<Process> {
+        let mark = tree::Mark::put_on(&mut command);
+        Process::spawn(command, log, Some(mark), talks)
+    }
+
+    fn spawn(mut command: Command, log: &Path, mark: Option<tree::Mark>, talks: bool) -> Result<Process> {
         check_interrupt()?;
         allow_accented_paths(&mut command, &[]);
         files::make_folder(log.parent().unwrap_or(log))?;
@@ -84,6 +106,14 @@ impl Process {
             .with_context(|| format!("can't write {}", log.display()))?;
         let (output, writer) = std::io::pipe()?;
         command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
+        if talks {
+            let ((mut errors, writer), mut log) = (std::io::pipe()?, log.try_clone()?);
+            command.stderr(writer);
+            std::thread::spawn(move || {
+                let _ = std::io::copy(&mut errors.by_ref().take(CONFINED_LOG), &mut log);
+                std::io::copy(&mut errors, &mut std::io::sink())
+            });
+        }
         let program = Path::new(command.get_program()).display().to_string();
         let mut group = CommandWrap::from(command);
         #[cfg(unix)]
@@ -91,14 +121,23 @@ impl Process {
         #[cfg(windows)]
         group.wrap(process_wrap::std::JobObject);
         let child = group.spawn().with_context(|| format!("can't start {program}"))?;
-        let (sender, lines) = mpsc::sync_channel(1024);
+        let (ahead, longest, room) = if mark.is_some() { (2, CONFINED_LINE, CONFINED_LOG) } else { (1024, u64::MAX, u64::MAX) };
+        let (sender, lines) = mpsc::sync_channel(ahead);
         std::thread::spawn(move || {
-            BufReader::new(output)
-                .split(b'\n')
-                .map_while(Result::ok)
+            let mut output = BufReader::new(output);
+            std::iter::from_fn(|| output.by_ref().take(longest).split(b'\n').next()?.ok())
                 .try_for_each(|line| sender.send(String::from_utf8_lossy(&line).trim_end().to_owned()))
         });
-        Ok(Process { child, lines, log, recent: VecDeque::new() })
+        Ok(Process { child, lines, log, recent: VecDeque::new(), room, mark })
+    }
+
+    /// Takes lines for a process that may never read them.
+    pub fn input(&mut self) -> Sender<String> {
+        let (sender, lines) = mpsc::channel::<String>();
+        if let Some(mut input) = self.child.stdin().take() {
+            std::thread::spawn(move || lines.iter().try_for_each(|line| writeln!(input, "{line}")));
+        }
+        sender
     }
 
     /// A process that has died can't be told: the next [`Process::listen`] finds that out.
@@ -131,6 +170,10 @@ impl Process {
 
     /// Keeps a line for the log and for error messages.
     pub fn note(&mut self, line: String) {
+        self.room = self.room.saturating_sub(line.len() as u64 + 1);
+        if self.room == 0 {
+            return;
+        }
         // A log that can't be written is no reason to lose the work.
         let _ = writeln!(self.log, "{line}");
         if self.recent.len() == LINES_KEPT {
@@ -139,6 +182,26 @@ impl Process {
         self.recent.push_back(line);
     }
 
+    pub fn finish(&mut self, patience: Duration, deadline: Option<Instant>) -> Result<Output> {
+    self.child.stdin().take();
+    loop {
+        let left = deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()));
+        match self.listen(patience.min(left))? {
+            Heard::Exit(status) => return Ok(Output { succeeded: status.success(), ..self.output() }),
+            Heard::Line(line) if !left.is_zero() => self.note(line),
+            _ => {
+                let why = if left < patience {
+                    AT_DEADLINE.into()
+                } else {
+                    format!("after {} s without output", patience.as_secs())
+                };
+                self.note(format!("<failure> stopped {why}"));
+                return Ok(self.output());
+            }
+        }
+    }
+}
+
     pub fn output(&mut self) -> Output {
         Output { succeeded: false, lines: self.recent.drain(..).collect() }
     }
@@ -146,6 +209,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
+        self.mark.iter().for_each(tree::Mark::kill_all);
         let _ = self.child.start_kill();
         let _ = self.child.wait();
     }
@@ -177,24 +241,7 @@ pub fn run(command: Command, log: &Path) -> Result<Output> {
 
 /// Runs a command to its end, or until the deadline, or until it has printed nothing for too long.
 pub fn run_within(command: Command, log: &Path, patience: Duration, deadline: Option<Instant>) -> Result<Output> {
-    let mut process = Process::start(command, log)?;
-    process.child.stdin().take();
-    loop {
-        let left = deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()));
-        match process.listen(patience.min(left))? {
-            Heard::Exit(status) => return Ok(Output { succeeded: status.success(), ..process.output() }),
-            Heard::Line(line) if !left.is_zero() => process.note(line),
-            _ => {
-                let why = if left < patience {
-                    AT_DEADLINE.into()
-                } else {
-                    format!("after {} s without output", patience.as_secs())
-                };
-                process.note(format!("<failure> stopped {why}"));
-                return Ok(process.output());
-            }
-        }
-    }
+    Process::start(command, log)?.finish(patience, deadline)
 }
 
 /// In the C locale, which containers often have, a JVM can't open a path with an accent. `listed` are those that

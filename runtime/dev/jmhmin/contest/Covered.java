@@ -1,0 +1,133 @@
+package dev.jmhmin.contest;
+
+import dev.jmhmin.worker.Channel;
+import dev.jmhmin.worker.Channel.Request;
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.BitSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jacoco.core.analysis.Analyzer;
+import org.jacoco.core.analysis.CoverageBuilder;
+import org.jacoco.core.analysis.IClassCoverage;
+import org.jacoco.core.data.ExecutionData;
+import org.jacoco.core.data.ExecutionDataStore;
+import org.jacoco.core.internal.analysis.ClassAnalyzer;
+import org.jacoco.core.internal.analysis.ClassCoverageImpl;
+import org.jacoco.core.internal.analysis.Instruction;
+import org.jacoco.core.internal.analysis.StringPool;
+import org.jacoco.core.internal.analysis.filter.IFilter;
+import org.jacoco.core.internal.analysis.filter.IFilterOutput;
+import org.jacoco.core.internal.flow.ClassProbesAdapter;
+import org.jacoco.core.internal.instr.InstrSupport;
+import org.jacoco.core.tools.ExecFileLoader;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Has JaCoCo say which lines and branches of some class files its execution data covers. */
+public final class Covered {
+  private final Set<Integer> lines = new TreeSet<>();
+  private final Set<Integer> coveredLines = new TreeSet<>();
+  private final Set<String> coveredBranches = new TreeSet<>();
+  private int branches;
+
+  private Covered() {}
+
+  public static void main(String[] args) {
+    Channel channel = new Channel();
+    channel.send("ready");
+    while (true) {
+      try {
+        Covered all = new Covered();
+        all.read(channel.next());
+        channel.send(
+            "covered",
+            "all_lines",
+            all.lines.size(),
+            "lines",
+            all.coveredLines,
+            "all_branches",
+            all.branches,
+            "branches",
+            all.coveredBranches);
+      } catch (IOException | ReflectiveOperationException | RuntimeException e) {
+        channel.send("failed", "cause", e);
+      }
+    }
+  }
+
+  private void read(Request request) throws IOException, ReflectiveOperationException {
+    ExecFileLoader loader = new ExecFileLoader();
+    for (String file : request.all("exec")) {
+      loader.load(new File(file));
+    }
+    ExecutionDataStore store = loader.getExecutionDataStore();
+    for (String file : request.all("file")) {
+      byte[] bytes = Files.readAllBytes(Paths.get(file));
+      CoverageBuilder builder = new CoverageBuilder();
+      new Analyzer(store, builder).analyzeClass(bytes, file);
+      for (IClassCoverage type : builder.getClasses()) {
+        for (int line = type.getFirstLine(); line <= type.getLastLine(); line++) {
+          if (type.getLine(line).getInstructionCounter().getTotalCount() > 0) {
+            lines.add(line);
+          }
+          if (type.getLine(line).getInstructionCounter().getCoveredCount() > 0) {
+            coveredLines.add(line);
+          }
+        }
+        branches += type.getBranchCounter().getTotalCount();
+        int expected = coveredBranches.size() + type.getBranchCounter().getCoveredCount();
+        nameBranches(type, bytes, store.get(type.getId()));
+        if (coveredBranches.size() != expected) {
+          throw new IOException("the covered branches of " + file + " are not JaCoCo's number");
+        }
+      }
+    }
+  }
+
+  /**
+   * JaCoCo's API only counts branches, and counts of two runs can't be joined. So this reads them
+   * from its analyser, whose version is fixed.
+   */
+  private void nameBranches(IClassCoverage type, byte[] bytes, ExecutionData data)
+      throws ReflectiveOperationException {
+    if (data == null) {
+      return;
+    }
+    ClassCoverageImpl coverage = new ClassCoverageImpl(type.getName(), type.getId(), false);
+    ClassAnalyzer analyser = new ClassAnalyzer(coverage, data.getProbes(), new StringPool());
+    IFilter usual = (IFilter) field(analyser, "filter").get(analyser);
+    Map<MethodNode, IFilterOutput> methods = new LinkedHashMap<>();
+    IFilter watching =
+        (method, context, output) -> {
+          usual.filter(method, context, output);
+          methods.put(method, output);
+        };
+    field(analyser, "filter").set(analyser, watching);
+    InstrSupport.classReaderFor(bytes).accept(new ClassProbesAdapter(analyser, false), 0);
+    for (MethodNode method : methods.keySet()) {
+      IFilterOutput output = methods.get(method);
+      Map<?, ?> instructions = (Map<?, ?>) field(output, "instructions").get(output);
+      Set<?> ignored = (Set<?>) field(output, "ignored").get(output);
+      for (int place = 0; place < method.instructions.size(); place++) {
+        Object node = method.instructions.get(place);
+        Instruction fork = (Instruction) instructions.get(node);
+        if (fork != null && !ignored.contains(node) && fork.getBranchCounter().getTotalCount() > 0) {
+          String name = type.getName() + "#" + method.name + method.desc + "@" + place + ":";
+          BitSet taken = (BitSet) field(fork, "coveredBranches").get(fork);
+          taken.stream().forEach(branch -> coveredBranches.add(name + branch));
+        }
+      }
+    }
+  }
+
+  private static Field field(Object owner, String name) throws NoSuchFieldException {
+    Field field = owner.getClass().getDeclaredField(name);
+    field.setAccessible(true);
+    return field;
+  }
+}

@@ -1,0 +1,137 @@
+package dev.jmhmin.contest;
+
+import dev.jmhmin.worker.Channel;
+import dev.jmhmin.worker.Channel.Request;
+import java.io.File;
+import java.nio.charset.StandardCharsets;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.function.Predicate;
+import org.pitest.classpath.ClassPathRoot;
+import org.pitest.classpath.PathFilter;
+import org.pitest.classpath.ProjectClassPaths;
+import org.pitest.mutationtest.config.DefaultDependencyPathPredicate;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Properties;
+import java.util.Set;
+import org.pitest.mutationtest.ClassMutationResults;
+import org.pitest.mutationtest.ListenerArguments;
+import org.pitest.mutationtest.MutationResult;
+import org.pitest.mutationtest.MutationResultListener;
+import org.pitest.mutationtest.MutationResultListenerFactory;
+import org.pitest.mutationtest.config.PluginServices;
+import org.pitest.mutationtest.config.ReportOptions;
+import org.pitest.mutationtest.engine.MutationDetails;
+import org.pitest.mutationtest.tooling.EntryPoint;
+import org.pitest.testapi.TestGroupConfig;
+import org.pitest.util.Verbosity;
+
+/** Runs PIT on one class. Each verdict is passed on at once, since PIT may run out of time. */
+public final class Mutation implements MutationResultListenerFactory, MutationResultListener {
+  /** PIT makes its plugins itself, so they can be given nothing. */
+  static Channel channel;
+
+  static Request request;
+
+  public static void main(String[] args) {
+    channel = new Channel();
+    channel.send("ready");
+    request = channel.next();
+    try {
+      File folder = new File(request.text("folder"));
+      new EntryPoint()
+          .execute(folder, options(), PluginServices.makeForContextLoader(), System.getenv())
+          .getError()
+          .ifPresent(e -> channel.send("failed", "cause", e));
+      channel.send("done");
+    } catch (IOException | RuntimeException | Error e) {
+      channel.send("failed", "cause", e);
+    }
+  }
+
+  private static ReportOptions options() throws IOException {
+    Path classes = Paths.get(request.text("classes"));
+    ReportOptions options =
+        new ReportOptions() {
+          /** PIT's own way takes a path for a pattern. */
+          @Override
+          public ProjectClassPaths getMutationClassPaths() {
+            Predicate<ClassPathRoot> isCode =
+                root -> isSame(root.cacheLocation().orElse(""), classes);
+            PathFilter paths = new PathFilter(isCode, new DefaultDependencyPathPredicate().negate());
+            return new ProjectClassPaths(getClassPath(), createClassesFilter(), paths);
+          }
+        };
+    String target = request.text("class");
+    Set<String> tests = new HashSet<>(request.all("test"));
+    options.setClassPathElements(request.all("entry"));
+    Path disarmed = Paths.get(request.text("scratch"), "disarmed");
+    new BrokenTests(options.getClassPath()).disarm(request.all("broken"), disarmed);
+    request.all("entry").add(0, disarmed.toString());
+    options.setClassPathElements(request.all("entry"));
+    options.setTargetClasses(Arrays.asList(target, target + "$*"));
+    options.setTargetTests(Collections.singleton(name -> tests.contains(name.split("\\$")[0])));
+    options.addChildJVMArgs(request.all("argument"));
+    options.setGroupConfig(new TestGroupConfig());
+    options.setSourceDirs(Collections.emptyList());
+    options.setReportDir(request.text("scratch"));
+    options.addOutputFormats(Collections.singleton("jmhmin"));
+    options.setVerbosity(Verbosity.QUIET);
+    options.setInputEncoding(StandardCharsets.UTF_8);
+    options.setOutputEncoding(StandardCharsets.UTF_8);
+    options.setNumberOfThreads(1);
+    // Verdicts come a unit at a time, and each unit costs a JVM.
+    options.setMutationUnitSize(25);
+    options.setTimeoutConstant(request.number("grace_ms"));
+    options.setSkipFailingTests(true);
+    options.setFailWhenNoMutations(false);
+    if (options.getMutationClassPaths().code().isEmpty()) {
+      throw new IOException("PIT does not find " + target);
+    }
+    return options;
+  }
+
+  private static boolean isSame(String folder, Path other) {
+    try {
+      return Files.isSameFile(Paths.get(folder), other);
+    } catch (IOException missing) {
+      return false;
+    }
+  }
+
+  static String nameOf(MutationDetails mutant) {
+    return mutant.getId().toString();
+  }
+
+  @Override
+  public void handleMutationResult(ClassMutationResults results) {
+    for (MutationResult result : results.getMutations()) {
+      channel.send("judged", "mutant", nameOf(result.getDetails()), "status", result.getStatus());
+    }
+  }
+
+  @Override
+  public MutationResultListener getListener(Properties properties, ListenerArguments arguments) {
+    return this;
+  }
+
+  @Override
+  public String name() {
+    return "jmhmin";
+  }
+
+  @Override
+  public String description() {
+    return "Passes verdicts on to jmhmin";
+  }
+
+  @Override
+  public void runStart() {}
+
+  @Override
+  public void runEnd() {}
+}

@@ -1,0 +1,123 @@
+package dev.jmhmin.contest;
+
+import dev.jmhmin.worker.Channel;
+import dev.jmhmin.worker.Channel.Request;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.TestSource;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.PostDiscoveryFilter;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/**
+ * Runs a contestant's tests, a class for each request. A test is {@code Class#method}, with all its
+ * invocations.
+ */
+public final class Referee implements TestExecutionListener {
+  private final Channel channel;
+  private final TestPlan plan;
+
+  private Referee(Channel channel, TestPlan plan) {
+    this.channel = channel;
+    this.plan = plan;
+  }
+
+  public static void main(String[] args) throws ReflectiveOperationException {
+    Channel channel = new Channel();
+    Launcher launcher = LauncherFactory.create();
+    channel.send("ready");
+    while (true) {
+      Request request = channel.next();
+      try {
+        run(channel, launcher, request);
+      } catch (RuntimeException | Error e) {
+        channel.send("failed", "test", null);
+      }
+      if (!request.all("dump").isEmpty()) {
+        Object agent = Class.forName("org.jacoco.agent.rt.RT").getMethod("getAgent").invoke(null);
+        Class.forName("org.jacoco.agent.rt.IAgent")
+            .getMethod("dump", boolean.class)
+            .invoke(agent, true);
+      }
+      channel.send("done");
+    }
+  }
+
+  private static void run(Channel channel, Launcher launcher, Request request) {
+    Set<String> broken = new HashSet<>(request.all("broken"));
+    PostDiscoveryFilter sound =
+        test -> FilterResult.includedIf(!broken.contains(name(test.getSource().orElse(null))));
+    TestPlan plan =
+        launcher.discover(
+            LauncherDiscoveryRequestBuilder.request()
+                .selectors(DiscoverySelectors.selectClass(request.text("class")))
+                .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
+                .filters(sound)
+                .build());
+    Referee referee = new Referee(channel, plan);
+    Set<String> tests = new TreeSet<>();
+    plan.getRoots().forEach(root -> tests.addAll(referee.below(root)));
+    channel.send("found", "tests", tests);
+    launcher.execute(plan, referee);
+  }
+
+  @Override
+  public void executionSkipped(TestIdentifier test, String reason) {
+    // One disabled invocation leaves the others of its method.
+    if (owner(plan.getParent(test).orElse(null)) == null) {
+      channel.send("skipped", "tests", below(test));
+    }
+  }
+
+  @Override
+  public void executionStarted(TestIdentifier test) {
+    channel.send("running", "test", owner(test));
+  }
+
+  @Override
+  public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+    if (result.getStatus() == TestExecutionResult.Status.FAILED) {
+      Set<String> failed = below(test);
+      if (owner(test) != null || failed.isEmpty()) {
+        channel.send("failed", "test", owner(test));
+      } else {
+        failed.forEach(name -> channel.send("failed", "test", name));
+      }
+    }
+    channel.send("running", "test", owner(plan.getParent(test).orElse(null)));
+  }
+
+  private Set<String> below(TestIdentifier container) {
+    Set<String> tests = new TreeSet<>();
+    Set<TestIdentifier> all = new HashSet<>(plan.getDescendants(container));
+    all.add(container);
+    all.stream().map(this::owner).filter(name -> name != null).forEach(tests::add);
+    return tests;
+  }
+
+  /** The outermost method at or above this, since a dynamic test may name any source. */
+  private String owner(TestIdentifier test) {
+    if (test == null) {
+      return null;
+    }
+    String outer = owner(plan.getParent(test).orElse(null));
+    return outer != null ? outer : name(test.getSource().orElse(null));
+  }
+
+  private static String name(TestSource source) {
+    if (!(source instanceof MethodSource)) {
+      return null;
+    }
+    MethodSource method = (MethodSource) source;
+    return method.getClassName() + "#" + method.getMethodName();
+  }
+}

@@ -1,0 +1,47 @@
+//! Finds all that a process has started, even what has left its process group or outlived its parent.
+
+use std::ffi::OsString;
+use std::process::Command;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, SystemTime};
+use sysinfo::{Process, ProcessRefreshKind, ProcessesToUpdate, System, UpdateKind};
+
+const VARIABLE: &str = "JMHMIN_TREE";
+
+/// A process may start another just before it is killed.
+const SWEEPS: usize = 20;
+
+/// A variable in the environment, which children inherit.
+pub struct Mark(OsString);
+
+/// A word that no other process on this machine is given.
+pub fn unique_word() -> String {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    let seconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+    format!("jmhmin-{}-{seconds}-{}", std::process::id(), NEXT.fetch_add(1, Ordering::Relaxed))
+}
+
+impl Mark {
+    pub fn put_on(command: &mut Command) -> Mark {
+        let word = unique_word();
+        command.env(VARIABLE, &word);
+        Mark(format!("{VARIABLE}={word}").into())
+    }
+
+    pub fn kill_all(&self) {
+        for _ in 0..SWEEPS {
+            let mut system = System::new();
+            let wanted = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
+            system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
+            let is_marked = |process: &&Process| {
+                let line = std::iter::successors(Some(*process), |child| system.process(child.parent()?));
+                // Windows reuses the numbers of dead parents, so the line may be a circle.
+                line.take(system.processes().len()).any(|process| process.environ().contains(&self.0))
+            };
+            if system.processes().values().filter(is_marked).filter(|process| process.kill()).count() == 0 {
+                return;
+            }
+            std::thread::sleep(Duration::from_millis(5));
+        }
+    }
+}
