@@ -157,3 +157,6 @@ impl Results {
         Ok(tests.exists().then_some(tests))
     }
 }
+
+#[cfg(test)]
+mod tests;

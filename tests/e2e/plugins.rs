@@ -270,3 +270,21 @@ fn cargo_finds_the_java_part_and_its_settings() {
     );
     assert!(java.run("completions bash").ok().stdout.contains("--allow-noisy"));
 }
+
+#[test]
+#[ignore = "slow"]
+fn maven_and_gradle_take_extra_tests() {
+    let made = "package p; public class Made { @org.junit.Test public void adds() { Calc.add(1, 2); } }";
+    let maven = Fixture::new("vintage");
+    add_to_maven(&maven, "");
+    let gradle = Fixture::new("gradle-single");
+    add_to_gradle(&gradle, "gradle");
+    for (fixture, out, line) in [
+        (maven, "target", format!("mvn jmhmin:select jmhmin:run -Djmhmin.extraTests=made -Djmhmin.test=Made -Djmhmin.jmhOptions={BRIEFLY}")),
+        (gradle, "build", format!("gradle jmhRun -Pjmhmin.extraTests=made -Pjmhmin.test=Made -Pjmhmin.jmhOptions={BRIEFLY}")),
+    ] {
+        fixture.write("made/Made.java", made);
+        build(&fixture, &line).ok().says("Wrote 1 result ");
+        assert_eq!(picked(&selection(&fixture, out)), ["p.Made#adds"].into());
+    }
+}

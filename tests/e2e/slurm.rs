@@ -81,3 +81,16 @@ fn slurm_also_checks_and_evaluates() {
     let report = fixture.run("check --on slurm --format json").exits(1).printed();
     assert_eq!(report["benchmarks"][0]["suspects"][0], "p.Calc#negate(I)I");
 }
+
+#[test]
+#[ignore = "slow"]
+fn slurm_also_holds_a_contest() {
+    if std::env::var_os("JMHMIN_TEST_SLURM").is_none() {
+        return eprintln!("this test runs under scripts/with-slurm");
+    }
+    let fixture = Fixture::new("contest");
+    fixture.run("contest sample").ok();
+    let ranking = fixture.json("contest run --on slurm --shards 2");
+    assert_eq!((&ranking["combined"]["rounds"], &ranking["tools"][0]["name"]), (&2.into(), &"diligent".into()));
+    assert!(fixture.read(".jmhmin/contest/results.tests/diligent/p.Triangle/TriangleMade0.java").contains("isosceles"));
+}
