@@ -47,7 +47,13 @@ pub struct Turn<'a> {
 }
 
 impl Arena {
-    pub fn turn<'a>(&'a self, workspace: &'a Workspace, contest: &Contest, tool: &str, round: &'a Round) -> Result<Turn<'a>> {
+    pub fn turn<'a>(
+        &'a self,
+        workspace: &'a Workspace,
+        contest: &Contest,
+        tool: &str,
+        round: &'a Round,
+    ) -> Result<Turn<'a>> {
         let tool = self.tools.iter().find(|known| known.name == tool);
         let prepared = self.subjects.iter().find(|prepared| prepared.subject.name == round.benchmark);
         let (tool, prepared) = tool.zip(prepared).ok_or_else(|| {
@@ -97,7 +103,11 @@ impl Turn<'_> {
             Some(program) => self.generate(program, scratch.path())?,
             None => {
                 let own = self.prepared.hand_written.get(&self.round.class).map(|(entry, _)| entry);
-                (Written::default(), baseline::in_a_copy(own.unwrap_or(&Entry::default()), scratch.path())?, BTreeMap::new())
+                (
+                    Written::default(),
+                    baseline::in_a_copy(own.unwrap_or(&Entry::default()), scratch.path())?,
+                    BTreeMap::new(),
+                )
             }
         };
         let referee = Referee { kit: self.kit, entry: &entry, limits: self.limits, scratch: scratch.path(), log: &log };
@@ -141,10 +151,12 @@ impl Turn<'_> {
         let (tool, round) = (self.tool.name.clone(), self.round.clone());
         let foul = |foul| format!("the tool {foul} (see {})", self.folder().join("tool.log").display());
         let notes = written.foul.iter().map(foul).collect();
-        let mut record = Record { tool, round, figures: None, reached: Default::default(), broken: Default::default(), notes };
+        let mut record =
+            Record { tool, round, figures: None, reached: Default::default(), broken: Default::default(), notes };
         match verdict {
             Ok(Verdict { figures, reached, broken, unjudged }) => {
-                let [preparation_time, generation_time] = [written.preparation, written.generation].map(|time| time.as_millis() as f64);
+                let [preparation_time, generation_time] =
+                    [written.preparation, written.generation].map(|time| time.as_millis() as f64);
                 record.figures = Some(Figures { preparation_time, generation_time, ..figures });
                 (record.reached, record.broken) = (reached, broken);
                 let late = format!("--class-time ran out for {}, counted as alive", counted(unjudged, "mutant"));

@@ -12,7 +12,8 @@ use walkdir::WalkDir;
 
 /// The test classes of its module that the build runs, and that name the class, or inherit from one that does.
 pub fn entry(project: &Project, index: &Index, subject: &Subject, class: &str) -> Result<Entry> {
-    let holds_it = |folder: &std::path::PathBuf| dunce::canonicalize(folder).ok() == dunce::canonicalize(&subject.bin).ok();
+    let holds_it =
+        |folder: &std::path::PathBuf| dunce::canonicalize(folder).ok() == dunce::canonicalize(&subject.bin).ok();
     let number = project.modules.iter().position(|module| module.classes.iter().any(holds_it)).ok_or_else(|| {
         fault::wrong_input(
             format!("{} is no class folder of the project in {}", subject.bin.display(), project.root.display()),

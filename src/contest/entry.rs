@@ -59,7 +59,9 @@ impl Compiler<'_> {
         classpath.push(into);
         let mut mentions = classes.values().flat_map(|class| &class.mentions);
         let entry = Entry {
-            has_tests: mentions.clone().any(|name| name.contains("junit.") && (name.ends_with("Test") || name.ends_with("TestCase"))),
+            has_tests: mentions
+                .clone()
+                .any(|name| name.contains("junit.") && (name.ends_with("Test") || name.ends_with("TestCase"))),
             classes: classes.keys().map(|name| top_level(name).to_owned()).collect(),
             handed_in: sources.len(),
             uncompilable: sources.len() - compiled.len(),

@@ -13,11 +13,19 @@ use std::time::Instant;
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Event {
-    Found { tests: BTreeSet<String> },
-    Skipped { tests: BTreeSet<String> },
+    Found {
+        tests: BTreeSet<String>,
+    },
+    Skipped {
+        tests: BTreeSet<String>,
+    },
     /// Without a test, it is the class's own code that runs or fails.
-    Running { test: Option<String> },
-    Failed { test: Option<String> },
+    Running {
+        test: Option<String>,
+    },
+    Failed {
+        test: Option<String>,
+    },
     Done {},
 }
 
@@ -71,7 +79,9 @@ impl Referee<'_> {
                 }
                 let mut worker = match alive.take() {
                     Some(worker) => worker,
-                    None => Worker::confine(self.entry.java("Referee", &arguments, &classpath, self.scratch)?, self.log)?,
+                    None => {
+                        Worker::confine(self.entry.java("Referee", &arguments, &classpath, self.scratch)?, self.log)?
+                    }
                 };
                 let request = Request::default().with("class", class).with_all("broken", &tests.broken);
                 worker.send(&request.with_all("dump", agent.as_ref().map(|_| true)));

@@ -178,5 +178,9 @@ fn line(tool: &mut Process, deadline: Instant) -> Step<String> {
 }
 
 fn ready(line: String) -> Result<(), String> {
-    if line == "READY" { Ok(()) } else { Err(format!("said `{:.60}` in place of READY", line.escape_debug().to_string())) }
+    if line == "READY" {
+        Ok(())
+    } else {
+        Err(format!("said `{:.60}` in place of READY", line.escape_debug().to_string()))
+    }
 }

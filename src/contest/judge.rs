@@ -51,7 +51,8 @@ impl Judge<'_> {
         let execution = start.elapsed() / EXECUTIONS as u32;
         // The agent's options have no escapes, so both files are named from the tests' folder, which is beside them.
         kit.agent.iter().try_for_each(|agent| files::copy(agent, &scratch.join("agent.jar")))?;
-        let agent = format!("-javaagent:../agent.jar=destfile=../jacoco.exec,dumponexit=false,includes={}*", self.class);
+        let agent =
+            format!("-javaagent:../agent.jar=destfile=../jacoco.exec,dumponexit=false,includes={}*", self.class);
         // A test that fails only now has added to the coverage, which then is measured again without it.
         let mut known = None;
         while known.replace(tests.broken.len()) != Some(tests.broken.len()) {

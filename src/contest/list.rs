@@ -11,7 +11,8 @@ use std::sync::LazyLock;
 const MOST_BYTES: u64 = 64 << 20;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let token = r#"(?<comment>(?://|#)[^\r\n]*|/\*(?s:.*?)\*/)|"(?<quoted>(?:[^"\\]|\\(?s:.))*)"|(?<word>[^\s{}()=,;"]+)|\S"#;
+    let token =
+        r#"(?<comment>(?://|#)[^\r\n]*|/\*(?s:.*?)\*/)|"(?<quoted>(?:[^"\\]|\\(?s:.))*)"|(?<word>[^\s{}()=,;"]+)|\S"#;
     Regex::new(token).expect("the pattern is valid")
 });
 

@@ -73,7 +73,9 @@ impl Work for Contest {
     fn measure(&self, workspace: &Workspace, stage: &Stage, places: &[usize]) -> Result<Vec<Run>> {
         let _alone = crate::run::wait_for_the_machine()?;
         let arena = Arena::deserialize(&stage.own)?;
-        let turns = places.iter().map(|place| (&self.tools[place % self.tools.len()].0, &self.rounds[place / self.tools.len()]));
+        let turns = places
+            .iter()
+            .map(|place| (&self.tools[place % self.tools.len()].0, &self.rounds[place / self.tools.len()]));
         let turns = turns.map(|(tool, round)| arena.turn(workspace, self, tool, round)).collect::<Result<Vec<_>>>()?;
         let is_due: Vec<_> = turns.iter().map(|turn| turn.stored().is_none()).collect();
         let due = || turns.iter().zip(&is_due).filter(|(_, is_due)| **is_due).map(|(turn, _)| turn);
@@ -81,7 +83,8 @@ impl Work for Contest {
             progress::say(format!("Resuming, with {} already measured", counted(turns.len() - due().count(), "run")));
         }
         let (count, seconds) = (due().count(), roughly(due().map(|turn| turn.budget() as f64).sum::<f64>().abs()));
-        let progress = Progress::new(&format!("Holding {}, with budgets of {seconds} in all", counted(count, "run")), count);
+        let progress =
+            Progress::new(&format!("Holding {}, with budgets of {seconds} in all", counted(count, "run")), count);
         let mut runs = Vec::new();
         for (turn, is_due) in turns.iter().zip(is_due) {
             let run = turn.take()?;

@@ -64,7 +64,9 @@ impl<'a> ContestPlanner<'a> {
         let subjects: Vec<_> = self.subjects.iter().map(|prepared| &prepared.subject).collect();
         let mut seen = BTreeSet::new();
         for tool in self.tools.iter().filter(|tool| tool.program.is_some() && seen.insert(&tool.jdk.home)) {
-            if let Some((class, cause)) = loading::failures(self.workspace, &tool.jdk, &subjects)?.iter().flatten().next() {
+            if let Some((class, cause)) =
+                loading::failures(self.workspace, &tool.jdk, &subjects)?.iter().flatten().next()
+            {
                 return Err(fault::wrong_input(
                     format!("Java {}, which runs {}, can't load {class}: {cause}", tool.jdk.version(), tool.name),
                     "Complete its class path in the list, or compile it for that version of Java.",
@@ -95,7 +97,8 @@ impl Planner for ContestPlanner<'_> {
     type Work = Contest;
 
     fn basis(&self) -> Result<Basis> {
-        let subjects = self.subjects.iter().map(|prepared| (&prepared.subject.name, &prepared.subject.classes, prepared.checksum));
+        let subjects =
+            self.subjects.iter().map(|prepared| (&prepared.subject.name, &prepared.subject.classes, prepared.checksum));
         Basis::of_code(files::checksum(Vec::from_iter(subjects)), [self.settings], &[])
     }
 
@@ -109,7 +112,8 @@ impl Planner for ContestPlanner<'_> {
         for run in 1..=self.settings.runs() {
             for budget in self.settings.budgets()? {
                 for Prepared { subject, .. } in &self.subjects {
-                    let round = |class: &String| Round { benchmark: subject.name.clone(), class: class.clone(), budget, run };
+                    let round =
+                        |class: &String| Round { benchmark: subject.name.clone(), class: class.clone(), budget, run };
                     rounds.extend(subject.classes.iter().map(round));
                 }
             }
@@ -119,17 +123,26 @@ impl Planner for ContestPlanner<'_> {
     }
 
     fn stage(&mut self, work: &Contest, _: &Sources, _: Option<&Path>) -> Result<Stage> {
-        let is_there = |(name, checksum): &&(String, u64)| self.tools.iter().any(|tool| tool.name == *name && tool.checksum == *checksum);
+        let is_there = |(name, checksum): &&(String, u64)| {
+            self.tools.iter().any(|tool| tool.name == *name && tool.checksum == *checksum)
+        };
         if let Some((name, _)) = work.tools.iter().find(|tool| !is_there(tool)) {
             let cause = format!("the plan was made with another definition, jar or JDK for {name}");
-            return Err(fault::wrong_input(cause, "Set it up alike on all machines, or make a new plan with --shards."));
+            return Err(fault::wrong_input(
+                cause,
+                "Set it up alike on all machines, or make a new plan with --shards.",
+            ));
         }
         self.check_loading()?;
         let own = self.subjects.iter().flat_map(|prepared| prepared.hand_written.values()).map(|(entry, _)| entry);
         let jdks: Vec<_> = own.clone().map(|entry| &entry.jdk).chain(self.tools.iter().map(|tool| &tool.jdk)).collect();
         let subjects = self.subjects.iter().flat_map(|prepared| prepared.subject.whole_classpath());
         let code = subjects.chain(own.flat_map(|entry| entry.classpath.clone())).collect();
-        let arena = Arena { kit: Kit::fetch(self.workspace, &jdks)?, tools: self.tools.clone(), subjects: self.subjects.clone() };
+        let arena = Arena {
+            kit: Kit::fetch(self.workspace, &jdks)?,
+            tools: self.tools.clone(),
+            subjects: self.subjects.clone(),
+        };
         let project = Project { root: self.workspace.root.clone(), ..Default::default() };
         Ok(Stage { own: serde_json::to_value(arena)?, code, ..Stage::new(project, BTreeMap::new()) })
     }

@@ -112,14 +112,20 @@ impl Ranking {
         };
         let mut cells: BTreeMap<Block, BTreeMap<&str, Vec<f64>>> = BTreeMap::new();
         for (Row { tool, round, .. }, score) in rows.iter().filter_map(|row| Some((row, score(row)?))) {
-            cells.entry((&round.benchmark, &round.class, round.budget)).or_default().entry(tool).or_default().push(score);
+            cells
+                .entry((&round.benchmark, &round.class, round.budget))
+                .or_default()
+                .entry(tool)
+                .or_default()
+                .push(score);
         }
         if cells.is_empty() {
             return Err(fault::wrong_input("every row is one of `?`", "Measure again, or give --question-marks zero."));
         }
         let totals = |cell: &BTreeMap<_, Vec<_>>| tools.iter().map(|tool| Total::of(cell.get(tool))).collect();
         let totals: Vec<Vec<Total>> = cells.values().map(totals).collect();
-        let means: Vec<Vec<f64>> = totals.iter().map(|block| block.iter().map(|total| tidy(total.score)).collect()).collect();
+        let means: Vec<Vec<f64>> =
+            totals.iter().map(|block| block.iter().map(|total| tidy(total.score)).collect()).collect();
         let mut standings = Vec::new();
         for (place, (name, rank)) in tools.iter().zip(ranks::mean_ranks(&means)).enumerate() {
             let (name, (total, budgets, projects)) = (name.to_string(), Default::default());
@@ -199,14 +205,20 @@ fn name_classes(rows: &mut Vec<Row>) -> Option<String> {
 
 fn refuse_repeats(rows: &[Row]) -> Result<()> {
     let mut seen = BTreeSet::new();
-    let Some(Row { tool, round, .. }) = rows.iter().find(|row| !seen.insert((&row.tool, &row.round))) else { return Ok(()) };
+    let Some(Row { tool, round, .. }) = rows.iter().find(|row| !seen.insert((&row.tool, &row.round))) else {
+        return Ok(());
+    };
     Err(fault::wrong_input(
         format!("run {} of {tool} on {} at {} s is there twice", round.run, round.class, round.budget),
         "Remove one row, or give it another number in the column `run`.",
     ))
 }
 
-fn unequal_terms(rows: &[Row], tools: &BTreeSet<&str>, cells: &BTreeMap<Block, BTreeMap<&str, Vec<f64>>>) -> Vec<String> {
+fn unequal_terms(
+    rows: &[Row],
+    tools: &BTreeSet<&str>,
+    cells: &BTreeMap<Block, BTreeMap<&str, Vec<f64>>>,
+) -> Vec<String> {
     let faced = BTreeSet::from_iter(rows.iter().map(|row| (row.tool.as_str(), row.round.budget)));
     let budgets = BTreeSet::from_iter(faced.iter().map(|(_, budget)| *budget));
     let mut warnings = Vec::new();
@@ -219,7 +231,8 @@ fn unequal_terms(rows: &[Row], tools: &BTreeSet<&str>, cells: &BTreeMap<Block, B
                 render::some(&lacking, 5, str::to_owned)
             ));
         }
-        let empty = cells.iter().filter(|((.., budget), cell)| faced.contains(&(tool, *budget)) && !cell.contains_key(tool));
+        let empty =
+            cells.iter().filter(|((.., budget), cell)| faced.contains(&(tool, *budget)) && !cell.contains_key(tool));
         warnings.extend(Some(empty.count()).filter(|count| *count > 0).map(|count| {
             format!("{tool} has no measured run in {} of the others, and scores 0 there", counted(count, "block"))
         }));
@@ -230,7 +243,10 @@ fn unequal_terms(rows: &[Row], tools: &BTreeSet<&str>, cells: &BTreeMap<Block, B
 fn pairs(tools: &BTreeSet<&str>, means: &[Vec<f64>]) -> Vec<Pair> {
     let names = tools.iter().enumerate().flat_map(|(place, a)| tools.iter().skip(place + 1).map(move |b| (a, b)));
     let values = holm(&ranks::conover(means)).into_iter().zip(holm(&ranks::conover_blocked(means)));
-    names.zip(values).map(|((a, b), (p, p_blocked))| Pair { a: a.to_string(), b: b.to_string(), p, p_blocked }).collect()
+    names
+        .zip(values)
+        .map(|((a, b), (p, p_blocked))| Pair { a: a.to_string(), b: b.to_string(), p, p_blocked })
+        .collect()
 }
 
 fn combined(rows: &[Row], tools: &BTreeSet<&str>, records: &[Record], warnings: &mut Vec<String>) -> Option<Combined> {
@@ -239,7 +255,12 @@ fn combined(rows: &[Row], tools: &BTreeSet<&str>, records: &[Record], warnings: 
     for (row, figures) in rows.iter().filter_map(|row| Some((row, row.figures.as_ref()?))) {
         // A spreadsheet may have rounded the ratios.
         let agrees = |record: &&&Record| {
-            record.reached.all().iter().zip(figures.ratios()).all(|(share, ratio)| (share.percent() - ratio).abs() <= 0.5)
+            record
+                .reached
+                .all()
+                .iter()
+                .zip(figures.ratios())
+                .all(|(share, ratio)| (share.percent() - ratio).abs() <= 0.5)
         };
         match stored.get(&(&row.tool, &row.round)).filter(agrees) {
             Some(record) => drop(rounds.entry(&row.round).or_default().insert(row.tool.as_str(), &record.reached)),
@@ -247,7 +268,10 @@ fn combined(rows: &[Row], tools: &BTreeSet<&str>, records: &[Record], warnings: 
         }
     }
     if unknown > 0 {
-        warnings.push(format!("the combined figures leave out {} that the record of runs lacks or contradicts", counted(unknown, "row")));
+        warnings.push(format!(
+            "the combined figures leave out {} that the record of runs lacks or contradicts",
+            counted(unknown, "row")
+        ));
     }
     rounds.retain(|_, round| round.len() == tools.len());
     let reach = |only: Option<&str>| {

@@ -55,7 +55,10 @@ impl fmt::Display for Record {
         if let Some(figures) = &self.figures {
             let [lines, branches, mutants] = figures.ratios();
             let (tests, broken, score) = (figures.testcase_number, figures.broken_tests, self.score());
-            write!(f, ": score {score:.2}; tests {tests}, broken {broken}; lines {lines:.0}%, branches {branches:.0}%, killed {mutants:.0}%")?;
+            write!(
+                f,
+                ": score {score:.2}; tests {tests}, broken {broken}; lines {lines:.0}%, branches {branches:.0}%, killed {mutants:.0}%"
+            )?;
         }
         self.notes.iter().try_for_each(|note| write!(f, "; {note}"))
     }

@@ -3,9 +3,9 @@
 use super::arena::{Prepared, Turn};
 use super::kit::Kit;
 use super::list::{self, Subject};
+use super::loading;
 use super::table::Round;
 use super::tool::{self, Tool};
-use super::loading;
 use crate::classes::top_level;
 use crate::java::Jdk;
 use crate::metrics::Analysis;
@@ -64,7 +64,12 @@ impl Field {
         for (number, module) in project.modules.iter().enumerate() {
             let is_own = workspace.is_normalised() || project.modules.len() == 1;
             let name = if is_own { module.name.clone() } else { files::file_name(&project.root) };
-            let new = || Field { name: name.clone(), jdk: module.jdk.clone(), candidates: Vec::new(), watched: watched.clone() };
+            let new = || Field {
+                name: name.clone(),
+                jdk: module.jdk.clone(),
+                candidates: Vec::new(),
+                watched: watched.clone(),
+            };
             let field = fields.entry(name.clone()).or_insert_with(new);
             if module.jdk.version() > field.jdk.version() {
                 field.jdk = module.jdk.clone();
@@ -83,8 +88,15 @@ impl Field {
         let jdk = Jdk::find(workspace.build.jdk.as_deref())?;
         for subject in subjects {
             if !known.contains_key(&subject.src) {
-                let module = Module { sources: vec![subject.src.clone()], build_folder: subject.bin.clone(), ..Default::default() };
-                known.insert(subject.src.clone(), complexities(&Project { modules: vec![module], ..Default::default() })?);
+                let module = Module {
+                    sources: vec![subject.src.clone()],
+                    build_folder: subject.bin.clone(),
+                    ..Default::default()
+                };
+                known.insert(
+                    subject.src.clone(),
+                    complexities(&Project { modules: vec![module], ..Default::default() })?,
+                );
             }
             let name = super::rank::project(&subject.name).to_owned();
             let new = Field { name: name.clone(), jdk: jdk.clone(), candidates: Vec::new(), watched: None };
@@ -138,7 +150,11 @@ pub struct Draw<'a> {
 }
 
 impl<'a> Draw<'a> {
-    pub fn new(workspace: &'a Workspace, settings: &'a SampleSettings, contest: &'a ContestSettings) -> Result<Draw<'a>> {
+    pub fn new(
+        workspace: &'a Workspace,
+        settings: &'a SampleSettings,
+        contest: &'a ContestSettings,
+    ) -> Result<Draw<'a>> {
         let tools = tool::names(workspace, &contest.tools)?;
         let pilot = settings.pilot.as_ref().map(|name| Tool::named(workspace, name)).transpose()?;
         if pilot.as_ref().is_some_and(|tool| tool.program.is_none()) {
@@ -167,7 +183,8 @@ impl<'a> Draw<'a> {
         files::write(&file, list::text(&subjects))?;
         let (budgets, repeats) = (self.contest.budgets()?, subjects.len() as u64 * self.contest.runs());
         let generators = self.tools.iter().filter(|name| *name != tool::HAND_WRITTEN).count() as u64;
-        let measured = repeats * budgets.len() as u64 * generators + (self.tools.len() as u64 - generators) * subjects.len() as u64;
+        let measured = repeats * budgets.len() as u64 * generators
+            + (self.tools.len() as u64 - generators) * subjects.len() as u64;
         Ok(Sample {
             format: 1,
             list: file,
@@ -189,9 +206,14 @@ impl<'a> Draw<'a> {
             left.len()
         });
         let jdk = self.pilot.as_ref().map_or(&jdk, |(tool, _)| &tool.jdk);
-        let failures: BTreeMap<_, _> = loading::failures(self.workspace, jdk, &Vec::from_iter(&left))?.into_iter().flatten().collect();
+        let failures: BTreeMap<_, _> =
+            loading::failures(self.workspace, jdk, &Vec::from_iter(&left))?.into_iter().flatten().collect();
         if let Some((class, cause)) = failures.first_key_value() {
-            progress::warn(format!("Java {} can't load {} of {name}, such as {class}: {cause}", jdk.version(), counted(failures.len(), "class")));
+            progress::warn(format!(
+                "Java {} can't load {} of {name}, such as {class}: {cause}",
+                jdk.version(),
+                counted(failures.len(), "class")
+            ));
         }
         left.retain(|subject| !failures.contains_key(&subject.classes[0]));
         let loadable = left.len();
@@ -210,7 +232,9 @@ impl<'a> Draw<'a> {
         let names = drawn.iter().map(|subject| subject.classes[0].clone()).collect();
         // Classes of one entry in a list stay in it.
         drawn.sort_by(|a, b| (a.name.len(), &a.name).cmp(&(b.name.len(), &b.name)));
-        drawn.dedup_by(|next, first| (next.name == first.name).then(|| first.classes.append(&mut next.classes)).is_some());
+        drawn.dedup_by(|next, first| {
+            (next.name == first.name).then(|| first.classes.append(&mut next.classes)).is_some()
+        });
         let piloted = self.pilot.as_ref().map(|_| tried);
         Ok((Steps { name, classes, complex, unwatched, loadable, piloted, drawn: names }, drawn))
     }

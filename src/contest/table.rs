@@ -184,7 +184,9 @@ fn row<'a>(cell: impl Fn(&str) -> &'a str) -> Result<Row, String> {
     };
     let name = |column: &str| match cell(column) {
         "" => Err(format!("`{column}` is empty")),
-        text => Ok(text.strip_prefix('\'').filter(|rest| render::cell(rest.to_string()) == text).unwrap_or(text).into()),
+        text => {
+            Ok(text.strip_prefix('\'').filter(|rest| render::cell(rest.to_string()) == text).unwrap_or(text).into())
+        }
     };
     let (budget, run) = (number("timeBudget")? as u64, number("run")? as u64);
     let round = Round { benchmark: name("benchmark")?, class: name("class")?, budget, run };

@@ -6,7 +6,12 @@ use crate::fault;
 const SAMPLE: &str = include_str!("../../tests/formats/1/contest.csv");
 
 fn row(tool: &str, benchmark: &str, (budget, run): (u64, u64), lines: Option<f64>) -> Row {
-    let figures = |lines| Figures { lines_coverage_ratio: lines, testcase_number: 1.0, total_test_classes: 1.0, ..Default::default() };
+    let figures = |lines| Figures {
+        lines_coverage_ratio: lines,
+        testcase_number: 1.0,
+        total_test_classes: 1.0,
+        ..Default::default()
+    };
     let round = Round { benchmark: benchmark.into(), class: "p.C".into(), budget, run };
     Row { tool: tool.into(), round, figures: lines.map(figures) }
 }
@@ -18,7 +23,10 @@ fn rank(rows: Vec<Row>, rule: Unmeasured) -> Ranking {
 #[track_caller]
 fn near(found: impl IntoIterator<Item = f64>, expected: &[f64]) {
     let found = Vec::from_iter(found);
-    assert!(found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-8), "{found:?}");
+    assert!(
+        found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-8),
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -47,7 +55,15 @@ fn a_score_is_coverage_times_punctuality_less_penalties() {
 /// The values are those of SciPy 1.17.1 and scikit-posthocs 0.19.0.
 #[test]
 fn four_tools_with_ties_get_the_values_of_scipy_and_scikit_posthocs() {
-    let blocks = [[70, 50, 50, 10], [60, 60, 20, 20], [90, 40, 55, 0], [30, 35, 35, 35], [80; 4], [65, 20, 45, 5], [100, 70, 30, 30]];
+    let blocks = [
+        [70, 50, 50, 10],
+        [60, 60, 20, 20],
+        [90, 40, 55, 0],
+        [30, 35, 35, 35],
+        [80; 4],
+        [65, 20, 45, 5],
+        [100, 70, 30, 30],
+    ];
     let mut rows = Vec::new();
     for (number, block) in blocks.iter().enumerate() {
         let run = |(tool, lines): (&&str, &i32)| row(tool, &format!("P-{number}"), (60, 1), Some(f64::from(*lines)));
@@ -85,7 +101,9 @@ fn missing_runs_are_no_zeros_but_missing_blocks_are_and_the_user_decides_on_ques
     let (dropped, zeroed) = (rank(rows.clone(), Unmeasured::Drop), rank(rows, Unmeasured::Zero));
     near(dropped.tools.iter().chain(&zeroed.tools).map(|tool| tool.total.score), &[0.6, 0.5, 0.5, 0.4]);
     near([dropped.tools[0].total.deviation, dropped.tools[1].projects["P"].score], &[0.08_f64.sqrt(), 0.3]);
-    for (warning, words) in dropped.warnings.iter().zip(["a has no run at 300 s", "in 1 block", "1 row of `?` left out"]) {
+    for (warning, words) in
+        dropped.warnings.iter().zip(["a has no run at 300 s", "in 1 block", "1 row of `?` left out"])
+    {
         assert!(warning.contains(words), "{warning}");
     }
     assert_eq!((dropped.warnings.len(), zeroed.blocks), (3, 3));
@@ -93,7 +111,8 @@ fn missing_runs_are_no_zeros_but_missing_blocks_are_and_the_user_decides_on_ques
 
 #[test]
 fn format_1_still_opens_and_a_row_that_contradicts_its_record_is_not_combined() {
-    let (mut rows, records) = (table::parse(SAMPLE).unwrap(), Records::read("tests/formats/1/contest.runs.json".as_ref()).unwrap());
+    let (mut rows, records) =
+        (table::parse(SAMPLE).unwrap(), Records::read("tests/formats/1/contest.runs.json".as_ref()).unwrap());
     let together = Ranking::of(rows.clone(), Unmeasured::Drop, Some(&records.runs)).unwrap().combined.unwrap().together;
     near([together.lines, together.branches, together.mutants], &[700.0 / 9.0, 75.0, 1000.0 / 12.0]);
     rows[0].figures.as_mut().unwrap().mutants_kill_ratio = 1.0;

@@ -15,8 +15,21 @@ use std::sync::LazyLock;
 pub const HAND_WRITTEN: &str = "hand-written";
 
 const PLACEHOLDERS: [&str; 15] = [
-    "class", "package", "name", "budget", "seed", "sources", "classes", "classpath", "tests", "scratch", "java", "jar",
-    "project", "id", "separator",
+    "class",
+    "package",
+    "name",
+    "budget",
+    "seed",
+    "sources",
+    "classes",
+    "classpath",
+    "tests",
+    "scratch",
+    "java",
+    "jar",
+    "project",
+    "id",
+    "separator",
 ];
 
 /// A shell's `${NAME}` is none, and `{{name}}` gives `{name}`.
@@ -24,11 +37,13 @@ static PLACEHOLDER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\$\{\w+\}|\{(\{[a-z]+\})\}|\{([a-z]+)\}").expect("the pattern is valid"));
 
 /// Its phases have times of their own, which must fit into twice the budget. Without its runtime the tests are plain
-/// JUnit, which `select` can call directly.
+/// JUnit, which `select` can call directly. It would still use that runtime's mocks, unless each is turned off.
 const EVOSUITE: &str = "{java} -jar {jar} -class {class} -projectCP {classpath} -seed {seed} -Dtest_dir={tests} \
     -Dsearch_budget={half} -Dstopping_condition=MaxTime -Dglobal_timeout={half} -Dinitialization_timeout={budget} \
     -Dminimization_timeout={sixth} -Dassertion_timeout={sixth} -Djunit_check_timeout={sixth} -Dextra_timeout={sixth} \
-    -Dno_runtime_dependency=true -Dshow_progress=false -Dnew_statistics=false";
+    -Dno_runtime_dependency=true -Dvirtual_fs=false -Dvirtual_net=false -Dreplace_calls=false -Dreplace_system_in=false \
+    -Dreplace_gui=false -Dmock_if_no_generator=false -Dp_functional_mocking=0 -Dp_reflection_on_private=0 \
+    -Dshow_progress=false -Dnew_statistics=false";
 
 const RANDOOP: &str = "{java} -classpath {classpath}{separator}{jar} randoop.main.Main gentests --testclass={class} \
     --time-limit={half} --randomseed={seed} --junit-output-dir={tests} --regression-test-basename={name}RandoopTest \
@@ -66,7 +81,10 @@ pub fn names(workspace: &Workspace, named: &[String]) -> Result<Vec<String>> {
     if let Some(unknown) = named.iter().find(|name| !known.contains(name.as_str())) {
         return Err(fault::wrong_input(
             format!("there is no tool `{unknown}`"),
-            format!("The tools are {}. Add it to {SETTINGS_FILE} as a [[generator]].", Vec::from_iter(known).join(", ")),
+            format!(
+                "The tools are {}. Add it to {SETTINGS_FILE} as a [[generator]].",
+                Vec::from_iter(known).join(", ")
+            ),
         ));
     }
     known.retain(|name| named.is_empty() || named.iter().any(|wanted| wanted == name));
@@ -84,7 +102,8 @@ impl Tool {
             fault::wrong_input(format!("the [[generator]] `{name}` in {SETTINGS_FILE} {cause}"), remedy)
         })?;
         let jdk = generator.jdk.as_ref().map_or_else(usual_jdk, |home| Jdk::at(&workspace.root.join(home)))?;
-        let own = program.jar.iter().chain(&program.folder).chain(&program.classpath).flat_map(|path| files::under(path));
+        let own =
+            program.jar.iter().chain(&program.folder).chain(&program.classpath).flat_map(|path| files::under(path));
         let mentioned = program.words.iter().filter_map(|word| word.strip_prefix("{project}/"));
         let own = own.chain(mentioned.map(|path| workspace.root.join(path)));
         let content: Vec<_> = own.map(|file| files::checksum(files::read(&file).ok())).collect();

@@ -37,7 +37,10 @@ fn a_tool_meets_the_hand_written_tests_and_its_tests_then_fill_a_gap() {
     let before = tree(&fixture.root);
     let sample = fixture.json("contest sample --pilot diligent --runs 3 --budgets 10s,1m");
     let steps = json!({"name": "shapes", "classes": 3, "complex": 2, "unwatched": null, "loadable": 2, "piloted": 2, "drawn": ["p.Triangle"]});
-    assert_eq!((&sample["projects"][0], &sample["runs"], &sample["generating_seconds"]), (&steps, &json!(12), &json!(210)));
+    assert_eq!(
+        (&sample["projects"][0], &sample["runs"], &sample["generating_seconds"]),
+        (&steps, &json!(12), &json!(210))
+    );
 
     let ranking = fixture.json("contest run");
     let figures = "testcaseNumber brokenTests linesTotal linesCovered conditionsTotal conditionsCovered mutantsTotal mutantsKilled";
@@ -45,7 +48,10 @@ fn a_tool_meets_the_hand_written_tests_and_its_tests_then_fill_a_gap() {
     assert_eq!((&*rows["diligent"], &*rows["hand-written"]), ("2 0 9 5 8 4 12 7", "2 0 9 4 8 4 12 5"));
     assert_eq!(ranking["tools"][0]["name"], "diligent");
     assert!((ranking["tools"][0]["score"].as_f64().unwrap() - (5.0 / 9.0 + 1.0 + 4.0 * 7.0 / 12.0)).abs() < 1e-9);
-    assert_eq!(ranking["combined"]["together"], json!({"lines": 700.0 / 9.0, "branches": 75.0, "mutants": 1000.0 / 12.0}));
+    assert_eq!(
+        ranking["combined"]["together"],
+        json!({"lines": 700.0 / 9.0, "branches": 75.0, "mutants": 1000.0 / 12.0})
+    );
     assert_eq!(fixture.json(&format!("contest rank {CSV}")), ranking);
     assert_eq!(fixture.run("contest run --format json").says("Holding 0 runs").json(), ranking);
 
@@ -63,11 +69,16 @@ fn tools_that_crash_hang_or_write_garbage_score_by_the_rules_and_leave_nothing_r
     only_triangle(&fixture);
     add_tool(&fixture, "crashes", "runtool = ['sh', '-c', 'exit 3']\nstop = ['touch', '{project}/stopped']");
     add_tool(&fixture, "babbles", "runtool = ['yes', 'hello']");
-    add_tool(&fixture, "garbage", "command = ['-c', 'echo $WHO > \"$0/A.java\"', '{tests}']\nwrap = ['env', 'WHO=?', 'sh']");
+    add_tool(
+        &fixture,
+        "garbage",
+        "command = ['-c', 'echo $WHO > \"$0/A.java\"', '{tests}']\nwrap = ['env', 'WHO=?', 'sh']",
+    );
     add_tool(&fixture, "hangs", &runtool("'diligent', '{project}/orphan'"));
     let outcome = fixture.run("contest run --tools crashes,babbles,garbage,hangs --budgets 2s --format json");
     let ranking = outcome.says("before it said READY").says("`hello` in place of READY").says("ran out of time").json();
-    let scores: BTreeMap<_, _> = list(&ranking["tools"]).iter().map(|tool| (text(&tool["name"]), tool["score"].as_f64().unwrap())).collect();
+    let scores: BTreeMap<_, _> =
+        list(&ranking["tools"]).iter().map(|tool| (text(&tool["name"]), tool["score"].as_f64().unwrap())).collect();
     assert_eq!([scores["crashes"], scores["babbles"], scores["garbage"]], [0.0; 3]);
     let rows = columns(&fixture.read(CSV), "generationTime");
     let whole = 5.0 / 9.0 + 1.0 + 4.0 * 7.0 / 12.0;
@@ -86,8 +97,20 @@ fn tests_that_are_flaky_exit_or_hang_are_broken_and_add_nothing() {
     only_triangle(&fixture);
     add_tool(&fixture, "sloppy", &runtool("'sloppy'"));
     fixture.run("contest run --tools sloppy --mutant-time 8s").ok();
-    let figures = "totalTestClasses uncompilableNumber testcaseNumber brokenTests linesCovered mutantsCovered mutantsKilled";
+    let figures =
+        "totalTestClasses uncompilableNumber testcaseNumber brokenTests linesCovered mutantsCovered mutantsKilled";
     assert_eq!(columns(&fixture.read(CSV), figures)["sloppy"], "2 1 4 3 2 3 3");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_test_that_runs_out_of_memory_breaks_no_other_of_its_class() {
+    let fixture = Fixture::new("contest");
+    only_triangle(&fixture);
+    let greedy = "@Test void greedy() { throw new OutOfMemoryError(); }\n@Test";
+    fixture.edit("src/test/java/p/TriangleTest.java", "@Test", greedy);
+    fixture.run("contest run --tools hand-written").ok();
+    assert_eq!(columns(&fixture.read(CSV), "testcaseNumber brokenTests mutantsKilled")["hand-written"], "3 1 5");
 }
 
 #[test]
@@ -96,7 +119,11 @@ fn a_tool_may_have_a_jdk_of_its_own_and_a_large_class_has_its_mutants_sampled() 
     let fixture = Fixture::new("contest");
     only_triangle(&fixture);
     let methods: String = (0..110).map(|n| format!("static int next{n}(int a) {{ return a + {n} + 1; }}\n")).collect();
-    fixture.edit("src/main/java/p/Triangle.java", "public static int perimeter", &format!("{methods} public static int perimeter"));
+    fixture.edit(
+        "src/main/java/p/Triangle.java",
+        "public static int perimeter",
+        &format!("{methods} public static int perimeter"),
+    );
     for jdk in ["JDK8_HOME", "JDK25_HOME"] {
         let copy = "command = ['cp', '{project}/tools/diligent/TriangleMade0.java.txt', '{tests}/TriangleMade0.java']";
         add_tool(&fixture, jdk, &format!("{copy}\njdk = '{}'", std::env::var(jdk).unwrap()));
@@ -127,7 +154,11 @@ fn shards_on_two_machines_merge_into_the_whole_contest() {
     assert_eq!(merged, first.run("contest run --format json").says("with 2 runs already measured").json());
 
     second.edit("tools/Tool.java", "a log line", "another");
-    second.run("contest run --shard 2/2 --plan plan.json").refuses(2, "another definition, jar or JDK for diligent", "alike");
+    second.run("contest run --shard 2/2 --plan plan.json").refuses(
+        2,
+        "another definition, jar or JDK for diligent",
+        "alike",
+    );
 }
 
 #[test]
@@ -143,7 +174,10 @@ fn classes_are_drawn_from_projects_or_a_list_and_mistakes_are_named() {
     fixture.edit("kept/all.list", "p.Plain", "p.Heir, p.Triangle");
     std::fs::remove_file(fixture.root.join(".jmhmin/classes/shapes/main/p/Plain.class")).unwrap();
     let redrawn = fixture.run("contest sample kept --from-list kept/all.list --min-complexity 0 --format json");
-    assert_eq!(drawn(&redrawn.says("can't load 1 class of shapes, such as p.Heir").json()), ["p.Grades", "p.Triangle", "p.Triangle"]);
+    assert_eq!(
+        drawn(&redrawn.says("can't load 1 class of shapes, such as p.Heir").json()),
+        ["p.Grades", "p.Triangle", "p.Triangle"]
+    );
 
     fixture.run("contest sample kept").refuses(2, "holds no project", "project's folder");
     fixture.run("contest sample --min-complexity 9").refuses(3, "no class is left", "Lower --min-complexity");
@@ -167,7 +201,10 @@ fn extra_tests_that_do_not_compile_or_whose_name_is_taken_are_named() {
     fixture.write("made/Garbage.java", "class Garbage {");
     extra("made").refuses(3, "none of the extra tests compiles", "jars");
     for folder in ["a", "b"] {
-        fixture.write(&format!("made/{folder}/TriangleMade0.java"), fixture.read("tools/diligent/TriangleMade0.java.txt").replace('\n', "\r\n"));
+        fixture.write(
+            &format!("made/{folder}/TriangleMade0.java"),
+            fixture.read("tools/diligent/TriangleMade0.java.txt").replace('\n', "\r\n"),
+        );
     }
     extra("made").ok().says("1 file of extra tests left out").says("Garbage.java:1").says("b/TriangleMade0.java");
 }

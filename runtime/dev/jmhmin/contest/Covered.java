@@ -116,7 +116,9 @@ public final class Covered {
       for (int place = 0; place < method.instructions.size(); place++) {
         Object node = method.instructions.get(place);
         Instruction fork = (Instruction) instructions.get(node);
-        if (fork != null && !ignored.contains(node) && fork.getBranchCounter().getTotalCount() > 0) {
+        if (fork != null
+            && !ignored.contains(node)
+            && fork.getBranchCounter().getTotalCount() > 0) {
           String name = type.getName() + "#" + method.name + method.desc + "@" + place + ":";
           BitSet taken = (BitSet) field(fork, "coveredBranches").get(fork);
           taken.stream().forEach(branch -> coveredBranches.add(name + branch));

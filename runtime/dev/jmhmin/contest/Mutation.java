@@ -3,26 +3,26 @@ package dev.jmhmin.contest;
 import dev.jmhmin.worker.Channel;
 import dev.jmhmin.worker.Channel.Request;
 import java.io.File;
-import java.nio.charset.StandardCharsets;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.function.Predicate;
-import org.pitest.classpath.ClassPathRoot;
-import org.pitest.classpath.PathFilter;
-import org.pitest.classpath.ProjectClassPaths;
-import org.pitest.mutationtest.config.DefaultDependencyPathPredicate;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Properties;
 import java.util.Set;
+import java.util.function.Predicate;
+import org.pitest.classpath.ClassPathRoot;
+import org.pitest.classpath.PathFilter;
+import org.pitest.classpath.ProjectClassPaths;
 import org.pitest.mutationtest.ClassMutationResults;
 import org.pitest.mutationtest.ListenerArguments;
 import org.pitest.mutationtest.MutationResult;
 import org.pitest.mutationtest.MutationResultListener;
 import org.pitest.mutationtest.MutationResultListenerFactory;
+import org.pitest.mutationtest.config.DefaultDependencyPathPredicate;
 import org.pitest.mutationtest.config.PluginServices;
 import org.pitest.mutationtest.config.ReportOptions;
 import org.pitest.mutationtest.engine.MutationDetails;
@@ -62,7 +62,8 @@ public final class Mutation implements MutationResultListenerFactory, MutationRe
           public ProjectClassPaths getMutationClassPaths() {
             Predicate<ClassPathRoot> isCode =
                 root -> isSame(root.cacheLocation().orElse(""), classes);
-            PathFilter paths = new PathFilter(isCode, new DefaultDependencyPathPredicate().negate());
+            PathFilter paths =
+                new PathFilter(isCode, new DefaultDependencyPathPredicate().negate());
             return new ProjectClassPaths(getClassPath(), createClassesFilter(), paths);
           }
         };

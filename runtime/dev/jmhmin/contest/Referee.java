@@ -40,7 +40,8 @@ public final class Referee implements TestExecutionListener {
       try {
         run(channel, launcher, request);
       } catch (RuntimeException | Error e) {
-        channel.send("failed", "test", null);
+        // JUnit gives up after an OutOfMemoryError. Only the test that was running is to blame.
+        Runtime.getRuntime().halt(1);
       }
       if (!request.all("dump").isEmpty()) {
         Object agent = Class.forName("org.jacoco.agent.rt.RT").getMethod("getAgent").invoke(null);
