@@ -70,5 +70,10 @@
       <artifactId>pitest-entry</artifactId>
       <version>1.17.4</version>
     </dependency>
+    <dependency>
+      <groupId>org.testng</groupId>
+      <artifactId>testng</artifactId>
+      <version>7.11.0</version>
+    </dependency>
   </dependencies>
 </project>

@@ -94,6 +94,7 @@ fn libraries(project: &Project, module: &Module) -> Vec<PathBuf> {
         module.test_only.contains(entry)
             || project.modules.iter().any(|other| other.test_classes.contains(entry))
             || jar::is_part_of(entry, jar::JUNIT)
+            || jar::is_part_of(entry, &["testng"])
     };
     let rest = module.classpath[after_tests..].iter();
     rest.filter(|entry| project.maker(entry).is_none() && !is_test_code(entry)).cloned().collect()

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 /// What else may be compiled with a test inlined into it.
-const HARNESS: [&str; 3] = ["*_jmhTest.*", "org/junit/*.*", "junit/*.*"];
+const HARNESS: [&str; 4] = ["*_jmhTest.*", "org/junit/*.*", "junit/*.*", "org/testng/*.*"];
 
 /// The compiler's directives. The tests and the index are one side's.
 pub fn directives(index: &Index, tests: &[&Test], generated: &[String]) -> Option<Value> {

@@ -14,7 +14,10 @@ const TEST_CASE: &str = "junit.framework.TestCase";
 
 /// The ends of annotations' names, so that those of libraries count too.
 const TESTS: [&str; 5] = ["Test", ".TestFactory", ".TestTemplate", ".Theory", ".Property"];
-const FIXTURES: [&str; 4] = [".Before", ".After", ".BeforeEach", ".AfterEach"];
+const FIXTURES: [&str; 6] = [".Before", ".After", ".BeforeEach", ".AfterEach", ".BeforeMethod", ".AfterMethod"];
+
+/// On a class, it makes a test of each public method.
+const TESTNG_TEST: &str = "org.testng.annotations.Test";
 
 pub struct Found {
     pub module: usize,
@@ -66,7 +69,16 @@ fn add_tests(program: &Program, top: &Class, is_taken: &dyn Fn(&str, &str) -> bo
         };
         let is_test = |routine: &Routine| {
             let is_plain = routine.flags.contains(MethodAccessFlags::PUBLIC) && routine.signature.ends_with("()V");
-            is_marked_as(routine, &TESTS) || is_old && is_plain && routine.name.starts_with("test")
+            let has_other_role = |name: &String| {
+                name.starts_with("org.testng.") && !name.ends_with(".Test") && !name.ends_with(".Parameters")
+            };
+            let is_test_by_its_class =
+                program.classes[routine.class].annotations.iter().any(|name| name == TESTNG_TEST)
+                    && routine.flags.contains(MethodAccessFlags::PUBLIC)
+                    && routine.signature.ends_with(")V")
+                    && routine.name != "<init>";
+            (is_marked_as(routine, &TESTS) || is_test_by_its_class) && !routine.annotations.iter().any(has_other_role)
+                || is_old && is_plain && routine.name.starts_with("test")
         };
         roots.extend(methods(program, class).filter(|routine| is_fixture(&program.routines[*routine])));
         let runs = !class.flags.contains(ClassAccessFlags::ABSTRACT);

@@ -29,7 +29,8 @@ pub fn add(workspace: &Workspace, project: &mut Project) -> Result<()> {
     }
     let mut left = sources(project, folders)?;
     let count = left.len();
-    let jars: Vec<_> = folders.iter().flat_map(|f| files::under(f)).filter(|f| files::has_extension(f, "jar")).collect();
+    let jars: Vec<_> =
+        folders.iter().flat_map(|f| files::under(f)).filter(|f| files::has_extension(f, "jar")).collect();
     let has_package = |module: &Module, source: &Source| {
         let mut own = module.classes.iter().flat_map(|folder| files::children(&folder.join(&source.package)));
         own.any(|file| files::has_extension(&file, "class"))
@@ -77,19 +78,34 @@ fn sources(project: &Project, folders: &[PathBuf]) -> Result<Vec<Source>> {
         }
     }
     let Some(first) = repeated.first() else { return Ok(sources) };
-    let cause = format!("{} of extra tests with a name that is taken, such as {}", counted(repeated.len(), "file"), first.display());
+    let cause = format!(
+        "{} of extra tests with a name that is taken, such as {}",
+        counted(repeated.len(), "file"),
+        first.display()
+    );
     if sources.is_empty() {
-        return Err(fault::wrong_input(format!("there are only {cause}"), "Give tests that the build does not compile."));
+        return Err(fault::wrong_input(
+            format!("there are only {cause}"),
+            "Give tests that the build does not compile.",
+        ));
     }
     progress::warn(format!("left out: {cause}"));
     Ok(sources)
 }
 
 /// Gives those that compile, and the first errors of the others.
-fn compile(workspace: &Workspace, module: &mut Module, sources: &[&Source], jars: &[PathBuf]) -> Result<(Vec<PathBuf>, Option<String>)> {
+fn compile(
+    workspace: &Workspace,
+    module: &mut Module,
+    sources: &[&Source],
+    jars: &[PathBuf],
+) -> Result<(Vec<PathBuf>, Option<String>)> {
     let mut with = module.clone();
-    let is_mentioned = |words: &[&str]| sources.iter().any(|source| words.iter().any(|word| source.text.contains(word)));
-    let has = |artifact: &str| module.classpath.iter().any(|jar| jar::coordinates(jar).is_some_and(|(own, _)| own == artifact));
+    let is_mentioned =
+        |words: &[&str]| sources.iter().any(|source| words.iter().any(|word| source.text.contains(word)));
+    let has = |artifact: &str| {
+        module.classpath.iter().any(|jar| jar::coordinates(jar).is_some_and(|(own, _)| own == artifact))
+    };
     let frameworks = [
         ("junit:junit:4.13.2", is_mentioned(&["org.junit.Test", "org.junit.*", "junit.framework"]) && !has("junit")),
         ("org.junit.jupiter:junit-jupiter:5.13.4", is_mentioned(&["org.junit.jupiter"]) && !has("junit-jupiter-api")),
@@ -107,9 +123,11 @@ fn compile(workspace: &Workspace, module: &mut Module, sources: &[&Source], jars
         with.tools.junit = declared::tools_for(workspace, &with)?.junit;
     }
     progress::say(format!("Compiling {} of extra tests for {}", counted(sources.len(), "file"), module.name));
-    let options = [vec!["-g".into(), "-encoding".into(), "UTF-8".into(), "-proc:none".into()], module.preview_options()].concat();
+    let options =
+        [vec!["-g".into(), "-encoding".into(), "UTF-8".into(), "-proc:none".into()], module.preview_options()].concat();
     let paths: Vec<_> = sources.iter().map(|source| source.file.clone()).collect();
-    let (compiled, errors) = module.jdk.compile_what_can_be(&paths, &with.test_classpath(), &options, &into, &workspace.log("javac"))?;
+    let (compiled, errors) =
+        module.jdk.compile_what_can_be(&paths, &with.test_classpath(), &options, &into, &workspace.log("javac"))?;
     if !compiled.is_empty() {
         let classes = classes::read_all(std::slice::from_ref(&into))?;
         with.filter.extra = classes.keys().map(|name| top_level(name).to_owned()).collect();

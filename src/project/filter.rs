@@ -64,8 +64,9 @@ pub struct Matcher {
 impl Matcher {
     /// Whether the build hands this class to the engine.
     pub fn takes_class(&self, class: &str) -> bool {
-        self.extra.contains(top_level(class)) || (self.includes.is_empty() || self.includes.iter().any(|pattern| pattern.has_class(class)))
-            && !self.excludes.iter().any(|pattern| pattern.method.is_none() && pattern.has_class(class))
+        self.extra.contains(top_level(class))
+            || (self.includes.is_empty() || self.includes.iter().any(|pattern| pattern.has_class(class)))
+                && !self.excludes.iter().any(|pattern| pattern.method.is_none() && pattern.has_class(class))
     }
 
     /// The regexes behind [`Matcher::takes_class`], over paths of class files: the includes, and the excludes.
@@ -81,10 +82,11 @@ impl Matcher {
         let applies = |pattern: &&PathPattern| pattern.has_class(class) || pattern.has_class(outer);
         let has_method = |pattern: &PathPattern| pattern.method.as_ref().map(|m| matches(m, method));
         let named = |pattern: &Regex| matches(pattern, &format!("{class}.{method}"));
-        self.extra.contains(outer) || (self.includes.is_empty() || self.includes.iter().filter(applies).any(|p| has_method(p) != Some(false)))
-            && !self.excludes.iter().filter(applies).any(|p| has_method(p) == Some(true))
-            && (self.include_names.is_empty() || self.include_names.iter().any(named))
-            && !self.exclude_names.iter().any(named)
+        self.extra.contains(outer)
+            || (self.includes.is_empty() || self.includes.iter().filter(applies).any(|p| has_method(p) != Some(false)))
+                && !self.excludes.iter().filter(applies).any(|p| has_method(p) == Some(true))
+                && (self.include_names.is_empty() || self.include_names.iter().any(named))
+                && !self.exclude_names.iter().any(named)
     }
 }
 

@@ -143,8 +143,8 @@ impl Module {
     /// The tests' class path, with what the JUnit Platform needs to run them.
     pub fn test_classpath(&self) -> Vec<PathBuf> {
         let mut classpath = self.classpath.clone();
-        // The platform needs 4.12 at least, and that runs older tests unchanged.
-        classpath.retain(|entry| !jar::coordinates(entry).is_some_and(is_old_junit));
+        // The engines bring a newer one, which runs older tests unchanged.
+        classpath.retain(|entry| !jar::coordinates(entry).is_some_and(is_too_old_for_its_engine));
         add_missing(classpath, &self.tools.junit)
     }
 
@@ -189,9 +189,13 @@ impl Module {
     }
 }
 
-fn is_old_junit((artifact, version): (&str, &str)) -> bool {
+fn is_too_old_for_its_engine((artifact, version): (&str, &str)) -> bool {
     let numbers: Vec<u32> = version.split(['.', '-']).map_while(|number| number.parse().ok()).collect();
-    matches!(artifact, "junit" | "junit-dep") && numbers < vec![4, 12]
+    match artifact {
+        "junit" | "junit-dep" => numbers < vec![4, 12],
+        "testng" => numbers < vec![6, 14, 3],
+        _ => false,
+    }
 }
 
 fn add_missing(mut classpath: Vec<PathBuf>, jars: &[PathBuf]) -> Vec<PathBuf> {

@@ -72,9 +72,14 @@ pub fn list(project: &Project, index: &Index, settings: &TraceSettings) -> Resul
                 }
             }
         }
-        if !module.classpath.iter().any(|entry| files::file_name(entry).starts_with("junit")) {
+        let is_framework =
+            |entry: &PathBuf| ["junit", "testng"].iter().any(|name| files::file_name(entry).starts_with(name));
+        if !module.classpath.iter().any(is_framework) {
             if found.iter().all(|unit| !unit.hand_written) {
-                progress::warn(format!("the tests of {} are left out: JUnit is not on their class path", module.name));
+                progress::warn(format!(
+                    "the tests of {} are left out: their class path has neither JUnit nor TestNG",
+                    module.name
+                ));
             }
             found.retain(|unit| unit.hand_written);
         }

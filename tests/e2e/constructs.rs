@@ -1,6 +1,6 @@
 //! Each fixture's tests assert their own life cycle, so a wrong benchmark fails when it is exercised.
 
-use crate::harness::{BRIEFLY, EVERYTHING, Fixture, list, picked, rejected, text};
+use crate::harness::{BRIEFLY, EVERYTHING, Fixture, SLOW, list, picked, rejected, text};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -100,4 +100,71 @@ fn an_early_junit_5_works() {
     let fixture = Fixture::new("small");
     fixture.edit("jmhmin.toml", "5.13.4", "5.4.2");
     assert_eq!(picked(&fixture.json(EVERYTHING)).len(), 4);
+}
+
+fn testng(fixture: &Fixture, out: &str) {
+    let selection = fixture.json(EVERYTHING);
+    let engine = BTreeSet::from(["p.WholeClassTest#wantsItsContext(org.testng.ITestContext)"]);
+    let direct = BTreeSet::from([
+        "p.LifecycleTest#adds",
+        "p.LifecycleTest#changesItsRow(java.lang.StringBuilder, int)[1]",
+        "p.LifecycleTest#changesItsRow(java.lang.StringBuilder, int)[2]",
+        "p.LifecycleTest#hasATimeOut",
+        "p.LifecycleTest#throwsAsExpected",
+        "p.WholeClassTest#plain",
+    ]);
+    assert_eq!((picked(&selection), through_engine(&selection)), (&direct | &engine, engine));
+    let unfit = [
+        ("p.WholeClassTest#fails", "fails"),
+        ("p.WholeClassTest#skips", "aborted"),
+        ("p.WholeClassTest#sleeps", "noisy"),
+    ];
+    assert_eq!(rejected(&selection), BTreeMap::from(unfit));
+    // The engine reports a test between its fixtures, and yet each test has its own, once.
+    for test in direct.iter().filter(|test| test.contains("Lifecycle")) {
+        let counts = fixture.counts(out, test);
+        assert_eq!((counts["p.Calc#before()I"].0, counts["p.Calc#after()I"].0, counts.len()), (1, 1, 3), "{test}");
+    }
+}
+
+#[test]
+fn testng_constructs_become_benchmarks_that_jmh_runs() {
+    let fixture = Fixture::new("testng");
+    testng(&fixture, "target/jmhmin");
+    fixture.run(&format!("run {BRIEFLY}")).ok().says("Wrote 7 results");
+    let metrics = fixture.json("metrics");
+    let found = |class| list(&metrics["tests"]).iter().filter(|test| text(&test["id"]).starts_with(class)).count();
+    assert_eq!((found("p.LifecycleTest"), found("p.WholeClassTest")), (4, 6));
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_old_testng_under_gradle_gives_the_same_benchmarks() {
+    let fixture = Fixture::new("testng");
+    std::fs::remove_file(fixture.root.join("pom.xml")).unwrap();
+    fixture.write("settings.gradle", "");
+    let build = "plugins { id 'java' }\nrepositories { mavenCentral() }\n\
+                 dependencies { testImplementation 'org.testng:testng:6.9.10' }\ntest { useTestNG { excludeGroups 'slow' } }";
+    fixture.write("build.gradle", build);
+    testng(&fixture, "build/jmhmin");
+}
+
+#[test]
+#[ignore = "slow"]
+fn kotlin_tests_are_called_directly_whatever_their_names() {
+    let fixture = Fixture::new("kotlin").branched();
+    let selection = fixture.json(EVERYTHING);
+    let direct = BTreeSet::from([
+        "p.WordsTest#counts (twice) #2 = 100%",
+        "p.WordsTest#isInternal$kotlin",
+        "p.WordsTest#joins again(java.util.List)[1]",
+        "p.WordsTest#splits at spaces, and doesn't keep \"empty\" words",
+        "p.WordsTest$When it is empty#has no words",
+    ]);
+    assert_eq!((picked(&selection), through_engine(&selection)), (direct, BTreeSet::new()));
+    fixture.run(&format!("run {BRIEFLY}")).ok().says("Wrote 5 results");
+    fixture.edit("src/main/kotlin/p/Words.kt", "total += count", &format!("{SLOW} total += count"));
+    let check = fixture.run("check --base main --format json").exits(1).printed();
+    assert_eq!(check["benchmarks"][0]["tests"][0], "p.WordsTest#counts (twice) #2 = 100%");
+    assert_eq!(check["benchmarks"][0]["evidence"][0]["file"], "src/main/kotlin/p/Words.kt");
 }

@@ -62,10 +62,10 @@ fn no_tests_or_a_jvm_that_does_not_start() {
     fixture.edit("jmhmin.toml", "name =", "jvm-args = ['-XX:+NoSuchFlag']\nname =");
     fixture.run("select").says("NoSuchFlag").refuses(3, "the test JVM does not start", "jmhmin project");
     fs::remove_dir_all(fixture.root.join("src/test")).unwrap();
-    fixture.run("select").refuses(3, "has no JUnit tests", "Add some");
+    fixture.run("select").refuses(3, "has no JUnit or TestNG tests", "Add some");
     fixture.write("jmhmin.toml", "[[module]]");
     fixture.write("src/test/java/p/OtherTest.java", "package p; class OtherTest {}");
-    fixture.run("select").says("JUnit is not on their class path").refuses(3, "has no JUnit tests", "Add some");
+    fixture.run("select").says("has neither JUnit nor TestNG").refuses(3, "has no JUnit or TestNG tests", "Add some");
 }
 
 #[cfg(target_os = "linux")]

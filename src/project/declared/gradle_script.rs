@@ -18,7 +18,7 @@ const PLAIN_PLUGINS: &str =
     "java java-library application maven-publish signing jacoco checkstyle pmd idea eclipse me.champeau.jmh dev.jmhmin";
 
 /// Statements that change nothing about which tests run, or how.
-const IRRELEVANT: &str = "useJUnitPlatform useJUnit maxParallelForks forkEvery finalizedBy failFast";
+const IRRELEVANT: &str = "useJUnitPlatform useJUnit useTestNG maxParallelForks forkEvery finalizedBy failFast";
 
 /// One statement, with the headings of the blocks around it.
 struct Statement {

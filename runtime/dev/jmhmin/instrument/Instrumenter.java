@@ -19,7 +19,7 @@ import org.objectweb.asm.tree.MethodNode;
 /** Puts probes into classes as they load. No probe adds a member or a branch. */
 public final class Instrumenter implements ClassFileTransformer {
   private static final String[] NO_LIBRARIES = {
-    "org/junit/", "junit/", "org/openjdk/jmh/", "dev/jmhmin/", "jdk/", "sun/"
+    "org/junit/", "junit/", "org/testng/", "org/openjdk/jmh/", "dev/jmhmin/", "jdk/", "sun/"
   };
 
   private final Symbols symbols;

@@ -1,10 +1,12 @@
 package dev.jmhmin.instrument;
 
 import java.lang.invoke.MethodType;
+import java.util.List;
 import java.util.function.Supplier;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
@@ -31,12 +33,12 @@ final class SpanProbes {
     if (method.name.equals("<init>")) {
       Supplier<InsnList> exit = () -> Probe.call("Session", "exit", type);
       surround(owner, method, Probe.call("Session", "construct", type), exit);
-    } else if (isBenchmark(method)) {
+    } else if (has(method.visibleAnnotations, "org/openjdk/jmh/annotations/Benchmark")) {
       Supplier<InsnList> exit = () -> Probe.call("Operations", "exit");
       surround(owner, method, Probe.call("Operations", "enter"), exit);
-    } else if (engineMayCall(method)) {
+    } else if (engineMayCall(owner, method)) {
       String name = type + "#" + method.name + method.desc;
-      InsnList enter = Probe.call("Session", "enter", name);
+      InsnList enter = Probe.call("Session", entry(method), name);
       if (!method.desc.startsWith("()")) {
         enter.add(passArguments(method, name));
       }
@@ -44,15 +46,28 @@ final class SpanProbes {
     }
   }
 
-  private static boolean isBenchmark(MethodNode method) {
-    return method.visibleAnnotations != null
-        && method.visibleAnnotations.stream()
-            .anyMatch(a -> a.desc.equals("Lorg/openjdk/jmh/annotations/Benchmark;"));
+  private static String entry(MethodNode method) {
+    if (has(method.visibleAnnotations, "org/testng/annotations/BeforeMethod")) {
+      return "prepare";
+    }
+    return has(method.visibleAnnotations, "org/testng/annotations/AfterMethod")
+        ? "resume"
+        : "enter";
   }
 
-  private static boolean engineMayCall(MethodNode method) {
+  private static boolean has(List<AnnotationNode> annotations, String type) {
+    return annotations != null
+        && annotations.stream().anyMatch(a -> a.desc.equals("L" + type + ";"));
+  }
+
+  private static boolean engineMayCall(ClassNode owner, MethodNode method) {
+    boolean isTestByItsClass =
+        (method.access & Opcodes.ACC_PUBLIC) != 0
+            && has(owner.visibleAnnotations, "org/testng/annotations/Test");
     return (method.access & Opcodes.ACC_SYNTHETIC) == 0
-        && (method.visibleAnnotations != null || method.name.matches("test.*|setUp|tearDown"));
+        && (method.visibleAnnotations != null
+            || isTestByItsClass
+            || method.name.matches("test.*|setUp|tearDown"));
   }
 
   /** Gives the place after the entry's probe. */

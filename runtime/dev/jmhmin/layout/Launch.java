@@ -62,8 +62,11 @@ public final class Launch {
     }
     if (classpath.stream()
         .noneMatch(
-            entry -> new File(entry).getName().matches("junit-(jupiter|vintage)-engine.*"))) {
-      stop(1, "The project's tests are not JUnit's, so they can't be run.");
+            entry ->
+                new File(entry)
+                    .getName()
+                    .matches("(junit-jupiter|junit-vintage|testng)-engine.*"))) {
+      stop(1, "The project's tests are neither JUnit's nor TestNG's, so they can't be run.");
     }
     Path runner = settings.project.resolve("build/runner");
     Path source = settings.project.resolve("tools/dev/jmhmin/layout/Tests.java");

@@ -22,6 +22,9 @@ public final class Tools {
   /** The last line of the JUnit Platform that runs on Java 8 is 1.x. */
   private static final String PLATFORM = "1.13.4";
 
+  /** The JUnit team's engine for TestNG. */
+  private static final String TESTNG_ENGINE = "1.0.6";
+
   private Tools() {}
 
   /** Prints a role and its coordinates on each line, for the class path listed in a file. */
@@ -55,6 +58,9 @@ public final class Tools {
     }
     if (classpath.stream().anyMatch(jar -> jar.getName().matches("junit(-dep)?(-\\d.*)?\\.jar"))) {
       jars.add("org.junit.vintage:junit-vintage-engine:" + engines);
+    }
+    if (version(classpath, "testng", null) != null) {
+      jars.add("org.junit.support:testng-engine:" + TESTNG_ENGINE);
     }
     return jars;
   }

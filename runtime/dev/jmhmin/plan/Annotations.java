@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Reads annotations by name, so that one source serves every version of Jupiter, or none. */
+/** Reads annotations by name, so that one source serves every version of a framework, or none. */
 final class Annotations {
   private Annotations() {}
 
@@ -40,7 +40,11 @@ final class Annotations {
   }
 
   static Object value(Annotation annotation) throws ReflectiveOperationException {
-    return annotation.annotationType().getMethod("value").invoke(annotation);
+    return value(annotation, "value");
+  }
+
+  static Object value(Annotation annotation, String name) throws ReflectiveOperationException {
+    return annotation.annotationType().getMethod(name).invoke(annotation);
   }
 
   /** The class, its superclasses and all their interfaces. */

@@ -33,8 +33,13 @@ public final class Plans {
         NeedsEngine.when(uniqueId.contains("class-template:"), "its class is a template");
         plan = new Plan(classes.stream().map(Access::type).collect(Collectors.toList()));
         planner = new JupiterPlanner();
+      } else if (uniqueId.startsWith("[engine:testng]")) {
+        plan = new Plan(Collections.singletonList(Access.type(test.getClassName())));
+        planner = new TestNgPlanner();
       } else {
-        NeedsEngine.when(!uniqueId.startsWith("[engine:junit-vintage]"), "its engine is not JUnit");
+        NeedsEngine.when(
+            !uniqueId.startsWith("[engine:junit-vintage]"),
+            "its engine is neither JUnit nor TestNG");
         plan = new Plan(Collections.singletonList(Access.type(test.getClassName())));
         // That class is compiled only where the project has JUnit 4.
         Class<?> type = Access.type("dev.jmhmin.plan.VintagePlanner");

@@ -22,7 +22,7 @@ public final class Features {
   private static final int OPEN_TO_WRITE = 2;
   private static final String[] JDK = {"java.", "javax.", "jdk.", "sun.", "com.sun."};
   private static final String[] ENGINE = {
-    "org.junit.", "junit.", "org.openjdk.jmh.", "dev.jmhmin."
+    "org.junit.", "junit.", "org.testng.", "org.openjdk.jmh.", "dev.jmhmin."
   };
 
   /** Whether the test's own thread is in test code, and not in the engine or the recorder. */

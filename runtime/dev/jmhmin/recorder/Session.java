@@ -17,6 +17,9 @@ public final class Session {
   /** Hears the name and the arguments of each span's method that has any. */
   public static BiConsumer<String, Object[]> argumentListener;
 
+  /** Ends a test that TestNG has reported, but whose {@code @AfterMethod} may be still to come. */
+  public static Runnable ending;
+
   static volatile Tally run;
   static volatile Tally fixtures;
   static Thread engine;
@@ -88,14 +91,40 @@ public final class Session {
   public static void construct(String type) {
     if (span == null && testClasses.contains(type)) {
       if (Thread.currentThread() == engine) {
+        settle();
         open();
       }
       enter(type);
     }
   }
 
+  /** Probe: a fixture starts that TestNG calls before it announces the test. */
+  public static void prepare(String method) {
+    if (span == null && fixtures != null && Thread.currentThread() == engine) {
+      settle();
+      open();
+    }
+    enter(method);
+  }
+
+  public static void settle() {
+    Runnable due = ending;
+    ending = null;
+    if (due != null) {
+      due.run();
+    }
+  }
+
   /** Probe: a method that the engine may have called starts. Its name is an interned constant. */
   public static void enter(String method) {
+    if (span == null && Thread.currentThread() == engine) {
+      settle();
+    }
+    resume(method);
+  }
+
+  /** Probe: the same, for a fixture that belongs to the test before it. */
+  public static void resume(String method) {
     if (span != null || fixtures == null) {
       return;
     }

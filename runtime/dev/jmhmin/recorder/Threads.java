@@ -6,7 +6,7 @@ import java.util.Map;
 /** Knows which test started each thread, and so whose calls the thread makes. */
 public final class Threads {
   private static final String[] TIME_OUT_THREADS = {
-    "Time-limited test", "junit-timeout-thread", "junit-jupiter-timeout"
+    "Time-limited test", "junit-timeout-thread", "junit-jupiter-timeout", "TestNG-method="
   };
 
   private static final Origin UNKNOWN = new Origin(new Tally(null), false);

@@ -161,10 +161,12 @@ final class ClassTrace implements TestExecutionListener {
 
   @Override
   public void executionStarted(TestIdentifier node) {
+    Session.settle();
     String id = node.getUniqueId();
     if (!node.isTest()) {
-      // Vintage announces a class late, when its first test already has an instance.
-      if (containers.isEmpty() || !id.startsWith("[engine:junit-vintage]")) {
+      // Vintage announces a class late, and TestNG a method, when its first test is already set up.
+      if (containers.isEmpty()
+          || !id.matches("\\[engine:(junit-vintage].*|testng].*/\\[method:.*)")) {
         Session.endFixtures();
       }
       containers.push(id);
@@ -180,6 +182,14 @@ final class ClassTrace implements TestExecutionListener {
 
   @Override
   public void executionFinished(TestIdentifier node, TestExecutionResult result) {
+    Session.settle();
+    Session.ending = () -> finish(node, result);
+    if (!node.isTest() || !node.getUniqueId().startsWith("[engine:testng]")) {
+      Session.settle();
+    }
+  }
+
+  private void finish(TestIdentifier node, TestExecutionResult result) {
     if (!node.isTest()) {
       containers.poll();
     } else if (running != null) {
@@ -201,6 +211,7 @@ final class ClassTrace implements TestExecutionListener {
 
   @Override
   public void executionSkipped(TestIdentifier node, String reason) {
+    Session.settle();
     Session.endFixtures();
     if (node.isTest()) {
       test(node);

@@ -48,6 +48,9 @@ final class TestName {
         type.add(segment.getValue());
       } else if (segment.getValue().matches("#\\d+")) {
         invocation.add(segment.getValue().substring(1));
+      } else if (segment.getType().equals("invoc")) {
+        // TestNG's engine counts from 0.
+        invocation.add(String.valueOf(Integer.parseInt(segment.getValue()) + 1));
       }
     }
     if (type.length() == 0) {

@@ -20,6 +20,7 @@ import org.gradle.api.tasks.compile.JavaCompile;
 import org.gradle.api.tasks.testing.Test;
 import org.gradle.api.tasks.testing.junit.JUnitOptions;
 import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
+import org.gradle.api.tasks.testing.testng.TestNGOptions;
 
 /** Describes one Gradle project that has the Java plugin. */
 final class GradleModel {
@@ -175,6 +176,9 @@ final class GradleModel {
     } else if (test.getOptions() instanceof JUnitOptions) {
       tags = ((JUnitOptions) test.getOptions()).getIncludeCategories();
       notTags = ((JUnitOptions) test.getOptions()).getExcludeCategories();
+    } else if (test.getOptions() instanceof TestNGOptions) {
+      tags = ((TestNGOptions) test.getOptions()).getIncludeGroups();
+      notTags = ((TestNGOptions) test.getOptions()).getExcludeGroups();
     }
     return Json.object(
         "includes",
@@ -193,9 +197,14 @@ final class GradleModel {
 
   private Map<String, Set<File>> tools() {
     Map<String, Set<File>> tools = new LinkedHashMap<>();
-    Set<File> classpath = code().getFiles();
+    Set<File> classpath = new LinkedHashSet<>(code().getFiles());
+    // Its tests are then another task's, as those of a conformance kit often are.
+    if (!(test.getOptions() instanceof TestNGOptions)) {
+      classpath.removeIf(entry -> entry.getName().startsWith("testng-"));
+    }
     // A project with neither tests nor benchmarks may have no repository to resolve from.
-    if (classpath.stream().anyMatch(entry -> entry.getName().matches("(junit|jmh-core).*\\.jar"))) {
+    if (classpath.stream()
+        .anyMatch(entry -> entry.getName().matches("(junit|testng|jmh-core).*\\.jar"))) {
       Tools.wanted(classpath).forEach((role, jars) -> tools.put(role, resolve(jars)));
     }
     return tools;
