@@ -1,8 +1,8 @@
 //! The command line.
 
 use crate::commands::{
-    self, Host, check, compare, contest, evaluate, features, install_plugins, merge, metrics, normalise, project, redundant,
-    run, select,
+    self, Host, check, compare, contest, evaluate, features, install_plugins, merge, metrics, normalise, project,
+    redundant, report, run, select,
 };
 use crate::{fault, process, progress};
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, value_parser};
@@ -29,6 +29,8 @@ enum Command {
     Check(check::Check),
     /// Inject slowdowns, and score suites by how many of them they catch
     Evaluate(evaluate::Evaluate),
+    /// Show all results in the output folder as one HTML page, report.html
+    Report(report::Report),
     /// Join the shards of a run, a check, an evaluation or a contest, and give what one machine would have given
     Merge(merge::Merge),
     #[command(hide = true)]
@@ -79,6 +81,7 @@ fn execute(command: Command, host: &Host) -> ExitCode {
         Command::Compare(compare) => compare.execute(host),
         Command::Check(check) => check.execute(host),
         Command::Evaluate(evaluate) => evaluate.execute(host),
+        Command::Report(report) => report.execute(host),
         Command::Merge(merge) => merge.execute(),
         Command::MeasureShard(task) => task.execute(),
         Command::Metrics(metrics) => metrics.execute(host),
@@ -138,9 +141,9 @@ mod tests {
         };
         let (maven, gradle) = (text("maven-plugin/src").to_lowercase(), text("gradle-plugin/src"));
         let all = Command::command();
-        let commands = all
-            .get_subcommands()
-            .filter(|command| ["select", "run", "check", "features", "redundant"].contains(&command.get_name()));
+        let commands = all.get_subcommands().filter(|command| {
+            ["select", "run", "check", "features", "redundant", "report"].contains(&command.get_name())
+        });
         for flag in commands.flat_map(|command| command.get_arguments()).filter_map(Arg::get_long) {
             let in_both = maven.contains(&format!("\"jmhmin.{}\"", flag.replace('-', "")))
                 && gradle.contains(&format!("option = \"{flag}\""));

@@ -24,6 +24,7 @@ mod progress;
 mod project;
 mod redundant;
 mod render;
+mod report;
 mod results;
 mod run;
 mod select;

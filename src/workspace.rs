@@ -13,8 +13,19 @@ pub const GRADLE_FILES: [&str; 4] = ["build.gradle", "build.gradle.kts", "settin
 pub const LOCK: &str = "jmhmin.lock";
 
 /// jmhmin replaces these as it likes, so a folder that is not its own must not have them.
-const OWN_FOLDERS: [&str; 11] =
-    ["check", "classes", "contest", "evaluate", "generated", "logs", "modules", "redundant", "scratch", "shards", "trace"];
+const OWN_FOLDERS: [&str; 11] = [
+    "check",
+    "classes",
+    "contest",
+    "evaluate",
+    "generated",
+    "logs",
+    "modules",
+    "redundant",
+    "scratch",
+    "shards",
+    "trace",
+];
 
 /// Where a command is to work.
 pub struct Place {
@@ -54,7 +65,8 @@ impl Workspace {
     /// Works in this project or another, which then has its own settings and output folder.
     pub fn in_project<T>(&self, project: &Path, work: impl FnOnce(&Workspace) -> Result<T>) -> Result<T> {
         if root_of(project)? != self.root {
-            let place = Place { project: project.into(), out: None, default_out: None, layers: Vec::new(), models: Vec::new() };
+            let place =
+                Place { project: project.into(), out: None, default_out: None, layers: Vec::new(), models: Vec::new() };
             return work(&Workspace::open(place, &self.build_flags)?);
         }
         if self.is_normalised() && layout::projects(&self.root).is_empty() {

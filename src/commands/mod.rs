@@ -11,6 +11,7 @@ pub mod metrics;
 pub mod normalise;
 pub mod project;
 pub mod redundant;
+pub mod report;
 pub mod run;
 pub mod select;
 mod verdicts;

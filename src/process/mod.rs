@@ -121,7 +121,8 @@ impl Process {
         #[cfg(windows)]
         group.wrap(process_wrap::std::JobObject);
         let child = group.spawn().with_context(|| format!("can't start {program}"))?;
-        let (ahead, longest, room) = if mark.is_some() { (2, CONFINED_LINE, CONFINED_LOG) } else { (1024, u64::MAX, u64::MAX) };
+        let (ahead, longest, room) =
+            if mark.is_some() { (2, CONFINED_LINE, CONFINED_LOG) } else { (1024, u64::MAX, u64::MAX) };
         let (sender, lines) = mpsc::sync_channel(ahead);
         std::thread::spawn(move || {
             let mut output = BufReader::new(output);
@@ -183,24 +184,24 @@ impl Process {
     }
 
     pub fn finish(&mut self, patience: Duration, deadline: Option<Instant>) -> Result<Output> {
-    self.child.stdin().take();
-    loop {
-        let left = deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()));
-        match self.listen(patience.min(left))? {
-            Heard::Exit(status) => return Ok(Output { succeeded: status.success(), ..self.output() }),
-            Heard::Line(line) if !left.is_zero() => self.note(line),
-            _ => {
-                let why = if left < patience {
-                    AT_DEADLINE.into()
-                } else {
-                    format!("after {} s without output", patience.as_secs())
-                };
-                self.note(format!("<failure> stopped {why}"));
-                return Ok(self.output());
+        self.child.stdin().take();
+        loop {
+            let left = deadline.map_or(Duration::MAX, |end| end.saturating_duration_since(Instant::now()));
+            match self.listen(patience.min(left))? {
+                Heard::Exit(status) => return Ok(Output { succeeded: status.success(), ..self.output() }),
+                Heard::Line(line) if !left.is_zero() => self.note(line),
+                _ => {
+                    let why = if left < patience {
+                        AT_DEADLINE.into()
+                    } else {
+                        format!("after {} s without output", patience.as_secs())
+                    };
+                    self.note(format!("<failure> stopped {why}"));
+                    return Ok(self.output());
+                }
             }
         }
     }
-}
 
     pub fn output(&mut self) -> Output {
         Output { succeeded: false, lines: self.recent.drain(..).collect() }

@@ -6,7 +6,8 @@ use crate::contest::sample::{Sample, Steps};
 use crate::progress::{counted, roughly};
 
 pub fn sample(sample: &Sample) -> String {
-    let classes: String = sample.projects.iter().flat_map(|steps| &steps.drawn).map(|class| format!("{class}\n")).collect();
+    let classes: String =
+        sample.projects.iter().flat_map(|steps| &steps.drawn).map(|class| format!("{class}\n")).collect();
     format!(
         "{}\n{classes}\nA full contest has {}: {} of budgets, and up to {} for mutants.\nThe list is in {}",
         steps(&sample.projects),
@@ -42,28 +43,37 @@ pub fn ranking(ranking: &Ranking) -> String {
         };
         let alone = combined.alone.iter().map(|(name, reach)| row(name, reach));
         let heading = format!("mean of {}", counted(combined.rounds, "round"));
-        parts.push(grid(&heading, &["lines", "branches", "killed"], alone.chain([row("all together", &combined.together)])));
+        parts.push(grid(
+            &heading,
+            &["lines", "branches", "killed"],
+            alone.chain([row("all together", &combined.together)]),
+        ));
     }
     if let Some(friedman) = &ranking.friedman {
         let blocks = counted(ranking.blocks, "block");
         parts.push(format!("Friedman over {blocks}: {:.2}, p = {}\n", friedman.statistic, chance(friedman.p)));
-        let pairs = ranking.pairs.iter().map(|pair| (format!("{} and {}", pair.a, pair.b), vec![chance(pair.p), chance(pair.p_blocked)]));
+        let pairs = ranking
+            .pairs
+            .iter()
+            .map(|pair| (format!("{} and {}", pair.a, pair.b), vec![chance(pair.p), chance(pair.p_blocked)]));
         parts.push(grid("Conover with Holm", &["p", "p blocked"], pairs));
     }
     parts.join("\n")
 }
 
-fn chance(p: f64) -> String {
+pub(super) fn chance(p: f64) -> String {
     if p < 0.001 && p > 0.0 { format!("{p:.2e}") } else { format!("{p:.5}") }
 }
 
 fn grid(kind: &str, columns: &[&str], rows: impl Iterator<Item = (String, Vec<String>)>) -> String {
     let heading = (kind.to_owned(), columns.iter().map(|column| one_line(column)).collect());
-    let lines: Vec<_> = [heading].into_iter().chain(rows).map(|(name, cells)| [vec![one_line(&name)], cells].concat()).collect();
+    let lines: Vec<_> =
+        [heading].into_iter().chain(rows).map(|(name, cells)| [vec![one_line(&name)], cells].concat()).collect();
     let width = |column: usize| lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
     let widths: Vec<_> = (0..=columns.len()).map(width).collect();
     let line = |cells: &Vec<String>| {
-        let figures: String = cells.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}")).collect();
+        let figures: String =
+            cells.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}")).collect();
         format!("{:1$}{figures}\n", cells[0], widths[0])
     };
     lines.iter().map(line).collect()

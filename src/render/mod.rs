@@ -2,6 +2,7 @@
 
 pub mod contest;
 pub mod likeness;
+pub mod page;
 pub mod scores;
 pub mod table;
 mod words;
@@ -12,8 +13,8 @@ use crate::progress::{counted, roughly};
 use anyhow::Result;
 use askama::Template;
 
-use words::{code, prose};
 pub use words::{cell, one_line, some};
+use words::{code, prose};
 
 /// A long list would bury the answer, and a comment on a pull request has a limit. The JSON has all.
 const MOST_ROWS: usize = 100;

@@ -16,8 +16,7 @@ pub fn from_header<'a>(text: &'a str, titles: [&str; 2]) -> Option<(&'a str, u8)
             line.split(char::from(*separator))
                 .any(|cell| cell.trim().trim_matches('"').trim().eq_ignore_ascii_case(title))
         };
-        if let Some(separator) = b",;\t|".iter().find(|separator| titles.iter().all(|title| has(separator, title)))
-        {
+        if let Some(separator) = b",;\t|".iter().find(|separator| titles.iter().all(|title| has(separator, title))) {
             return Some((&text[start..], *separator));
         }
         start += line.len();

@@ -58,7 +58,7 @@ impl Problem<'_> {
         Score::of(merged.iter().map(AsRef::as_ref), self.methods)
     }
 
-    pub(super) fn merged(&self, pick: &[usize]) -> Cow<'_, Candidate> {
+    pub fn merged(&self, pick: &[usize]) -> Cow<'_, Candidate> {
         match pick {
             [single] => Cow::Borrowed(&self.candidates[*single]),
             _ => Cow::Owned(Candidate::bundle(

@@ -2,14 +2,16 @@
 
 mod bundle;
 mod greedy;
+mod growth;
 mod keep;
 mod packing;
 mod watch;
 mod watchers;
 
 pub use bundle::{Bundling, Pick, alone};
+pub use growth::Growth;
 pub use keep::Beaten;
-pub use watch::{Candidate, Score};
+pub use watch::{Candidate, SLOWDOWNS, Score};
 
 use greedy::Suite;
 use rand::{SeedableRng, seq::SliceRandom};
@@ -114,16 +116,6 @@ impl Problem<'_> {
 
     fn score(&self, picks: &[usize]) -> Score {
         Score::of(picks.iter().map(|pick| &self.candidates[*pick]), self.methods)
-    }
-
-    /// The mean score of random suites of this many single tests.
-    pub fn random_score(&self, among: &[usize], count: usize) -> Score {
-        const SUITES: u64 = 100;
-        let draw =
-            |seed| Problem { strategy: Strategy::Random, limit: Limit::Count(count), seed, ..*self }.choose(among);
-        let scores: Vec<_> = (0..SUITES).map(|seed| self.score(&draw(seed))).collect();
-        let mean = |part: fn(&Score) -> f64| scores.iter().map(part).sum::<f64>() / SUITES as f64;
-        Score { covered: mean(|score| score.covered), caught: mean(|score| score.caught) }
     }
 
     /// With this many methods watched, no more picks are wanted.

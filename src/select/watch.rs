@@ -1,6 +1,8 @@
 //! The model of detection: a slowdown of d in each call of a method is caught by a benchmark
 //! when calls × d is more than a tenth of the benchmark's time.
 
+use super::Growth;
+
 /// The slowdowns that are looked for, in nanoseconds for each call.
 pub const SLOWDOWNS: [u64; 5] = [100, 1_000, 10_000, 100_000, 1_000_000];
 
@@ -74,11 +76,13 @@ pub struct Score {
 
 impl Score {
     pub fn of<'a>(suite: impl Iterator<Item = &'a Candidate>, methods: usize) -> Score {
-        let mut best = vec![None; methods];
-        for watch in suite.flat_map(|candidate| &candidate.watches) {
-            best[watch.method as usize] = best[watch.method as usize].max(Some(watch.caught));
-        }
-        let caught: f64 = best.iter().flatten().map(|caught| f64::from(*caught)).sum();
-        Score { covered: best.iter().flatten().count() as f64, caught: caught / SLOWDOWNS.len() as f64 }
+        let mut growth = Growth::new(methods);
+        suite.for_each(|candidate| drop(growth.add(candidate)));
+        growth.score()
+    }
+
+    pub fn mean(scores: &[Score]) -> Score {
+        let mean = |part: fn(&Score) -> f64| scores.iter().map(part).sum::<f64>() / scores.len().max(1) as f64;
+        Score { covered: mean(|score| score.covered), caught: mean(|score| score.caught) }
     }
 }

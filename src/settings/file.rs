@@ -1,9 +1,9 @@
 //! `jmhmin.toml`, and any tables of settings that lie over it.
 
 use super::{
-    Accepted, BuildSettings, CheckSettings, CompareSettings, ContestSettings, Generator, ListSettings, SampleSettings, EvaluateSettings, FilterSettings, JmhSettings,
-    MetricSettings, OwnFeature, RedundantSettings, RunSettings, ScreenSettings, SelectSettings, SizeSettings,
-    SlurmSettings, TraceSettings, VerdictSettings,
+    Accepted, BuildSettings, CheckSettings, CompareSettings, ContestSettings, EvaluateSettings, FilterSettings,
+    Generator, JmhSettings, ListSettings, MetricSettings, OwnFeature, RedundantSettings, RunSettings, SampleSettings,
+    ScreenSettings, SelectSettings, SizeSettings, SlurmSettings, TraceSettings, VerdictSettings,
 };
 use crate::project::Declared;
 use crate::{fault, files};
@@ -76,18 +76,29 @@ impl Layer {
             of_both,
         ]
         .concat();
-        let of_contest = [keys::<ContestSettings>(), keys::<SampleSettings>(), keys::<ListSettings>(), keys::<SlurmSettings>()].concat();
+        let of_contest =
+            [keys::<ContestSettings>(), keys::<SampleSettings>(), keys::<ListSettings>(), keys::<SlurmSettings>()]
+                .concat();
         let others = [keys::<General>(), keys::<BuildSettings>(), keys::<SelectSettings>(), keys::<RunSettings>()];
-        check_keys(&table, &[&others.concat()[..], &of_check, &of_evaluate, &of_redundant, &of_contest].concat(), name)?;
-        for (list, known) in
-            [("generator", keys::<Generator>()), ("module", keys::<Declared>()), ("accept", keys::<Accepted>()), ("feature", keys::<OwnFeature>())]
-        {
+        check_keys(
+            &table,
+            &[&others.concat()[..], &of_check, &of_evaluate, &of_redundant, &of_contest].concat(),
+            name,
+        )?;
+        for (list, known) in [
+            ("generator", keys::<Generator>()),
+            ("module", keys::<Declared>()),
+            ("accept", keys::<Accepted>()),
+            ("feature", keys::<OwnFeature>()),
+        ] {
             let entries = table.get(list).and_then(toml::Value::as_array).into_iter().flatten();
             for entry in entries.filter_map(toml::Value::as_table) {
                 check_keys(entry, &known, &format!("a [[{list}]] of {name}"))?;
             }
         }
-        for (command, known) in [("check", of_check), ("evaluate", of_evaluate), ("redundant", of_redundant), ("contest", of_contest)] {
+        for (command, known) in
+            [("check", of_check), ("evaluate", of_evaluate), ("redundant", of_redundant), ("contest", of_contest)]
+        {
             if let Some(own) = table.get(command).and_then(toml::Value::as_table) {
                 check_keys(own, &known, &format!("[{command}] in {name}"))?;
             }
@@ -125,7 +136,12 @@ impl SettingsFile {
             let own = layer.decode::<toml::Table>()?.remove(command).map(|own| toml::to_string(&own)).transpose()?;
             layers.push(Layer::new(format!("[{command}] in {}", layer.name), &layer.folder, own.unwrap_or_default())?);
         }
-        Ok(SettingsFile { layers, out: self.out.clone(), modules: self.modules.clone(), generators: self.generators.clone() })
+        Ok(SettingsFile {
+            layers,
+            out: self.out.clone(),
+            modules: self.modules.clone(),
+            generators: self.generators.clone(),
+        })
     }
 
     /// The flags, with the file's values where no flag was given.

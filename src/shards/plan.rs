@@ -77,10 +77,7 @@ impl Basis {
             let is_empty = value.is_null() || *value == false || value.as_array().is_some_and(Vec::is_empty);
             !is_empty && !["jobs", "retrace"].iter().chain(except).any(|other| other == key)
         };
-        Ok(Basis {
-            code: format!("{code:016x}"),
-            settings: groups.into_iter().flatten().filter(is_given).collect(),
-        })
+        Ok(Basis { code: format!("{code:016x}"), settings: groups.into_iter().flatten().filter(is_given).collect() })
     }
 }
 
@@ -138,7 +135,13 @@ impl Plan {
             benchmarks: unit.places.len(),
             seconds: unit.seconds.round(),
         };
-        Overview { format: FORMAT, plan, piece, id: self.id.clone(), shards: (1..).zip(&self.shards).map(load).collect() }
+        Overview {
+            format: FORMAT,
+            plan,
+            piece,
+            id: self.id.clone(),
+            shards: (1..).zip(&self.shards).map(load).collect(),
+        }
     }
 }
 

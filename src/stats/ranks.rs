@@ -82,11 +82,15 @@ pub fn conover_blocked(blocks: &[Vec<f64>]) -> Vec<f64> {
 /// Both of Conover's tests are t-tests on ranks, with the variance pooled within treatments.
 fn pairwise(ranked: &[Vec<f64>], freedom: usize) -> Vec<f64> {
     let means = column_means(ranked);
-    let squares: f64 = ranked.iter().flat_map(|row| row.iter().zip(&means)).map(|(rank, mean)| (rank - mean).powi(2)).sum();
+    let squares: f64 =
+        ranked.iter().flat_map(|row| row.iter().zip(&means)).map(|(rank, mean)| (rank - mean).powi(2)).sum();
     let error = (squares / freedom as f64 * 2.0 / ranked.len() as f64).sqrt();
     let p = |difference: f64| match StudentsT::new(0.0, 1.0, freedom as f64) {
         Ok(chance) if difference != 0.0 => 2.0 * chance.sf(difference.abs() / error),
         _ => 1.0,
     };
-    (0..means.len()).flat_map(|a| (a + 1..means.len()).map(move |b| (a, b))).map(|(a, b)| p(means[a] - means[b])).collect()
+    (0..means.len())
+        .flat_map(|a| (a + 1..means.len()).map(move |b| (a, b)))
+        .map(|(a, b)| p(means[a] - means[b]))
+        .collect()
 }

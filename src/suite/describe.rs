@@ -3,7 +3,9 @@
 use super::keep_file::Kept;
 use super::name::{benchmark_name, include_regex};
 use super::pool::Pool;
-use super::selection::{self, Benchmark, ExtraTests, Methods, Predicted, Rejected, Seconds, Selection, Tests, Unwatched};
+use super::selection::{
+    self, Benchmark, ExtraTests, Methods, Predicted, Rejected, Seconds, Selection, Tests, Unwatched,
+};
 use super::{hand_written, package};
 use crate::classes::{Index, top_level};
 use crate::select::{Beaten, Pick, alone};
@@ -98,7 +100,12 @@ fn extra_tests(pool: &Pool, picked: &[usize], partial: bool) -> ExtraTests {
         (!partial).then(|| reached.difference(&own).count())
     };
     let count = |members: &[usize]| members.iter().filter(is_extra).count();
-    ExtraTests { usable: count(&pool.usable), picked: count(picked), reachable: beyond(&pool.usable), watched: beyond(picked) }
+    ExtraTests {
+        usable: count(&pool.usable),
+        picked: count(picked),
+        reachable: beyond(&pool.usable),
+        watched: beyond(picked),
+    }
 }
 
 fn unwatched(index: &Index, pool: &Pool, members: &[usize]) -> Vec<Unwatched> {

@@ -7,6 +7,7 @@ use super::pool::{Goal, Pool};
 use super::ranking::{Descent, Ranking};
 use super::screen::Screen;
 use super::selection::{Selection, Since};
+use super::watched::{self, Watched};
 use super::{INCLUDE, Request, SELECTION, describe, nothing_usable, package, stability};
 use crate::change::{Change, How, Revision};
 use crate::classes::Index;
@@ -75,7 +76,7 @@ impl Making<'_> {
         };
 
         // From here on the old selection would describe jars that are no longer there.
-        [SELECTION, INCLUDE].iter().try_for_each(|name| files::remove(&workspace.out.join(name)))?;
+        [SELECTION, INCLUDE, watched::FILE].iter().try_for_each(|name| files::remove(&workspace.out.join(name)))?;
         package::replace(workspace, project, &index, &pool.parts(&picks)?)?;
         // A change may well touch only code that no test reaches.
         if picks.is_empty() && since.is_none() || pool.usable.is_empty() && !unchanged {
@@ -84,6 +85,8 @@ impl Making<'_> {
         if since.is_none() && matches!(goal.limit, Limit::Count(count) if picks.len() < count) {
             progress::say(format!("Stopping at {}: no other test adds anything", counted(picks.len(), "benchmark")));
         }
+        let watched = Watched::of(&index, &pool, &picks, !partial && since.is_none());
+        files::write(&workspace.out.join(watched::FILE), serde_json::to_vec(&watched)?)?;
         let changes = describe::changes(&pool, (entries, kept), &picks, &beaten);
         let mut selection = describe::selection(workspace, &index, &pool, &trace.tests, &picks, changes, partial);
         selection.benchmarks.iter_mut().zip(noise).for_each(|(benchmark, noise)| benchmark.screened = noise);

@@ -17,6 +17,7 @@ pub mod screen;
 pub mod selection;
 pub mod source;
 mod stability;
+pub mod watched;
 
 pub use name::{benchmark_name, include_regex};
 
@@ -32,7 +33,7 @@ use pool::{Goal, Pool};
 use selection::Selection;
 use std::collections::{BTreeMap, BTreeSet};
 
-const SELECTION: &str = "selection.json";
+pub const SELECTION: &str = "selection.json";
 const INCLUDE: &str = "include.txt";
 /// A checksum of the settings, and one of all else that the selection was made from and of the files that it left.
 const MADE_FROM: &str = "selection.checksum";
@@ -87,7 +88,9 @@ pub fn select(workspace: &Workspace, flags: &Request) -> Result<Selection> {
     let made_from = |selection: &Selection| {
         let jars: BTreeSet<_> = selection.benchmarks.iter().map(|benchmark| benchmark.jar.clone()).collect();
         let sources: Vec<_> = jars.iter().map(|jar| package::sources_of(jar)).collect();
-        let names = [SELECTION, INCLUDE].into_iter().chain(features::FILES.into_iter().filter(|_| select.features));
+        let names = [SELECTION, INCLUDE, watched::FILE]
+            .into_iter()
+            .chain(features::FILES.into_iter().filter(|_| select.features));
         let left = names.map(|name| workspace.out.join(name)).chain(jars).chain(sources);
         format!("{settings}{}", files::checksum((built.stamp, files::stamp(left.chain(select.keep.clone())))))
     };
@@ -129,7 +132,7 @@ pub fn no_tests(select: &ScreenSettings) -> anyhow::Error {
         )
     } else {
         fault::failed(
-            "the project has no JUnit tests that its build would run",
+            "the project has no JUnit or TestNG tests that its build would run",
             "Add some, or check the test folders and filters with `jmhmin project`.",
         )
     }

@@ -280,8 +280,18 @@ fn maven_and_gradle_take_extra_tests() {
     let gradle = Fixture::new("gradle-single");
     add_to_gradle(&gradle, "gradle");
     for (fixture, out, line) in [
-        (maven, "target", format!("mvn jmhmin:select jmhmin:run -Djmhmin.extraTests=made -Djmhmin.test=Made -Djmhmin.jmhOptions={BRIEFLY}")),
-        (gradle, "build", format!("gradle jmhRun -Pjmhmin.extraTests=made -Pjmhmin.test=Made -Pjmhmin.jmhOptions={BRIEFLY}")),
+        (
+            maven,
+            "target",
+            format!(
+                "mvn jmhmin:select jmhmin:run -Djmhmin.extraTests=made -Djmhmin.test=Made -Djmhmin.jmhOptions={BRIEFLY}"
+            ),
+        ),
+        (
+            gradle,
+            "build",
+            format!("gradle jmhRun -Pjmhmin.extraTests=made -Pjmhmin.test=Made -Pjmhmin.jmhOptions={BRIEFLY}"),
+        ),
     ] {
         fixture.write("made/Made.java", made);
         build(&fixture, &line).ok().says("Wrote 1 result ");

@@ -94,6 +94,17 @@ public final class JmhminPlugin implements Plugin<Project> {
         RedundantTask.class,
         RedundantSettings.class,
         "Finds the tests and benchmarks that do the same thing.");
+    project
+        .getTasks()
+        .register(
+            "jmhReport",
+            ReportTask.class,
+            task -> {
+              task.setDescription("Shows all results as one HTML page.");
+              // It reads results alone, so nothing has to be built.
+              task.getModels().setFrom();
+              task.mustRunAfter(minimise, "jmhRun", "jmhCheck", "jmhFeatures", "jmhRedundant");
+            });
   }
 
   private static <T extends CommandTask> TaskProvider<T> register(
