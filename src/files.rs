@@ -1,14 +1,18 @@
 //! Reading, writing and fingerprinting files. A file is written whole or not at all.
 
-use crate::{process, progress};
+use crate::{fault, process, progress};
 use anyhow::{Context, Result};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File, TryLockError};
 use std::hash::{Hash, Hasher};
-use std::io::{BufReader, Write};
+use std::io::{BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use walkdir::WalkDir;
+
+/// Of what people write: settings, build files and sources.
+pub const LARGEST_SOURCE: u64 = 32 << 20;
+const LARGEST_RESULT: u64 = 512 << 20;
 
 pub fn checksum(value: impl Hash) -> u64 {
     let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
@@ -24,12 +28,26 @@ pub fn checksum_of_code(entry: &Path) -> u64 {
 
 /// Text as editors save it: UTF-8, or whatever a byte order mark says.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(encoding_rs::UTF_8.decode(&read(path)?).0.into_owned())
+    read_text_up_to(path, LARGEST_RESULT)
 }
 
-pub fn read_text_up_to(path: &Path, bytes: u64) -> Result<String> {
-    anyhow::ensure!(path.metadata().map_or(0, |facts| facts.len()) <= bytes, "it is larger than {} MiB", bytes >> 20);
-    read_text(path)
+pub fn read_text_up_to(path: &Path, most: u64) -> Result<String> {
+    Ok(encoding_rs::UTF_8.decode(&read_up_to(path, most)?).0.into_owned())
+}
+
+pub fn read_up_to(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let stated = path.metadata().map_or(0, |facts| facts.len());
+    if stated <= most {
+        // A pipe states no size.
+        let read = File::open(path).and_then(|file| file.take(most + 1).read_to_end(&mut bytes));
+        read.with_context(|| format!("can't read {}", path.display()))?;
+    }
+    if stated.max(bytes.len() as u64) > most {
+        let cause = format!("{} is larger than {} MiB, the limit for such a file", path.display(), most >> 20);
+        return Err(fault::wrong_input(cause, "Check that it is the right file, and make it smaller."));
+    }
+    Ok(bytes)
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {

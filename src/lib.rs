@@ -9,6 +9,8 @@ mod cli;
 mod commands;
 mod compare;
 mod contest;
+#[cfg(test)]
+mod damage;
 mod evaluate;
 mod fault;
 mod features;

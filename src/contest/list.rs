@@ -249,4 +249,17 @@ mod tests {
             assert!(read(&format!("{{A={{{noise}")).is_err());
         }
     }
+
+    proptest::proptest! {
+        #![proptest_config(crate::damage::seeded())]
+
+        #[test]
+        fn fuzz_a_damaged_list_is_refused_or_written_back_as_it_was_read(
+            damaged in crate::damage::text(&[include_str!("../../tests/formats/1/benchmarks.list")])
+        ) {
+            if let Ok(subjects) = read(&damaged) {
+                proptest::prop_assert_eq!(read(&text(&subjects)), Ok(subjects));
+            }
+        }
+    }
 }

@@ -223,7 +223,17 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::damage::seeded())]
+
+        #[test]
+        fn fuzz_a_damaged_condition_is_refused_or_the_opposite_of_its_negation(
+            text in crate::damage::text(&["not pipes and !(time <= 1,5 µs or threads != 2) || allocated_bytes > 2KiB"])
+        ) {
+            match holds(&text) {
+                Ok(value) => prop_assert_eq!(holds(&format!("not ({text})")).ok(), Some(!value)),
+                Err(error) => prop_assert_eq!(fault::explain(&error).1, 2),
+            }
+        }
 
         #[test]
         fn any_text_is_read_or_refused(text in r"(threads|time|not|and|or|[ ()<>=!]|[0-9.,]|ms|\PC){0,12}") {

@@ -27,7 +27,7 @@ pub fn read(project: &Project) -> Result<Vec<File>> {
     }
     let read = due.par_iter().map_init(syntax::parser, |parser, (module, encoding, path)| {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let source = syntax::read(parser, &encoding.decode(&files::read(path)?).0, &stem);
+        let source = syntax::read(parser, &encoding.decode(&files::read_up_to(path, files::LARGEST_SOURCE)?).0, &stem);
         Ok(File { module: *module, path: files::relative(path, &project.root), source })
     });
     let read = read.collect::<Result<Vec<_>>>()?;

@@ -114,6 +114,7 @@ pub fn read_models(models: &[PathBuf]) -> Result<Project> {
         whole.tool = part.tool;
         whole.build_files.extend(part.build_files);
         whole.modules.extend(part.modules);
+        whole.unbuilt.extend(part.unbuilt);
     }
     whole.build_files.sort();
     whole.build_files.dedup();

@@ -60,6 +60,9 @@ pub fn load(workspace: &Workspace) -> Result<Built> {
     for gap in &built.project.gaps {
         progress::warn(format!("without the build, {gap}"));
     }
+    for module in &built.project.unbuilt {
+        progress::warn(format!("{module} is left out, with all that need it: it builds only once other modules are packaged"));
+    }
     Ok(built)
 }
 

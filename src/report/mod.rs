@@ -15,8 +15,6 @@ use std::path::Path;
 use std::time::SystemTime;
 use stored::{Evaluation, Features, Redundant, Verdicts};
 
-const LARGEST_FILE: u64 = 512 << 20;
-
 #[derive(Default)]
 pub struct Results {
     pub selection: Option<Selection>,
@@ -79,7 +77,7 @@ fn json<T: DeserializeOwned>(file: &Path) -> Result<T> {
     struct Versioned {
         format: u32,
     }
-    let text = files::read_text_up_to(file, LARGEST_FILE)?;
+    let text = files::read_text(file)?;
     let Versioned { format } = serde_json::from_str(&text)?;
     ensure!(format == 1, "it has format {format}, and this jmhmin reads 1");
     Ok(serde_json::from_str(&text)?)

@@ -1,7 +1,6 @@
 //! The parts of other commands' JSON that the report shows.
 
 use crate::compare::Row;
-use crate::trace::Reason;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -59,7 +58,6 @@ pub struct Usage {
     pub id: String,
     pub time_ns: f64,
     pub features: Map<String, Value>,
-    pub rejected: Option<Reason>,
     pub methods: usize,
     pub lines: usize,
     pub branches: usize,

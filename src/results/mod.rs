@@ -17,7 +17,6 @@ use statrs::statistics::Statistics;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-const LARGEST_FILE: u64 = 512 << 20;
 const ALLOCATION: &str = "gc.alloc.rate.norm";
 
 pub type Params = BTreeMap<String, String>;
@@ -68,12 +67,8 @@ impl Measurement {
 
 pub fn read(path: &Path) -> Result<Vec<Measurement>> {
     let refuse = |cause: &str, remedy: &str| fault::wrong_input(format!("{} {cause}", path.display()), remedy);
-    match std::fs::metadata(path) {
-        Ok(found) if found.len() > LARGEST_FILE => {
-            return Err(refuse("is larger than 512 MiB", "Give JMH's result file, not a log with profiles in it."));
-        }
-        Ok(found) if !found.is_dir() => {}
-        _ => return Err(refuse("is not a file", "Give a result file of JMH or of `jmhmin run`.")),
+    if !path.exists() || path.is_dir() {
+        return Err(refuse("is not a file", "Give a result file of JMH or of `jmhmin run`."));
     }
     let again = "Run the benchmarks again to their end, with `jmhmin run` or JMH's `-rf json`.";
     match parse(&files::read_text(path)?) {

@@ -137,3 +137,18 @@ fn a_table_shortens_only_packages() {
         assert_eq!(shortens(short, "org.acme.b.Sort.quick"), fits, "{short}");
     }
 }
+
+proptest::proptest! {
+    #![proptest_config(crate::damage::seeded())]
+
+    #[test]
+    fn fuzz_damaged_results_are_refused_or_give_times_that_can_be_compared(text in crate::damage::text(&[JSON, CSV, TABLE, LOG])) {
+        let read = || parse(&text).unwrap_or_default();
+        for one in read() {
+            let mut times = one.nanos.into_iter().chain(one.forks.concat());
+            proptest::prop_assert!(times.all(|nanos| nanos.is_finite() && nanos > 0.0), "{one:?}");
+        }
+        let same = crate::compare::compare(read(), read(), Default::default(), 0.1);
+        proptest::prop_assert!(same.iter().all(|same| same.with(crate::compare::Verdict::Regressed).is_empty()));
+    }
+}

@@ -120,7 +120,7 @@ impl SettingsFile {
     /// A project without the file has an empty one.
     pub fn read(root: &Path, mut layers: Vec<Layer>) -> Result<SettingsFile> {
         let path = root.join(NAME);
-        let text = if path.exists() { files::read_text(&path)? } else { String::new() };
+        let text = if path.exists() { files::read_text_up_to(&path, files::LARGEST_SOURCE)? } else { String::new() };
         layers.insert(0, Layer::new(NAME.into(), root, text)?);
         let mut file = SettingsFile { layers, ..Default::default() };
         let general: General = file.under(&General::default())?;

@@ -28,7 +28,7 @@ pub struct Gain {
     /// The methods in which it shows a smaller slowdown.
     pub sharper: usize,
     /// The class with the most of the new methods.
-    pub mostly_in: Option<String>,
+    pub top_class: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,8 +73,8 @@ impl Watched {
             });
             if place < picks.len() {
                 let (name, _) = super::benchmark_name(pool.project, &pool.tests(pick));
-                let mostly_in = commonest_class(index, &gain.new);
-                gains.push(Gain { name, new: gain.new.len(), sharper: gain.sharper, mostly_in });
+                let top_class = commonest_class(index, &gain.new);
+                gains.push(Gain { name, new: gain.new.len(), sharper: gain.sharper, top_class });
             }
             if place + 1 == picks.len() {
                 best.clone_from(&growth.best);

@@ -95,4 +95,35 @@ mod tests {
             assert_eq!(serde_json::to_string(&stored).unwrap(), line);
         }
     }
+
+    fn samples() -> Vec<&'static str> {
+        include_str!("../../tests/formats/1/trace.jsonl").lines().collect()
+    }
+
+    fn on_disk() -> Vec<u8> {
+        let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+        files::store(&file, &serde_json::from_str::<Stored<UnitTrace>>(samples()[0]).unwrap()).unwrap();
+        files::read(&file).unwrap()
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::damage::seeded())]
+
+        #[test]
+        fn fuzz_a_damaged_file_is_made_again_and_never_misread(bytes in crate::damage::bytes(vec![on_disk()])) {
+            let file = tempfile::NamedTempFile::new().unwrap();
+            std::fs::write(&file, bytes).unwrap();
+            if let Some(stored) = files::load::<Stored<UnitTrace>>(file.path()) {
+                proptest::prop_assert_eq!(serde_json::to_string(&stored).unwrap(), samples()[0]);
+            }
+        }
+
+        #[test]
+        fn fuzz_a_damaged_trace_is_refused_or_can_be_stored_again(text in crate::damage::text(&samples())) {
+            let again = |text: &str| serde_json::to_string(&serde_json::from_str::<Stored<UnitTrace>>(text).ok()?).ok();
+            if let Some(stored) = again(&text) {
+                proptest::prop_assert_eq!(again(&stored), Some(stored));
+            }
+        }
+    }
 }

@@ -144,3 +144,24 @@ fn a_folder_of_jars_and_a_huge_class_path_need_no_repository() {
     fixture.run(&format!("run {BRIEFLY}")).ok();
     fixture.run("select --jars lib").refuses(2, "has no jar of asm", "leave out --jars");
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_module_that_needs_a_packaged_one_is_left_out_but_other_failures_stop_all() {
+    let fixture = Fixture::new("reactor");
+    std::fs::remove_file(fixture.root.join("core/src/main/java/module-info.java")).unwrap();
+    fixture.write("app/src/main/java/module-info.java", "module app { requires core; }");
+    let project = fixture.run("project --format json").says("app is left out").json();
+    assert_eq!((list(&project["modules"]).len(), &project["modules"][0]["name"]), (1, &json!("core")));
+    fixture.write("app/src/main/java/module-info.java", "module app {");
+    fixture.run("project").refuses(3, "does not compile", "Fix the code");
+}
+
+#[test]
+fn tests_may_be_compiled_in_another_phase_and_the_commit_is_no_part_of_their_jvm() {
+    let fixture = Fixture::new("vintage");
+    let moved = "<executions><execution><id>default-testCompile</id><phase>process-classes</phase></execution></executions>";
+    fixture.edit("pom.xml", "<version>3.13.0</version>", &format!("<version>3.13.0</version>{moved}"));
+    let shown = fixture.run("project --build-arg=-Dgit.commit.id=abc --build-arg=-Dmode=odd").ok().stdout;
+    assert!(shown.contains("-Dmode=odd") && !shown.contains("git.commit"), "{shown}");
+}

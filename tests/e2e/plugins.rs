@@ -71,6 +71,7 @@ fn the_maven_page_works_on_one_module() {
     build(&fixture, lines[2]).ok().says("jmhmin.allowNoisy");
     build(&fixture, lines[3]).ok().says("  p.OldTest#testAdds").says("Wrote the features");
     build(&fixture, lines[4]).ok().says("tree2:0.9").says("keeps all coverage");
+    build(&fixture, lines[5]).ok().says("target/jmhmin/report.html").never_says("compile");
 
     build(&fixture, "mvn jmhmin:select -Djmhmin.skip -Djmhmin.executable=absent").ok().says("Skipped");
     build(&fixture, "mvn jmhmin:select -Djmhmin.executable=./absent")
@@ -148,6 +149,7 @@ fn the_gradle_page_works_on_one_groovy_project_with_a_jmh_source_set() {
     build(&fixture, lines[3]).ok().says("  p.CalcTest#negates");
     build(&fixture, lines[4]).ok().says("tree2:0.9").says("keeps all coverage");
     build(&fixture, lines[2]).ok().says("Wrote 2 results");
+    build(&fixture, lines[5]).ok().says("build/jmhmin/report.html").never_says("compileJava");
     let sabotaged = "gradle jmhRun -Pjmhmin.count=2 --quick --jmh-options='-wi 0 -i 1 -jvmArgsAppend -Dsabotage=1'";
     for _ in 0..2 {
         build(&fixture, sabotaged).exits(1).says(":jmhMinimise UP-TO-DATE").says("gave no result").says(".negates");

@@ -208,7 +208,7 @@ impl Statement {
 }
 
 fn text_if_there(file: &Path) -> Result<String> {
-    if file.exists() { files::read_text(file) } else { Ok(String::new()) }
+    if file.exists() { files::read_text_up_to(file, files::LARGEST_SOURCE) } else { Ok(String::new()) }
 }
 
 fn pattern(regex: &str) -> Regex {

@@ -21,7 +21,7 @@ pub struct Element {
 
 impl Element {
     pub fn read(path: &Path) -> Result<Element> {
-        let bytes = files::read(path)?;
+        let bytes = files::read_up_to(path, files::LARGEST_SOURCE)?;
         let mut line = 1;
         parse(&bytes, &mut line).map_err(|e| {
             fault::wrong_input(format!("{} is not valid XML, at line {line}: {e}", path.display()), "Correct it.")

@@ -49,10 +49,10 @@ pub fn section(watched: &Watched) -> Result<Section> {
     Ok(Section { id: "curve", title: "Budget", about: vec![about.into()], parts })
 }
 
-/// A round step that gives at most seven ticks.
+/// A round step that gives at most eight ticks.
 fn step(most: usize) -> usize {
     let round = (0..12).flat_map(|power| [1, 2, 5].map(|digit| digit * 10usize.pow(power)));
-    round.into_iter().find(|step| most <= 7 * step).unwrap_or(most)
+    round.into_iter().find(|step| most <= 8 * step).unwrap_or(most)
 }
 
 impl Curve<'_> {

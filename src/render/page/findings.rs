@@ -60,14 +60,13 @@ pub fn features(Features { tests }: &Features) -> Result<Section> {
     let (used, unused): (Vec<_>, Vec<_>) =
         all.cloned().partition(|feature| tests.iter().any(|test| count(test, feature) > 0));
     let row = |test: &Usage| {
-        let reason = Cell::text(test.rejected.map_or(String::new(), |reason| reason.to_string()));
         let features = used.iter().map(|feature| count(test, feature) as usize);
         let counts = [test.methods, test.lines, test.branches].into_iter().chain(features).map(Cell::count);
-        [Cell::name(&test.id), reason, Cell::time(test.time_ns)].into_iter().chain(counts).collect()
+        [Cell::name(&test.id), Cell::time(test.time_ns)].into_iter().chain(counts).collect()
     };
     let table = Table::new(
         "What each test covers and uses",
-        "Test|Rejected|Time|Methods|Lines|Branches",
+        "Test|Time|Methods|Lines|Branches",
         tests.iter().map(row),
     );
     let table = table.with_columns(used.iter().map(|feature| feature.replace('_', " "))).with_all_in("features.json");

@@ -85,11 +85,11 @@ impl<'a> Package<'a> {
     }
 
     fn place(&mut self, area: Area) {
-        self.area = area.within(2.0);
+        self.area = area.within(3.0);
         let top = if self.label().is_some() { HEADING } else { 0.0 };
         let below = Area { y: self.area.y + top, height: self.area.height - top, ..self.area };
         let areas = below.divided(&self.classes.iter().map(|class| class.methods.len()).collect::<Vec<_>>());
-        self.classes.iter_mut().zip(areas).for_each(|(class, area)| class.area = area.within(0.5));
+        self.classes.iter_mut().zip(areas).for_each(|(class, area)| class.area = area.within(1.0));
     }
 
     /// As many of its last parts as fit.

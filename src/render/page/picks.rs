@@ -32,20 +32,19 @@ fn tests(benchmark: &Benchmark) -> String {
     let in_jmh = format!("JMH lists it as {}", name(&benchmark.case()));
     match &benchmark.tests[..] {
         [] => format!("{} (hand-written)", name(&benchmark.case())),
-        [only] => folded(&name(only), [in_jmh].into_iter()),
-        [first, rest @ ..] => {
-            let summary = format!("{} and {} more", name(first), rest.len());
-            folded(&summary, rest.iter().map(|test| name(test)).chain([in_jmh]))
+        all @ [first, rest @ ..] => {
+            let more = if rest.is_empty() { String::new() } else { format!(" <small>and&nbsp;{}&nbsp;more</small>", rest.len()) };
+            folded(&(name(first) + &more), all.iter().map(|test| name(test)).chain([in_jmh]))
         }
     }
 }
 
 fn why(benchmark: &Benchmark, gain: Option<&Gain>) -> String {
     let mut reasons = Vec::new();
-    if let Some(Gain { new, sharper, mostly_in, .. }) = gain {
-        let class = mostly_in.as_ref().and_then(|class| class.rsplit('.').next());
-        let (count, share) = (counted(*new, "new method"), if *new > 1 { ", most" } else { "" });
-        reasons.extend(class.map(|class| format!("{count}{share} in <code>{}</code>", escaped(class))));
+    if let Some(Gain { new, sharper, top_class, .. }) = gain {
+        let class = top_class.as_ref().and_then(|class| class.rsplit('.').next());
+        let (count, share) = (counted(*new, "new method"), if *new > 1 { ", led by" } else { " in" });
+        reasons.extend(class.map(|class| format!("{count}{share} <code>{}</code>", escaped(class))));
         reasons.extend((*sharper > 0).then(|| format!("smaller slowdowns in {}", counted(*sharper, "method"))));
         reasons.extend((new + sharper == 0).then(|| "nothing, at its traced time".into()));
     }

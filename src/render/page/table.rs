@@ -94,6 +94,10 @@ impl Cell {
         Cell { html, ..Cell::default() }
     }
 
+    pub fn with_note(self, note: &str) -> Cell {
+        Cell { html: format!("{}<br><small>{}</small>", self.html, escaped(note)), ..self }
+    }
+
     pub fn sorted_by(self, key: Option<f64>) -> Cell {
         Cell { key, ..self }
     }
@@ -108,7 +112,8 @@ pub fn escaped(text: &str) -> String {
 pub fn name(id: &str) -> String {
     let is_package = |part: &&str| part.starts_with(char::is_lowercase) && part.ends_with('.') && !part.contains('#');
     let (package, rest) = id.split_at(id.split_inclusive('.').take_while(is_package).map(str::len).sum());
-    format!("<code><i>{}</i><wbr>{}</code>", escaped(package), escaped(rest))
+    let parts: String = rest.split_inclusive(['#', '.', '(']).map(|part| format!("<wbr>{}", escaped(part))).collect();
+    format!("<code><i>{}</i>{parts}</code>", escaped(package))
 }
 
 /// A list that opens below a summary.

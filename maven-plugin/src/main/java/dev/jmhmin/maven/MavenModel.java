@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.maven.artifact.Artifact;
+import org.apache.maven.execution.BuildFailure;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.model.Developer;
 import org.apache.maven.model.License;
@@ -34,6 +35,9 @@ import org.eclipse.aether.resolution.DependencyResolutionException;
 
 /** Describes a reactor whose tests have been compiled. */
 final class MavenModel {
+  /** Maven notes only the phases in which a goal ran, and a pom may move its compiler to another. */
+  private static final List<String> TEST_PHASES = Arrays.asList("process-test-resources", "test-compile", "process-test-classes");
+
   private final MavenSession session;
   private final RepositorySystem repositories;
   private final ToolchainManager toolchains;
@@ -52,6 +56,7 @@ final class MavenModel {
 
   Map<String, Object> describe() throws DependencyResolutionException {
     List<Object> modules = new ArrayList<>();
+    List<String> unbuilt = new ArrayList<>();
     Set<File> buildFiles = new LinkedHashSet<>();
     buildFiles.add(session.getRequest().getUserSettingsFile());
     buildFiles.add(session.getRequest().getUserToolchainsFile());
@@ -61,12 +66,14 @@ final class MavenModel {
       }
       MavenProject built = asBuilt(project);
       // A goal that a module binds may come before other modules are built.
-      if (!project.getPackaging().equals("pom") && built.hasLifecyclePhase("test-compile")) {
+      if (session.getResult().getBuildSummary(project) instanceof BuildFailure) {
+        unbuilt.add(project.getArtifactId());
+      } else if (!project.getPackaging().equals("pom") && TEST_PHASES.stream().anyMatch(built::hasLifecyclePhase)) {
         modules.add(module(built));
       }
     }
     buildFiles.remove(null);
-    return Json.object("format", 1, "tool", "maven", "build_files", buildFiles, "modules", modules);
+    return Json.object("format", 1, "tool", "maven", "build_files", buildFiles, "modules", modules, "unbuilt", unbuilt);
   }
 
   /**
@@ -165,9 +172,10 @@ final class MavenModel {
   private Map<String, Object> surefire(PluginSettings settings) {
     Map<String, String> properties = settings.map("systemProperties");
     properties.putAll(settings.map("systemPropertyVariables"));
-    session
-        .getUserProperties()
-        .forEach((key, value) -> properties.put(key.toString(), value.toString()));
+    // A plugin adds the commit and the time as git.*, which would make every trace stale.
+    session.getUserProperties().stringPropertyNames().stream()
+        .filter(key -> !key.startsWith("git."))
+        .forEach(key -> properties.put(key, session.getUserProperties().getProperty(key)));
     properties.keySet().removeIf(key -> key.matches("jmhmin\\..*|maven\\.ext\\..*|style\\.color"));
     return Json.object(
         "skip", settings.isSet("skip") || settings.isSet("skipTests"),

@@ -5,21 +5,26 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.util.regex.Pattern;
 import org.apache.maven.AbstractMavenLifecycleParticipant;
 import org.apache.maven.MavenExecutionException;
 import org.apache.maven.execution.MavenSession;
+import org.apache.maven.lifecycle.LifecycleExecutionException;
+import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.ToolchainManager;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.resolution.DependencyResolutionException;
 
 /** Writes the model at the end of a build that the jmhmin binary started. */
 public final class ModelExtension extends AbstractMavenLifecycleParticipant {
+  private static final Pattern NEEDS_A_JAR = Pattern.compile("module not found: |has not been packaged yet");
+
   private RepositorySystem repositories;
   private ToolchainManager toolchains;
 
   @Override
   public void afterSessionEnd(MavenSession session) throws MavenExecutionException {
-    if (session.getResult().hasExceptions()) {
+    if (!session.getResult().getExceptions().stream().allMatch(e -> lacksOnlyAJar(session, e))) {
       return;
     }
     try {
@@ -31,5 +36,17 @@ public final class ModelExtension extends AbstractMavenLifecycleParticipant {
     } catch (IOException | DependencyResolutionException e) {
       throw new MavenExecutionException(e.getMessage(), e);
     }
+  }
+
+  /** Modules that test another's jar can't be built before it is packaged. The others are still of use. */
+  private static boolean lacksOnlyAJar(MavenSession session, Throwable failure) {
+    if (!(failure instanceof LifecycleExecutionException)) {
+      return false;
+    }
+    MavenProject module = ((LifecycleExecutionException) failure).getProject();
+    return module != null
+        && session.getProjectDependencyGraph().getUpstreamProjects(module, false).stream()
+            .anyMatch(other -> !other.getPackaging().equals("pom"))
+        && NEEDS_A_JAR.matcher(String.valueOf(failure.getMessage())).find();
   }
 }

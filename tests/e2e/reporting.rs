@@ -1,0 +1,88 @@
+//! `report`, from the results of real commands, and in a real browser.
+
+use crate::harness::{BRIEFLY, Fixture, Outcome, list, text};
+use serde_json::{Value, json};
+
+const OUT: &str = "target/jmhmin";
+const AWKWARD: &str = "=1|\"'</code></td><img src=x onerror=alert(1)>&amp;";
+
+fn stored(fixture: &Fixture, name: &str) -> Value {
+    serde_json::from_str(&fixture.read(&format!("{OUT}/{name}"))).unwrap()
+}
+
+fn reported() -> Fixture {
+    let fixture = Fixture::copy("examples/textkit", "a<b>");
+    fixture.run("report").refuses(3, "holds no results", "Run `select`");
+    let run = format!("run {BRIEFLY}");
+    for line in ["select --count 3 --bundle 1 --features --max-invocations 1", &run, "evaluate --predict --max-invocations 1"] {
+        fixture.run(line).ok();
+    }
+    fixture.run(&format!("compare {OUT}/results.json {OUT}/results.json --out {OUT}")).ok();
+    fixture.write(&format!("{OUT}/contest/results.csv"), include_str!("../formats/1/contest.csv"));
+    fixture
+}
+
+/// Gives every test, method and benchmark an awkward name.
+fn rename(fixture: &Fixture) {
+    let escaped = AWKWARD.replace('"', "\\\"");
+    for name in ["selection.json", "watched.json", "features.json", "results.json", "comparison.json"] {
+        let path = format!("{OUT}/{name}");
+        let renamed = fixture.read(&path).replace("textkit.", &format!("{escaped}.{escaped}")).replace('#', &format!("#{escaped}"));
+        fixture.write(&path, renamed);
+    }
+}
+
+#[test]
+fn the_page_shows_what_each_command_left_and_names_stay_text() {
+    let fixture = reported();
+    let (selection, watched) = (stored(&fixture, "selection.json"), stored(&fixture, "watched.json"));
+    let (chosen, predicted) = (&watched["curve"][2], &selection["predicted"]);
+    assert_eq!((&chosen["covered"], &chosen["detection"]), (&selection["methods"]["covered"], &predicted["detection"]));
+    assert_eq!(chosen["random"][1], predicted["random_detection"]);
+    assert!(list(&watched["curve"]).last().unwrap()["detection"].as_f64() > chosen["detection"].as_f64());
+    let caught = |method: &Value| method["slowdown_ns"].as_f64().map_or(0.0, |nanos| (7.0 - nanos.log10()) / 5.0);
+    let mean = list(&watched["methods"]).iter().map(caught).sum::<f64>() / list(&watched["methods"]).len() as f64;
+    assert!((mean - predicted["detection"].as_f64().unwrap()).abs() < 1e-9);
+
+    fixture.run("redundant --max-invocations 1").ok();
+    let outcome = fixture.json("report");
+    assert_eq!((list(&outcome["sources"]).len(), &outcome["warnings"]), (8, &json!([])));
+    let page = fixture.read(text(&outcome["report"]));
+    for section in ["comparison", "curve", "map", "picks", "rejected", "run", "mutants", "features", "redundant", "contest"] {
+        assert!(page.contains(&format!("<section id=\"{section}\">")), "{section}");
+    }
+    for benchmark in list(&selection["benchmarks"]) {
+        assert!(page.replace("<wbr>", "").contains(text(&benchmark["tests"][0]).trim_start_matches("textkit.")));
+    }
+
+    rename(&fixture);
+    fixture.write(&format!("{OUT}/evaluate/prediction.json"), "{");
+    fixture.run("report").ok().says("prediction.json is left out");
+    let page = fixture.read(&format!("{OUT}/report.html"));
+    assert!(page.contains("&#60;img src=x") && !page.contains("<img") && !page.contains("a<b>"));
+}
+
+#[test]
+#[ignore = "slow"]
+fn in_chromium_tables_sort_and_search_and_the_map_opens() {
+    let fixture = reported();
+    rename(&fixture);
+    let page = fixture.read(fixture.run("report").ok().stdout.trim());
+    let visit = format!("<script type=\"module\">{}</script></body>", include_str!("visit.js"));
+    fixture.write("visited.html", page.replace("</body>", &visit));
+    // Chromium refuses to run as root with its sandbox, as in a container.
+    let line = "120 chromium --headless --no-sandbox --disable-background-networking --user-data-dir=profile \
+                --enable-logging=stderr visited.html";
+    let log = Outcome::of(fixture.program("timeout").args(line.split(' '))).says("seen=").stderr;
+    let seen = log.split("seen=").nth(1).unwrap().split('"').next().unwrap();
+    let seen: Value = serde_json::from_str(&percent_encoding::percent_decode_str(seen).decode_utf8_lossy()).unwrap();
+
+    let features = stored(&fixture, "features.json");
+    let tests = list(&features["tests"]);
+    let mut lines: Vec<_> = tests.iter().map(|test| test["lines"].as_u64().unwrap()).collect();
+    lines.sort_unstable();
+    let found = Vec::from_iter(tests.iter().map(|test| text(&test["id"])).filter(|id| id.contains("TrieTest")));
+    assert!(tests.len() > 15 && !found.is_empty());
+    let expected = json!({"first": 15, "found": found, "ascending": lines, "greatest": lines.last(), "images": 0, "opened": true});
+    assert_eq!(seen, expected);
+}
