@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-const AWKWARD: &str = "0|-1|1e999|NaN|4294967296|99999999999999999999|null|\"|\\|,|.|:|;|=|#|(|)|[|]|{|}|/*|\n|\r|\t| |  |±|≈ 10⁻³|é|\0";
+const AWKWARD: &str =
+    "0|-1|1e999|NaN|4294967296|99999999999999999999|null|\"|\\|,|.|:|;|=|#|(|)|[|]|{|}|/*|\n|\r|\t| |  |±|≈ 10⁻³|é|\0";
 
 pub fn seeded() -> ProptestConfig {
     ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() }
@@ -28,5 +29,6 @@ pub fn bytes(samples: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
 }
 
 pub fn text(samples: &[&str]) -> impl Strategy<Value = String> + use<> {
-    bytes(samples.iter().map(|sample| sample.as_bytes().to_vec()).collect()).prop_map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    bytes(samples.iter().map(|sample| sample.as_bytes().to_vec()).collect())
+        .prop_map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
 }

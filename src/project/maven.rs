@@ -39,7 +39,9 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
     let mut maven = command(workspace)?;
     maven.current_dir(folder).arg(format!("-Dmaven.ext.class.path={}", extension.display()));
     maven.arg(format!("-Djmhmin.model={}", model.display()));
-    maven.args((settings.jars.is_some() || only_fetches).then_some("-Djmhmin.jars")).args(["--fail-at-end", "process-test-classes"]);
+    maven
+        .args((settings.jars.is_some() || only_fetches).then_some("-Djmhmin.jars"))
+        .args(["--fail-at-end", "process-test-classes"]);
     let output = process::run(maven, &log)?;
     // The extension decides which failures still leave a model.
     if !model.exists() {

@@ -61,7 +61,9 @@ pub fn load(workspace: &Workspace) -> Result<Built> {
         progress::warn(format!("without the build, {gap}"));
     }
     for module in &built.project.unbuilt {
-        progress::warn(format!("{module} is left out, with all that need it: it builds only once other modules are packaged"));
+        progress::warn(format!(
+            "{module} is left out, with all that need it: it builds only once other modules are packaged"
+        ));
     }
     Ok(built)
 }

@@ -11,6 +11,7 @@ const collator = new Intl.Collator("en", { numeric: true });
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @returns {HTMLElementTagNameMap[Tag]}
  */
 function make(tag, properties) {
   return Object.assign(document.createElement(tag), properties);
@@ -58,7 +59,7 @@ function enhance(frame, table) {
     placeholder: "Search",
     ariaLabel: `Search: ${table.caption?.textContent}`,
   });
-  const status = make("output", {});
+  const status = document.createElement("output");
   const more = make("button", { type: "button", textContent: "Show more" });
   let shown = plain.length;
   /** @type {Promise<HTMLTableRowElement[]> | undefined} */

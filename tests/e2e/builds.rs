@@ -150,7 +150,7 @@ fn a_folder_of_jars_and_a_huge_class_path_need_no_repository() {
 fn a_module_that_needs_a_packaged_one_is_left_out_but_other_failures_stop_all() {
     let fixture = Fixture::new("reactor");
     std::fs::remove_file(fixture.root.join("core/src/main/java/module-info.java")).unwrap();
-    fixture.write("app/src/main/java/module-info.java", "module app { requires core; }");
+    fixture.write("app/src/main/java/module-info.java", "module app { requires core; requires other; }");
     let project = fixture.run("project --format json").says("app is left out").json();
     assert_eq!((list(&project["modules"]).len(), &project["modules"][0]["name"]), (1, &json!("core")));
     fixture.write("app/src/main/java/module-info.java", "module app {");
@@ -160,7 +160,8 @@ fn a_module_that_needs_a_packaged_one_is_left_out_but_other_failures_stop_all() 
 #[test]
 fn tests_may_be_compiled_in_another_phase_and_the_commit_is_no_part_of_their_jvm() {
     let fixture = Fixture::new("vintage");
-    let moved = "<executions><execution><id>default-testCompile</id><phase>process-classes</phase></execution></executions>";
+    let moved =
+        "<executions><execution><id>default-testCompile</id><phase>process-classes</phase></execution></executions>";
     fixture.edit("pom.xml", "<version>3.13.0</version>", &format!("<version>3.13.0</version>{moved}"));
     let shown = fixture.run("project --build-arg=-Dgit.commit.id=abc --build-arg=-Dmode=odd").ok().stdout;
     assert!(shown.contains("-Dmode=odd") && !shown.contains("git.commit"), "{shown}");

@@ -48,7 +48,9 @@ fn deep_nesting_is_refused() {
 #[test]
 fn counts_past_their_limits_are_refused() {
     let fixture = Fixture::new("vintage");
-    for (line, limit) in [("run --shards 1001", "1000"), ("contest run --runs 1001", "1000"), ("redundant --stage tree101:0.9", "100")] {
+    for (line, limit) in
+        [("run --shards 1001", "1000"), ("contest run --runs 1001", "1000"), ("redundant --stage tree101:0.9", "100")]
+    {
         capped(&fixture, line).exits(2).says(limit);
     }
 }

@@ -14,7 +14,9 @@ fn reported() -> Fixture {
     let fixture = Fixture::copy("examples/textkit", "a<b>");
     fixture.run("report").refuses(3, "holds no results", "Run `select`");
     let run = format!("run {BRIEFLY}");
-    for line in ["select --count 3 --bundle 1 --features --max-invocations 1", &run, "evaluate --predict --max-invocations 1"] {
+    for line in
+        ["select --count 3 --bundle 1 --features --max-invocations 1", &run, "evaluate --predict --max-invocations 1"]
+    {
         fixture.run(line).ok();
     }
     fixture.run(&format!("compare {OUT}/results.json {OUT}/results.json --out {OUT}")).ok();
@@ -27,7 +29,10 @@ fn rename(fixture: &Fixture) {
     let escaped = AWKWARD.replace('"', "\\\"");
     for name in ["selection.json", "watched.json", "features.json", "results.json", "comparison.json"] {
         let path = format!("{OUT}/{name}");
-        let renamed = fixture.read(&path).replace("textkit.", &format!("{escaped}.{escaped}")).replace('#', &format!("#{escaped}"));
+        let renamed = fixture
+            .read(&path)
+            .replace("textkit.", &format!("{escaped}.{escaped}"))
+            .replace('#', &format!("#{escaped}"));
         fixture.write(&path, renamed);
     }
 }
@@ -48,7 +53,9 @@ fn the_page_shows_what_each_command_left_and_names_stay_text() {
     let outcome = fixture.json("report");
     assert_eq!((list(&outcome["sources"]).len(), &outcome["warnings"]), (8, &json!([])));
     let page = fixture.read(text(&outcome["report"]));
-    for section in ["comparison", "curve", "map", "picks", "rejected", "run", "mutants", "features", "redundant", "contest"] {
+    for section in
+        ["comparison", "curve", "map", "picks", "rejected", "run", "mutants", "features", "redundant", "contest"]
+    {
         assert!(page.contains(&format!("<section id=\"{section}\">")), "{section}");
     }
     for benchmark in list(&selection["benchmarks"]) {
@@ -83,6 +90,7 @@ fn in_chromium_tables_sort_and_search_and_the_map_opens() {
     lines.sort_unstable();
     let found = Vec::from_iter(tests.iter().map(|test| text(&test["id"])).filter(|id| id.contains("TrieTest")));
     assert!(tests.len() > 15 && !found.is_empty());
-    let expected = json!({"first": 15, "found": found, "ascending": lines, "greatest": lines.last(), "images": 0, "opened": true});
+    let expected =
+        json!({"first": 15, "found": found, "ascending": lines, "greatest": lines.last(), "images": 0, "opened": true});
     assert_eq!(seen, expected);
 }

@@ -64,11 +64,7 @@ pub fn features(Features { tests }: &Features) -> Result<Section> {
         let counts = [test.methods, test.lines, test.branches].into_iter().chain(features).map(Cell::count);
         [Cell::name(&test.id), Cell::time(test.time_ns)].into_iter().chain(counts).collect()
     };
-    let table = Table::new(
-        "What each test covers and uses",
-        "Test|Time|Methods|Lines|Branches",
-        tests.iter().map(row),
-    );
+    let table = Table::new("What each test covers and uses", "Test|Time|Methods|Lines|Branches", tests.iter().map(row));
     let table = table.with_columns(used.iter().map(|feature| feature.replace('_', " "))).with_all_in("features.json");
     let mut about = vec!["Times are of traced runs, which are slower than the tests alone.".to_owned()];
     about.extend((!unused.is_empty()).then(|| format!("No test has any of: {}.", unused.join(", ").replace('_', " "))));

@@ -33,7 +33,11 @@ fn tests(benchmark: &Benchmark) -> String {
     match &benchmark.tests[..] {
         [] => format!("{} (hand-written)", name(&benchmark.case())),
         all @ [first, rest @ ..] => {
-            let more = if rest.is_empty() { String::new() } else { format!(" <small>and&nbsp;{}&nbsp;more</small>", rest.len()) };
+            let more = if rest.is_empty() {
+                String::new()
+            } else {
+                format!(" <small>and&nbsp;{}&nbsp;more</small>", rest.len())
+            };
             folded(&(name(first) + &more), all.iter().map(|test| name(test)).chain([in_jmh]))
         }
     }

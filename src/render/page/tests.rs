@@ -32,16 +32,25 @@ fn format_1_still_opens_and_what_does_not_belong_to_the_selection_is_left_out() 
 fn a_project_of_12000_tests_and_10000_methods_takes_under_5_mb() {
     let name = |kind: &str, number: usize| {
         let noise = crate::files::checksum(number);
-        format!("org.example.internal.operators.part{}.Operator{}{kind}#does{noise:x}WhenAsked", number % 60, number % 1500)
+        format!(
+            "org.example.internal.operators.part{}.Operator{}{kind}#does{noise:x}WhenAsked",
+            number % 60,
+            number % 1500
+        )
     };
     let all = |count: usize, row: &dyn Fn(usize) -> Value| Value::from_iter((0..count).map(row));
     let (mut selection, mut watched) = (sample("selection.json"), sample("watched.json"));
-    selection["rejected"] = all(12_000, &|n| json!({"test": name("Test", n), "module": "m", "reason": "fails", "detail": name("", n)}));
+    selection["rejected"] =
+        all(12_000, &|n| json!({"test": name("Test", n), "module": "m", "reason": "fails", "detail": name("", n)}));
     let id = |n| name("", n) + "(Ljava/util/concurrent/Callable;I)V";
-    watched["methods"] = all(10_000, &|n| json!({"id": id(n), "reachable": true, "by": 0, "slowdown_ns": 10u64.pow(2 + n as u32 / 2000)}));
+    watched["methods"] = all(
+        10_000,
+        &|n| json!({"id": id(n), "reachable": true, "by": 0, "slowdown_ns": 10u64.pow(2 + n as u32 / 2000)}),
+    );
     let test = |n| json!({"id": name("Test", n), "time_ns": n, "features": {"threads": n}, "methods": n, "lines": n, "branches": n});
     let features = json!({"format": 1, "tests": all(12_000, &test)});
-    let (html, warnings) = page(&[("selection.json", selection), ("watched.json", watched), ("features.json", features)]);
+    let (html, warnings) =
+        page(&[("selection.json", selection), ("watched.json", watched), ("features.json", features)]);
     assert!(warnings.is_empty() && html.len() < 5_000_000, "{warnings:?} {}", html.len());
 }
 

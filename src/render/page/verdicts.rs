@@ -36,7 +36,9 @@ pub fn section(id: &'static str, title: &'static str, stored: &Verdicts) -> Resu
         Ok(vec![
             Cell::markup(format!("<b class=\"tag {0}\">{0}</b>", row.status())).sorted_by(Some(place as f64)),
             Cell::markup(name(&row.title(&with_mode)) + &remarks(row)),
-            row.slowdown.map(|slowdown| Cell::figure(slowdown, row.ratio()).with_note(&row.range())).unwrap_or_default(),
+            row.slowdown
+                .map(|slowdown| Cell::figure(slowdown, row.ratio()).with_note(&row.range()))
+                .unwrap_or_default(),
             Cell::markup(Interval { row, scale, threshold }.render()?).sorted_by(row.interval.map(|[low, _]| low)),
             Cell::figure(row.after.as_ref().map_or(0.0, |side| side.time_ns), row.times()),
         ])

@@ -35,8 +35,11 @@ import org.eclipse.aether.resolution.DependencyResolutionException;
 
 /** Describes a reactor whose tests have been compiled. */
 final class MavenModel {
-  /** Maven notes only the phases in which a goal ran, and a pom may move its compiler to another. */
-  private static final List<String> TEST_PHASES = Arrays.asList("process-test-resources", "test-compile", "process-test-classes");
+  /**
+   * Maven notes only the phases in which a goal ran, and a pom may move its compiler to another.
+   */
+  private static final List<String> TEST_PHASES =
+      Arrays.asList("process-test-resources", "test-compile", "process-test-classes");
 
   private final MavenSession session;
   private final RepositorySystem repositories;
@@ -68,12 +71,23 @@ final class MavenModel {
       // A goal that a module binds may come before other modules are built.
       if (session.getResult().getBuildSummary(project) instanceof BuildFailure) {
         unbuilt.add(project.getArtifactId());
-      } else if (!project.getPackaging().equals("pom") && TEST_PHASES.stream().anyMatch(built::hasLifecyclePhase)) {
+      } else if (!project.getPackaging().equals("pom")
+          && TEST_PHASES.stream().anyMatch(built::hasLifecyclePhase)) {
         modules.add(module(built));
       }
     }
     buildFiles.remove(null);
-    return Json.object("format", 1, "tool", "maven", "build_files", buildFiles, "modules", modules, "unbuilt", unbuilt);
+    return Json.object(
+        "format",
+        1,
+        "tool",
+        "maven",
+        "build_files",
+        buildFiles,
+        "modules",
+        modules,
+        "unbuilt",
+        unbuilt);
   }
 
   /**

@@ -10,6 +10,7 @@ import org.apache.maven.AbstractMavenLifecycleParticipant;
 import org.apache.maven.MavenExecutionException;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutionException;
+import org.apache.maven.plugin.AbstractMojoExecutionException;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.ToolchainManager;
 import org.eclipse.aether.RepositorySystem;
@@ -17,7 +18,8 @@ import org.eclipse.aether.resolution.DependencyResolutionException;
 
 /** Writes the model at the end of a build that the jmhmin binary started. */
 public final class ModelExtension extends AbstractMavenLifecycleParticipant {
-  private static final Pattern NEEDS_A_JAR = Pattern.compile("module not found: |has not been packaged yet");
+  private static final Pattern NEEDS_A_JAR =
+      Pattern.compile("module not found: |has not been packaged yet");
 
   private RepositorySystem repositories;
   private ToolchainManager toolchains;
@@ -38,15 +40,23 @@ public final class ModelExtension extends AbstractMavenLifecycleParticipant {
     }
   }
 
-  /** Modules that test another's jar can't be built before it is packaged. The others are still of use. */
+  /**
+   * Modules that test another's jar can't be built before it is packaged. The others are still of
+   * use.
+   */
   private static boolean lacksOnlyAJar(MavenSession session, Throwable failure) {
     if (!(failure instanceof LifecycleExecutionException)) {
       return false;
     }
     MavenProject module = ((LifecycleExecutionException) failure).getProject();
+    // With several errors, the compiler lists them only here.
+    String details =
+        failure.getCause() instanceof AbstractMojoExecutionException
+            ? ((AbstractMojoExecutionException) failure.getCause()).getLongMessage()
+            : "";
     return module != null
         && session.getProjectDependencyGraph().getUpstreamProjects(module, false).stream()
             .anyMatch(other -> !other.getPackaging().equals("pom"))
-        && NEEDS_A_JAR.matcher(String.valueOf(failure.getMessage())).find();
+        && NEEDS_A_JAR.matcher(failure.getMessage() + details).find();
   }
 }
