@@ -2,7 +2,7 @@
 
 use super::Study;
 use crate::files;
-use crate::trace::without_invocation;
+use crate::trace::{without_invocation, without_parameters};
 use serde::Serialize;
 use std::fmt;
 
@@ -34,7 +34,8 @@ impl<'a> Study<'a> {
     pub(super) fn place(&self, test: usize) -> Place<'a> {
         let test = &self.trace.tests[test];
         let (class, method) = without_invocation(&test.id).split_once('#').unwrap_or((&test.id, ""));
-        let (name, types) = method.trim_end_matches(')').split_once('(').unwrap_or((method, ""));
+        let name = without_parameters(method);
+        let types = method[name.len()..].trim_matches(['(', ')']);
         let lineage = self.index.with_supertypes(test.module, class);
         let namesakes = lineage.iter().flat_map(|class| class.methods.iter().map(move |method| (*class, method)));
         let namesakes: Vec<_> = namesakes.filter(|(_, method)| method.name == name && method.line.is_some()).collect();

@@ -2,12 +2,14 @@
 
 pub mod call;
 mod harness;
+mod id;
 mod record;
 mod store;
 mod tracer;
 pub mod trees;
 mod unit;
 
+pub use id::{without_invocation, without_parameters};
 pub use record::{Covered, Listing, Outcome, Profile, Reason, Rejection, Usage};
 
 use crate::classes::{Index, Number, top_level};
@@ -78,18 +80,6 @@ impl Test {
     pub fn checksum_of(tests: &[&Test]) -> u64 {
         files::checksum(tests.iter().map(|test| test.checksum).collect::<Vec<_>>())
     }
-}
-
-/// The id of a test's method, with its parameter types.
-pub fn without_invocation(id: &str) -> &str {
-    let method = without_parameters(id);
-    let types = id[method.len()..].strip_prefix('(').and_then(|rest| rest.find(')'));
-    &id[..method.len() + types.map_or(0, |length| length + 2)]
-}
-
-/// `Class#method`.
-pub fn without_parameters(id: &str) -> &str {
-    id.split(['(', '[']).next().unwrap_or(id)
 }
 
 /// A unit's trace, and the tests that must be traced again: all of them if the list is empty.

@@ -40,7 +40,7 @@ pub fn section(watched: &Watched) -> Result<Section> {
             point.random.map(|[_, mean, _]| Cell::share(mean)).unwrap_or_default(),
         ]
     };
-    let listed = BTreeSet::from_iter(sizes.iter().copied().chain([chosen / 5, chosen / 2, chosen]));
+    let listed = BTreeSet::from_iter(sizes.iter().copied().chain([chosen]));
     let rows = listed.into_iter().filter(|size| (1..=points.len()).contains(size)).map(row);
     let table = Table::new("Predicted, at some sizes", "Benchmarks|Run time|Methods|Caught|Random", rows).html()?;
     let about = "The share of slowdowns that a suite is predicted to catch, for 100 ns to 1 ms in each call of any one method. \
