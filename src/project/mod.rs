@@ -60,7 +60,7 @@ pub fn load(workspace: &Workspace) -> Result<Built> {
     for gap in &built.project.gaps {
         progress::warn(format!("without the build, {gap}"));
     }
-    for module in &built.project.unbuilt {
+    for module in built.project.unbuilt.iter().map(|folder| files::relative(folder, &workspace.root)) {
         progress::warn(format!(
             "{module} is left out, with all that need it: it builds only once other modules are packaged"
         ));
@@ -176,6 +176,7 @@ fn inputs(workspace: &Workspace, project: &Project) -> Vec<PathBuf> {
     let mut inputs = project.build_files.clone();
     inputs.extend(BUILD_INPUTS.iter().chain(&GRADLE_FILES).map(|name| workspace.root.join(name)));
     inputs.extend(workspace.build.settings.iter().chain(&workspace.build.extra_tests).cloned());
+    inputs.extend(project.unbuilt.iter().map(|folder| folder.join("src")));
     // A folder of normalised projects may have gained one.
     inputs.extend(layout::projects(&workspace.root).iter().map(|folder| folder.join(layout::PROPERTIES)));
     for module in &project.modules {

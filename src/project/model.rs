@@ -21,8 +21,8 @@ pub struct Project {
     pub modules: Vec<Module>,
     /// What could not be worked out without running the build.
     pub gaps: Vec<String>,
-    /// The modules that build only once others are packaged.
-    pub unbuilt: Vec<String>,
+    /// The folders of the modules that build only once others are packaged.
+    pub unbuilt: Vec<PathBuf>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]

@@ -153,7 +153,7 @@ fn a_module_that_needs_a_packaged_one_is_left_out_but_other_failures_stop_all() 
     fixture.write("app/src/main/java/module-info.java", "module app { requires core; requires other; }");
     let project = fixture.run("project --format json").says("app is left out").json();
     assert_eq!((list(&project["modules"]).len(), &project["modules"][0]["name"]), (1, &json!("core")));
-    fixture.write("app/src/main/java/module-info.java", "module app {");
+    fixture.write("app/src/main/java/module-info.java", "module app { exports absent; }");
     fixture.run("project").refuses(3, "does not compile", "Fix the code");
 }
 

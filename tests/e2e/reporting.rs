@@ -79,7 +79,7 @@ fn in_chromium_tables_sort_and_search_and_the_map_opens() {
     fixture.write("visited.html", page.replace("</body>", &visit));
     // Chromium refuses to run as root with its sandbox, as in a container.
     let line = "120 chromium --headless --no-sandbox --disable-background-networking --user-data-dir=profile \
-                --enable-logging=stderr visited.html";
+                --enable-logging=stderr ./visited.html";
     let log = Outcome::of(fixture.program("timeout").args(line.split(' '))).says("seen=").stderr;
     let seen = log.split("seen=").nth(1).unwrap().split('"').next().unwrap();
     let seen: Value = serde_json::from_str(&percent_encoding::percent_decode_str(seen).decode_utf8_lossy()).unwrap();

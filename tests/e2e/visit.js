@@ -1,11 +1,11 @@
 // Uses a report as a reader would, and logs what it saw.
 
 const frame = document.querySelector("#features .table");
-const status = frame.querySelector("output");
+const body = frame.querySelector("tbody");
 const cells = (column) => [...frame.querySelectorAll("tbody tr")].map((row) => row.cells[column].textContent);
 
 function after(action) {
-  const shown = new Promise((done) => new MutationObserver(done).observe(status, { childList: true }));
+  const shown = new Promise((done) => new MutationObserver(done).observe(body, { childList: true }));
   action();
   return shown;
 }

@@ -59,7 +59,7 @@ final class MavenModel {
 
   Map<String, Object> describe() throws DependencyResolutionException {
     List<Object> modules = new ArrayList<>();
-    List<String> unbuilt = new ArrayList<>();
+    List<File> unbuilt = new ArrayList<>();
     Set<File> buildFiles = new LinkedHashSet<>();
     buildFiles.add(session.getRequest().getUserSettingsFile());
     buildFiles.add(session.getRequest().getUserToolchainsFile());
@@ -70,7 +70,7 @@ final class MavenModel {
       MavenProject built = asBuilt(project);
       // A goal that a module binds may come before other modules are built.
       if (session.getResult().getBuildSummary(project) instanceof BuildFailure) {
-        unbuilt.add(project.getArtifactId());
+        unbuilt.add(project.getBasedir());
       } else if (!project.getPackaging().equals("pom")
           && TEST_PHASES.stream().anyMatch(built::hasLifecyclePhase)) {
         modules.add(module(built));
