@@ -3,7 +3,8 @@
 use super::record::Record;
 use super::table::{Round, Row};
 use crate::progress::counted;
-use crate::stats::{holm, ranks};
+use crate::stats::holm;
+use crate::stats::ranks::{self, Friedman};
 use crate::{fault, render};
 use anyhow::Result;
 use clap::ValueEnum;
@@ -53,12 +54,6 @@ pub struct Standing {
 pub struct Total {
     pub score: f64,
     pub deviation: f64,
-}
-
-#[derive(Serialize)]
-pub struct Friedman {
-    pub statistic: f64,
-    pub p: f64,
 }
 
 /// Both with Holm's correction.
@@ -152,7 +147,7 @@ impl Ranking {
             blocks: cells.len(),
             question_marks,
             tools: standings,
-            friedman: can_be_tested.then(|| ranks::friedman(&means)).map(|(statistic, p)| Friedman { statistic, p }),
+            friedman: can_be_tested.then(|| ranks::friedman(&means)),
             pairs: if can_be_tested { pairs(&tools, &means) } else { Vec::new() },
             combined,
             warnings,

@@ -4,6 +4,7 @@ use super::hunt::{Controls, Failure};
 use super::mutant::Mutant;
 use crate::results::Params;
 use crate::settings::{Amount, Design, Operator, Rule, Schedule, Sites};
+use crate::stats::ranks::Friedman;
 use crate::suite::selection::Noise;
 use serde::{Serialize, Serializer};
 
@@ -126,12 +127,6 @@ pub struct Scored {
 pub struct Comparison {
     pub friedman: Friedman,
     pub pairs: Vec<Pair>,
-}
-
-#[derive(Serialize)]
-pub struct Friedman {
-    pub statistic: f64,
-    pub p: f64,
 }
 
 #[derive(Serialize)]

@@ -3,7 +3,7 @@
 use super::field::Suite;
 use super::hunt::{Detections, Findings, Hunt};
 use super::reach::Reach;
-use super::report::{Centre, Comparison, Details, Friedman, Kills, Pair, Row, Scored, Size, Stability, Tally};
+use super::report::{Centre, Comparison, Details, Kills, Pair, Row, Scored, Size, Stability, Tally};
 use crate::compare::oracle;
 use crate::settings::{Amount, Design};
 use crate::stats::{self, ranks, shares};
@@ -162,7 +162,6 @@ impl Tally {
 fn compare(rows: &[Row], shares: &[Vec<f64>]) -> Comparison {
     let blocks: Vec<Vec<_>> =
         (0..shares[0].len()).map(|mutant| shares.iter().map(|row| row[mutant]).collect()).collect();
-    let (statistic, p) = ranks::friedman(&blocks);
     let places: Vec<_> = (0..rows.len()).flat_map(|a| (a + 1..rows.len()).map(move |b| (a, b))).collect();
     // Rounded, or 1 − 2/3 and 1/3 would not tie.
     let differences = |(a, b): (usize, usize)| blocks.iter().map(move |block| (1e9 * (block[a] - block[b])).round());
@@ -172,5 +171,5 @@ fn compare(rows: &[Row], shares: &[Vec<f64>]) -> Comparison {
         Pair { a: rows[a].strategy.clone(), b: rows[b].strategy.clone(), difference, p: *p, p_holm }
     };
     let pairs = places.into_iter().zip(&values).zip(stats::holm(&values)).map(pair).collect();
-    Comparison { friedman: Friedman { statistic, p }, pairs }
+    Comparison { friedman: ranks::friedman(&blocks), pairs }
 }

@@ -1,5 +1,6 @@
 //! Tests that go by ranks, for scores that are far from normal and full of ties.
 
+use serde::Serialize;
 use statrs::distribution::{ChiSquared, ContinuousCDF, Normal, StudentsT};
 
 /// Beyond this many differences the normal distribution is as good as the exact one.
@@ -40,8 +41,15 @@ pub fn wilcoxon(differences: &[f64]) -> f64 {
     (2.0 * tail).min(1.0)
 }
 
-/// Friedman's statistic, corrected for ties, and its p-value. Each block has a value for each of two or more treatments.
-pub fn friedman(blocks: &[Vec<f64>]) -> (f64, f64) {
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Friedman {
+    /// Corrected for ties.
+    pub statistic: f64,
+    pub p: f64,
+}
+
+/// Each block has a value for each of two or more treatments.
+pub fn friedman(blocks: &[Vec<f64>]) -> Friedman {
     let treatments = blocks.first().map_or(0, Vec::len);
     let centre = |block: &Vec<f64>| ranks(block).iter().map(|rank| rank - (treatments + 1) as f64 / 2.0).collect();
     let centred: Vec<Vec<f64>> = blocks.iter().map(centre).collect();
@@ -50,9 +58,9 @@ pub fn friedman(blocks: &[Vec<f64>]) -> (f64, f64) {
     match ChiSquared::new(treatments as f64 - 1.0) {
         Ok(chance) if within > 0.0 => {
             let statistic = chance.freedom() * between / within;
-            (statistic, chance.sf(statistic))
+            Friedman { statistic, p: chance.sf(statistic) }
         }
-        _ => (0.0, 1.0),
+        _ => Friedman { statistic: 0.0, p: 1.0 },
     }
 }
 

@@ -123,10 +123,11 @@ fn rank_tests_agree_with_scipy() {
     let many: Vec<_> = (0..400).map(|place| f64::from(place * 37 % 23 - 10)).collect();
     assert_near(ranks::wilcoxon(&many), 0.003_976_164_748);
     let halves = [[2, 0, 0], [2, 2, 0], [0, 0, 0], [2, 0, 1], [2, 2, 1], [0, 2, 0], [2, 0, 0], [2, 2, 2]];
-    let (statistic, p) = ranks::friedman(&halves.map(|block| block.map(f64::from).to_vec()));
+    let ranks::Friedman { statistic, p } = ranks::friedman(&halves.map(|block| block.map(f64::from).to_vec()));
     assert_near(statistic, 5.157_894_737);
     assert_near(p, 0.075_853_808);
-    assert_eq!((ranks::wilcoxon(&[0.0]), ranks::friedman(&[vec![1.0, 1.0]])), (1.0, (0.0, 1.0)));
+    assert_eq!(ranks::wilcoxon(&[0.0]), 1.0);
+    assert_eq!(ranks::friedman(&[vec![1.0, 1.0]]), ranks::Friedman { statistic: 0.0, p: 1.0 });
 }
 
 #[test]
