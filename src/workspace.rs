@@ -54,11 +54,16 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn open(place: Place, flags: &BuildSettings) -> Result<Workspace> {
-        Workspace::open_at(place, flags, true)
+        Workspace::open_at(place, flags, true)?.without_old_logs()
     }
 
     /// The folder need not hold a project, until [`Workspace::in_project`] asks for one.
     pub fn open_anywhere(place: Place, flags: &BuildSettings) -> Result<Workspace> {
+        Workspace::for_reading(place, flags)?.without_old_logs()
+    }
+
+    /// The last command's logs stay, since its error may have named one.
+    pub fn for_reading(place: Place, flags: &BuildSettings) -> Result<Workspace> {
         Workspace::open_at(place, flags, false)
     }
 
@@ -98,7 +103,7 @@ impl Workspace {
 
     /// For what is already compiled, so that no settings are read.
     pub fn for_measuring(root: &Path, out: &Path) -> Result<Workspace> {
-        Ok(Workspace {
+        Workspace {
             _lock: take(out)?,
             root: root.into(),
             out: out.into(),
@@ -107,7 +112,13 @@ impl Workspace {
             build: BuildSettings::default(),
             tool: None,
             models: Vec::new(),
-        })
+        }
+        .without_old_logs()
+    }
+
+    fn without_old_logs(self) -> Result<Workspace> {
+        files::remove(&self.out.join("logs"))?;
+        Ok(self)
     }
 
     /// Whether it is a project in the standard layout, or a folder of such.
@@ -133,7 +144,7 @@ impl Workspace {
     }
 }
 
-/// Locks the output folder, and clears it of what lasts for one command.
+/// Locks the output folder, and clears it of the scratch folders that a killed command left.
 fn take(out: &Path) -> Result<File> {
     if !out.join(LOCK).exists()
         && let Some(taken) = OWN_FOLDERS.iter().find(|name| files::under(&out.join(name)).next().is_some())
@@ -146,7 +157,6 @@ fn take(out: &Path) -> Result<File> {
     files::make_folder(out)?;
     let lock = files::lock(&out.join(LOCK), "another jmhmin in this project")?;
     files::remove(&out.join("scratch"))?;
-    files::remove(&out.join("logs"))?;
     Ok(lock)
 }
 

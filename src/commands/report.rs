@@ -2,19 +2,27 @@
 
 use super::{Common, Host};
 use crate::report::Results;
+use crate::settings::BUILD_HEADING;
+use crate::workspace::Workspace;
 use crate::{files, progress, render};
 use anyhow::Result;
 use serde_json::json;
 
 #[derive(clap::Args)]
+#[command(mut_args = hide_build_flag)]
 pub struct Report {
     #[command(flatten)]
     common: Common,
 }
 
+/// Nothing is built. `--tool` stays, since it decides the default output folder.
+fn hide_build_flag(flag: clap::Arg) -> clap::Arg {
+    if flag.get_help_heading() == Some(BUILD_HEADING) && flag.get_id() != "tool" { flag.hide(true) } else { flag }
+}
+
 impl Report {
     pub fn execute(&self, host: &Host) -> Result<()> {
-        let workspace = self.common.open_anywhere(host)?;
+        let workspace = Workspace::for_reading(self.common.place(host)?, &self.common.build)?;
         let results = Results::in_folder(&workspace.out)?;
         results.warnings.iter().for_each(progress::warn);
         let file = workspace.out.join("report.html");

@@ -49,9 +49,11 @@ pub enum Origin {
     All,
 }
 
+pub const BUILD_HEADING: &str = "The build";
+
 #[derive(Args, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
-#[command(next_help_heading = "The build")]
+#[command(next_help_heading = BUILD_HEADING)]
 pub struct BuildSettings {
     /// The build tool to use, where a project has both
     #[arg(long)]

@@ -50,7 +50,11 @@ fn the_page_shows_what_each_command_left_and_names_stay_text() {
     assert!((mean - predicted["detection"].as_f64().unwrap()).abs() < 1e-9);
 
     fixture.run("redundant --max-invocations 1").ok();
+    fixture.write(&format!("{OUT}/logs/maven.log"), "why it failed");
     let outcome = fixture.json("report");
+    assert_eq!(fixture.read(&format!("{OUT}/logs/maven.log")), "why it failed");
+    let help = fixture.run("report --help").ok().stdout;
+    assert!(help.contains("--tool") && !help.contains("--offline"), "{help}");
     assert_eq!((list(&outcome["sources"]).len(), &outcome["warnings"]), (8, &json!([])));
     let page = fixture.read(text(&outcome["report"]));
     for section in
