@@ -16,6 +16,9 @@ pub const MAVEN: Launcher = Launcher { id: "maven", excerpt, name: "Maven", prog
 pub const SKIPPED_CHECKS: [&str; 6] =
     ["rat.skip", "checkstyle.skip", "pmd.skip", "spotless.check.skip", "animal.sniffer.skip", "license.skip"];
 
+/// These name the user's modules, which the pom that only fetches jars does not have.
+const MODULE_CHOICES: [&str; 4] = ["-pl", "--projects", "-rf", "--resume-from"];
+
 const EXTENSION: Recipe = Recipe {
     name: "maven-extension.jar",
     classes: &["maven/ModelExtension"],
@@ -36,7 +39,7 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
     })?;
     let scratch = workspace.scratch()?;
     let model = scratch.path().join("model.json");
-    let mut maven = command(workspace)?;
+    let mut maven = command(workspace, only_fetches)?;
     maven.current_dir(folder).arg(format!("-Dmaven.ext.class.path={}", extension.display()));
     maven.arg(format!("-Djmhmin.model={}", model.display()));
     maven
@@ -52,13 +55,13 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
 
 /// Runs the tests, whose failures are no error.
 pub fn test(workspace: &Workspace) -> Result<()> {
-    let (mut maven, log) = (command(workspace)?, workspace.log("maven"));
+    let (mut maven, log) = (command(workspace, false)?, workspace.log("maven"));
     maven.args(["-Dmaven.test.failure.ignore=true", "test"]);
     let output = process::run(maven, &log)?;
     if output.succeeded { Ok(()) } else { Err(MAVEN.failure(&output, &log)) }
 }
 
-fn command(workspace: &Workspace) -> Result<Command> {
+fn command(workspace: &Workspace, only_fetches: bool) -> Result<Command> {
     let settings = &workspace.build;
     let mut maven = MAVEN.command(&workspace.root, settings)?;
     maven.args(["-B", "-ntp", "-Dstyle.color=never"]);
@@ -70,8 +73,20 @@ fn command(workspace: &Workspace) -> Result<Command> {
     if let Some(file) = &settings.settings {
         maven.arg("--settings").arg(file);
     }
-    maven.args(&settings.build_arg);
+    maven.args(if only_fetches { for_any_pom(&settings.build_arg) } else { settings.build_arg.clone() });
     Ok(maven)
+}
+
+fn for_any_pom(arguments: &[String]) -> Vec<String> {
+    let (mut kept, mut given) = (Vec::new(), arguments.iter());
+    while let Some(argument) = given.next() {
+        if MODULE_CHOICES.contains(&argument.as_str()) {
+            given.next();
+        } else if !MODULE_CHOICES.iter().any(|flag| argument.starts_with(flag)) {
+            kept.push(argument.clone());
+        }
+    }
+    kept
 }
 
 fn excerpt(output: &Output) -> String {
@@ -80,4 +95,10 @@ fn excerpt(output: &Output) -> String {
     let errors = output.lines.iter().take_while(|line| !advice(line)).filter(|line| line.starts_with("[ERROR] "));
     let errors = Output { succeeded: false, lines: errors.cloned().collect() };
     if errors.lines.is_empty() { output.excerpt("Exception") } else { errors.excerpt("") }
+}
+
+#[test]
+fn a_choice_of_modules_does_not_reach_the_pom_that_fetches() {
+    let given = ["-pl", "!app", "-Dmaven.repo.local=r", "--projects=core", "-rf", ":core", "-U"].map(String::from);
+    assert_eq!(for_any_pom(&given), ["-Dmaven.repo.local=r", "-U"]);
 }
