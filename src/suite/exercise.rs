@@ -25,6 +25,33 @@ pub enum Trial {
     Alone,
 }
 
+/// How long a loop of calls goes on: until both minimums are met, but past `most_ms` not for the calls' sake.
+#[derive(Clone, Copy)]
+struct Length {
+    least_ms: u32,
+    least_calls: u32,
+    most_ms: u32,
+}
+
+/// The first trial of a bundle has shown that it lasts, so the second only has to start.
+const OTHER_WAY_ROUND: Length = Length { least_ms: 0, least_calls: 2, most_ms: 100 };
+
+impl Trial {
+    fn length(self) -> Length {
+        match self {
+            Trial::Timing => Length { least_ms: 30, least_calls: 20, most_ms: 300 },
+            // Some tests fail only after dozens of calls.
+            Trial::Alone => Length { least_ms: 100, least_calls: 200, most_ms: 2000 },
+        }
+    }
+
+    fn jvm_args(self, module: &Module) -> Vec<String> {
+        // Such a JVM is gone before the optimising compiler pays, and its times are not used.
+        let brief = (self == Trial::Alone).then(|| "-XX:TieredStopAtLevel=1".to_owned());
+        brief.into_iter().chain(module.jvm_args.iter().cloned()).collect()
+    }
+}
+
 /// The time of a call in nanoseconds, or why it failed.
 pub type Verdict = Result<u64, Failure>;
 
@@ -127,12 +154,14 @@ impl<'a> Exerciser<'a> {
                 }),
                 None => {
                     let shared = jvm.is_some();
-                    match self.call(jvm, module, &launcher, trial, &callers)? {
+                    let mut call =
+                        |callers: &[&Source], length| self.call(jvm, module, &launcher, trial, callers, length);
+                    match call(&callers, trial.length())? {
                         // What an earlier benchmark left behind may be to blame.
-                        Err(_) if shared => self.call(jvm, module, &launcher, trial, &callers)?,
-                        Ok(_) if callers.len() > 1 => {
+                        Err(_) if shared => call(&callers, trial.length())?,
+                        Ok(nanos) if callers.len() > 1 => {
                             callers.reverse();
-                            self.call(jvm, module, &launcher, trial, &callers)?
+                            call(&callers, OTHER_WAY_ROUND)?.and(Ok(nanos))
                         }
                         verdict => verdict,
                     }
@@ -189,16 +218,15 @@ impl<'a> Exerciser<'a> {
         launcher: &Path,
         trial: Trial,
         callers: &[&Source],
+        Length { least_ms, least_calls, most_ms }: Length,
     ) -> Result<Verdict> {
         let mut worker = match jvm.take() {
             Some(worker) => worker,
             None => Worker::start(
-                module.worker(self.workspace, &module.jvm_args, launcher),
+                module.worker(self.workspace, &trial.jvm_args(module), launcher),
                 &self.workspace.log("exercise"),
             )?,
         };
-        // Some tests fail only after dozens of calls.
-        let (least_ms, least_calls, most_ms) = if trial == Trial::Timing { (30, 20, 300) } else { (100, 200, 2000) };
         let request = Request::default()
             .with_all("class", callers.iter().map(|caller| caller.name.qualified_class()))
             .with_all("method", callers.iter().map(|caller| &caller.name.method))
