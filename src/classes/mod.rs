@@ -5,7 +5,7 @@ pub mod class_file;
 pub use class_file::Class;
 
 use crate::project::Project;
-use crate::{files, progress};
+use crate::{fault, files, progress};
 use anyhow::Result;
 use cafebabe::attributes::CodeData;
 use rayon::prelude::*;
@@ -15,6 +15,9 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\$\d+").expect("the pattern is valid"));
+
+/// Traces are held in memory, and grow with the tests.
+const MOST_TEST_METHODS: usize = 500_000;
 
 /// A place in [`Index::symbols`].
 pub type Number = u32;
@@ -53,6 +56,7 @@ impl Index {
             others.append(&mut read_all(&module.test_classes)?);
             production.push(main);
             test_classes.push(others);
+            check_size(&test_classes)?;
         }
         let (mut code, tests) = (by_name(&production), by_name(&test_classes));
         code.retain(|name, _| !tests.contains_key(name));
@@ -127,6 +131,17 @@ impl Index {
     fn test_class(&self, module: usize, name: &str) -> Option<&Class> {
         self.test_classes[module].get(name).or_else(|| self.test_classes.iter().find_map(|classes| classes.get(name)))
     }
+}
+
+fn check_size(test_classes: &[BTreeMap<String, Class>]) -> Result<()> {
+    let methods: usize = test_classes.iter().flat_map(BTreeMap::values).map(|class| class.methods.len()).sum();
+    if methods <= MOST_TEST_METHODS {
+        return Ok(());
+    }
+    Err(fault::wrong_input(
+        format!("the test classes have more than {MOST_TEST_METHODS} methods, the limit for one project"),
+        "Run jmhmin on fewer modules at a time.",
+    ))
 }
 
 /// The top-level class of a class, or of a test's id.

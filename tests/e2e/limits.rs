@@ -48,9 +48,40 @@ fn deep_nesting_is_refused() {
 #[test]
 fn counts_past_their_limits_are_refused() {
     let fixture = Fixture::new("vintage");
-    for (line, limit) in
-        [("run --shards 1001", "1000"), ("contest run --runs 1001", "1000"), ("redundant --stage tree101:0.9", "100")]
-    {
+    for (line, limit) in [
+        ("run --shards 1001", "1000"),
+        ("contest run --runs 1001", "1000"),
+        ("redundant --stage tree101:0.9", "100"),
+        ("redundant --max-calls 10000001", "10000000"),
+        ("select --max-invocations 65536", "too large"),
+        ("select --max-cases 65536", "too large"),
+    ] {
         capped(&fixture, line).exits(2).says(limit);
     }
+}
+
+/// The class file of an abstract class with that many abstract methods, which javac would take long to write.
+fn class_file(name: &str, methods: u16) -> Vec<u8> {
+    let numbers = |numbers: &[u16]| Vec::from_iter(numbers.iter().flat_map(|number| number.to_be_bytes()));
+    let text = |text: &str| [&[1], &numbers(&[text.len() as u16])[..], text.as_bytes()].concat();
+    let class = |name: u16| [vec![7], numbers(&[name])].concat();
+    let mut parts = vec![numbers(&[0xCAFE, 0xBABE, 0, 52, methods + 6])];
+    parts.extend([text(name), class(1), text("java/lang/Object"), class(3), text("()V")]);
+    parts.extend((0..methods).map(|method| text(&format!("t{method}"))));
+    parts.push(numbers(&[0x421, 2, 4, 0, 0, methods]));
+    parts.extend((0..methods).map(|method| numbers(&[0x401, method + 6, 5, 0])));
+    parts.push(numbers(&[0]));
+    parts.concat()
+}
+
+#[test]
+fn too_many_tests_are_refused() {
+    let fixture = Fixture::new("vintage");
+    fixture.write("jmhmin.toml", "[[module]]\ntest-classes = ['compiled']");
+    for name in (0..21).map(|number| format!("Many{number}Test")) {
+        fixture.write(&format!("compiled/{name}.class"), class_file(&name, 24_000));
+    }
+    // This compiles the sources, for which a JVM needs more than the cap.
+    fixture.run("project").ok();
+    capped(&fixture, "select").refuses(2, "more than 500000 methods", "fewer modules");
 }
