@@ -6,6 +6,9 @@
 #[allow(unused)]
 #[path = "../src/select/mod.rs"]
 mod select;
+#[allow(dead_code)]
+#[path = "subjects/watch.rs"]
+mod watch;
 
 use anyhow::{Context, Result};
 use rand::{RngExt, SeedableRng};
@@ -28,8 +31,7 @@ fn main() -> Result<()> {
         });
         println!("ten times the size takes {:.1} times as long", large / small);
     }
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    println!("peak memory:{}", status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or(" unknown"));
+    println!("peak memory: {} MiB", watch::peak_mib("self").context("the memory is unknown on this system")?);
 
     let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     for pair in arguments.chunks(2) {

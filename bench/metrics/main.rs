@@ -5,17 +5,19 @@
 #[allow(dead_code)]
 #[path = "../subjects/subject.rs"]
 mod subject;
+#[allow(dead_code)]
+#[path = "../subjects/watch.rs"]
+mod watch;
 
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::Instant;
-use subject::{Subject, timed};
+use subject::{Subject, medians, timed};
 
 const LINES: usize = 470_000;
 const METHODS: &str = "metrics --no-build --only methods";
@@ -52,7 +54,7 @@ fn methods(sources: &[PathBuf]) -> Result<Value> {
         "tree_sitter_s": parsing,
         "jmhmin_s": measuring,
         "ratio": measuring / parsing,
-        "peak_memory": peak_memory(&mut corpus.command(METHODS))?,
+        "peak_mib": watch::watch(&mut corpus.command(METHODS))?.peak_mib,
     }))
 }
 
@@ -63,15 +65,6 @@ fn parse(files: &[PathBuf]) -> Result<f64> {
         parser.parse(fs::read(file)?, None).map(drop).context("the parser gave up")
     })?;
     Ok(start.elapsed().as_secs_f64())
-}
-
-/// On Linux. The output is more than a pipe holds, so the process is still there when its work is done.
-fn peak_memory(command: &mut Command) -> Result<Option<String>> {
-    let mut child = command.stdout(Stdio::piped()).spawn()?;
-    child.stdout.as_mut().context("it has a pipe")?.read_exact(&mut [0])?;
-    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
-    child.wait_with_output()?;
-    Ok(status.lines().find_map(|line| Some(line.strip_prefix("VmHWM:")?.trim().to_owned())))
 }
 
 /// The project is built first, and its time is given apart: only jmhmin needs that.
@@ -116,14 +109,5 @@ fn ranking(subject: &Subject) -> Result<Value> {
         "tests": tests.len(),
         "tests_in_both": compared.len(),
         "with_equal_sums": compared.iter().filter(|equal| **equal).count(),
-    }))
-}
-
-fn medians(rounds: usize, mut round: impl FnMut() -> Result<[f64; 2]>) -> Result<[f64; 2]> {
-    let all = (0..rounds).map(|_| round()).collect::<Result<Vec<_>>>()?;
-    Ok([0, 1].map(|side| {
-        let mut seconds: Vec<_> = all.iter().map(|round| round[side]).collect();
-        seconds.sort_by(f64::total_cmp);
-        seconds[rounds / 2]
     }))
 }

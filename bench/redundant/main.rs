@@ -12,15 +12,16 @@ mod ranks;
 #[allow(dead_code)]
 #[path = "../subjects/subject.rs"]
 mod subject;
+#[allow(dead_code)]
+#[path = "../subjects/watch.rs"]
+mod watch;
 
 use anyhow::{Context, Result, ensure};
 use generated::Generated;
 use likeness::{Cluster, Stage, Suite, Tokens, Tree};
 use serde_json::Value;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
-use std::time::{Duration, Instant};
 use subject::{KNOWN, Subject};
 
 const STEPS: [&str; 5] = ["scale", "whole", "long", "trace", "settings"];
@@ -91,7 +92,7 @@ fn scale(work: &Path) -> Result<()> {
         let pairs = [runs[0][0].pairs_in, runs[0][0].pairs_out, runs[0][1].pairs_out];
         println!(
             "{tests} tests: {time:.2} s (median of 3), {} MiB at most; pairs {pairs:?}",
-            peak("self").unwrap_or(0)
+            watch::peak_mib("self").unwrap_or(0)
         );
         times.push(time);
     }
@@ -168,19 +169,8 @@ fn settings(subject: &Subject) -> Result<()> {
 
 /// The seconds that a command takes, the most MiB that jmhmin itself holds, and its JSON.
 fn watched(subject: &Subject, arguments: &str) -> Result<(f64, u64, Value)> {
-    let (output, start, mut memory) = (tempfile::NamedTempFile::new()?, Instant::now(), 0);
-    let mut child = subject.command(arguments).stdout(File::create(&output)?).stderr(Stdio::inherit()).spawn()?;
-    while child.try_wait()?.is_none() {
-        memory = peak(&child.id().to_string()).unwrap_or(memory);
-        std::thread::sleep(Duration::from_millis(10));
-    }
-    let seconds = start.elapsed().as_secs_f64();
-    Ok((seconds, memory, serde_json::from_slice(&fs::read(output)?).with_context(|| format!("{arguments} failed"))?))
-}
-
-fn peak(process: &str) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-    Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok()? / 1024)
+    let run = watch::watch(&mut subject.command(arguments))?;
+    Ok((run.seconds, run.peak_mib.context("the memory is unknown on this system")?, run.json))
 }
 
 fn median(mut values: Vec<f64>) -> f64 {

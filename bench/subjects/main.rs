@@ -1,10 +1,11 @@
-//! jmhmin on real projects. The steps `time`, `features`, `jacoco` and `direct` need Maven ones.
+//! jmhmin on real projects. The step `jacoco` needs a Maven one, and `report` needs Chromium.
 //! Finished steps are kept, so a run can be resumed.
 //!
 //! `cargo bench --bench subjects -- [SUBJECT or FOLDER]... [--step NAME]...`
 
 mod stored;
 mod subject;
+mod watch;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
@@ -13,13 +14,22 @@ use regex::Regex;
 use serde_json::{Value, json};
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 use subject::Subject;
 
 type Step = fn(&Subject) -> Result<Value>;
 
-const STEPS: [(&str, Step); 6] =
-    [("time", time), ("features", features), ("jacoco", jacoco), ("direct", direct), ("run", run), ("cut", cut)];
-const SELECT: &str = "select --bundle 1";
+const STEPS: [(&str, Step); 8] = [
+    ("time", time),
+    ("field", field),
+    ("features", features),
+    ("jacoco", jacoco),
+    ("direct", direct),
+    ("run", run),
+    ("cut", cut),
+    ("report", report),
+];
+const SELECT: &str = "select";
 const EDITS: usize = 5;
 
 #[derive(Parser)]
@@ -56,27 +66,41 @@ fn rounded(number: f64) -> f64 {
     (number * 1000.0).round() / 1000.0
 }
 
-/// Both sides start from a clean project, with every download done.
-fn time(subject: &Subject) -> Result<Value> {
+/// The project's own test run, and a first selection. Both start from a clean project, with every download done.
+fn field(subject: &Subject) -> Result<Value> {
     subject.jmhmin("project")?;
-    subject.maven("test -DskipTests")?;
+    subject.own_tests(false)?;
     subject.clean()?;
-    let mvn_test = subject.maven("test -Dmaven.test.failure.ignore")?;
+    let own = subject.own_tests(true)?;
     subject.clean()?;
-    let (first, selection) = subject.jmhmin(SELECT)?;
-    let (again, _) = subject.jmhmin(SELECT)?;
-    let started_a_process = subject.root.join("target/jmhmin/logs").exists();
+    let first = watch::watch(&mut subject.command(SELECT))?;
+    let selection = first.json;
     Ok(json!({
-        "mvn_test_s": rounded(mvn_test),
-        "first_select_s": rounded(first),
-        "first_over_mvn_test": rounded(first / mvn_test),
-        "again_s": rounded(again),
-        "again_started_a_process": started_a_process,
-        "edits": edits(subject, first)?,
+        "own_tests_s": own.round(),
+        "first_select_s": first.seconds.round(),
+        "ratio": rounded(first.seconds / own),
+        "peak_mib": first.peak_mib,
+        "phases": first.phases,
+        "share_direct": share_direct(subject)?,
         "methods": selection["methods"],
         "tests": selection["tests"],
         "predicted": selection["predicted"],
     }))
+}
+
+/// The same, and then later selections.
+fn time(subject: &Subject) -> Result<Value> {
+    let mut result = field(subject)?;
+    result["again_s"] = rounded(subject.jmhmin(SELECT)?.0).into();
+    result["again_started_a_process"] = subject.out().join("logs").exists().into();
+    result["edits"] = edits(subject, result["first_select_s"].as_f64().unwrap_or(f64::NAN))?.into();
+    Ok(result)
+}
+
+/// Of the test methods that pass.
+fn share_direct(subject: &Subject) -> Result<f64> {
+    let methods = stored::trace(subject)?.direct;
+    Ok(rounded(methods.values().filter(|direct| **direct).count() as f64 / methods.len() as f64))
 }
 
 /// Adds a statement to a few public methods, drawn with a seed, and selects after each.
@@ -161,11 +185,10 @@ fn jacoco(subject: &Subject) -> Result<Value> {
 /// The share is what the tracer planned. A sample of those plans is then compiled and exercised.
 fn direct(subject: &Subject) -> Result<Value> {
     let (_, selection) = subject.jmhmin("select --strategy random --count 200")?;
-    let methods = stored::trace(subject)?.direct;
     let rejected = selection["rejected"].as_array().into_iter().flatten();
     Ok(json!({
-        "passing_methods": methods.len(),
-        "share_direct": rounded(methods.values().filter(|direct| **direct).count() as f64 / methods.len() as f64),
+        "passing_methods": stored::trace(subject)?.direct.len(),
+        "share_direct": share_direct(subject)?,
         "sample_worked": selection["benchmarks"].as_array().map(Vec::len),
         "sample_failed": rejected.filter(|test| test["reason"] == "benchmark-fails").collect::<Vec<_>>(),
     }))
@@ -190,4 +213,19 @@ fn cut(subject: &Subject) -> Result<Value> {
         "chosen": own["chosen"],
         "rejected": selection["rejected"].as_array().map(Vec::len),
     }))
+}
+
+/// Chromium starts, draws the report with every test in it, and ends. An empty page shows how much of that is its own.
+fn report(subject: &Subject) -> Result<Value> {
+    subject.jmhmin(SELECT)?;
+    let tests = subject.jmhmin("features")?.1["tests"].as_array().map(Vec::len);
+    subject.jmhmin("report")?;
+    let (page, scratch) = (subject.out().join("report.html"), tempfile::tempdir()?);
+    let open = |page: &Path| -> Result<f64> {
+        let mut chromium = Command::new("chromium");
+        chromium.args(["--headless", "--no-sandbox", "--disable-background-networking", "--user-data-dir=profile"]);
+        Ok(subject::timed(chromium.arg("--screenshot").arg(page).current_dir(&scratch))?.0)
+    };
+    let [empty, full] = subject::medians(7, || Ok([open(Path::new("about:blank"))?, open(&page)?]))?;
+    Ok(json!({"tests": tests, "bytes": page.metadata()?.len(), "empty_s": rounded(empty), "report_s": rounded(full)}))
 }

@@ -18,7 +18,7 @@ pub struct Trace {
 pub fn trace(subject: &Subject) -> Result<Trace> {
     let mut trace = Trace::default();
     let list = |value: &Value| value.as_array().cloned().unwrap_or_default();
-    for file in fs::read_dir(subject.root.join("target/jmhmin/trace/units"))? {
+    for file in fs::read_dir(subject.out().join("trace/units"))? {
         let unit: Value = serde_json::from_reader(zstd::Decoder::new(fs::File::open(file?.path())?)?)?;
         let symbols = list(&unit["symbols"]).into_iter().filter_map(|symbol| Some(symbol.as_str()?.to_owned()));
         trace.executed.extend(symbols.filter(|symbol| symbol.contains('#')));

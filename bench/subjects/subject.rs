@@ -1,4 +1,4 @@
-//! A private copy of a Maven project, and the commands that are timed in it.
+//! A private copy of a project, and the commands that are timed in it.
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
@@ -40,6 +40,20 @@ impl Subject {
         Ok(timed(Command::new("mvn").args(["-B", "-q"]).args(goals.split(' ')).current_dir(&self.root))?.0)
     }
 
+    /// With Maven, or else Gradle. Without running them, it only downloads and compiles.
+    pub fn own_tests(&self, run: bool) -> Result<f64> {
+        if self.root.join("pom.xml").exists() {
+            return self.maven(if run { "test -Dmaven.test.failure.ignore" } else { "test -DskipTests" });
+        }
+        let task = if run { "test" } else { "testClasses" };
+        Ok(timed(Command::new("gradle").args(["--no-daemon", "--quiet", task]).current_dir(&self.root))?.0)
+    }
+
+    pub fn out(&self) -> PathBuf {
+        let usual = ["build/jmhmin", ".jmhmin"].map(|folder| self.root.join(folder));
+        usual.into_iter().find(|folder| folder.exists()).unwrap_or(self.root.join("target/jmhmin"))
+    }
+
     /// The seconds that it took, and its JSON.
     pub fn jmhmin(&self, arguments: &str) -> Result<(f64, Value)> {
         let (seconds, output) = timed(&mut self.command(arguments))?;
@@ -60,12 +74,9 @@ impl Subject {
     }
 
     pub fn clean(&self) -> Result<()> {
-        for pom in self.files("pom.xml") {
-            if pom.with_file_name("target").exists() {
-                fs::remove_dir_all(pom.with_file_name("target"))?;
-            }
-        }
-        Ok(())
+        let of_modules = self.files("pom.xml").into_iter().map(|pom| pom.with_file_name("target"));
+        let built = of_modules.chain(["target", "build", ".jmhmin"].map(|folder| self.root.join(folder)));
+        Ok(built.filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)?)
     }
 }
 
@@ -120,4 +131,13 @@ fn assemble(coordinates: &str, property: &str, root: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+pub fn medians(rounds: usize, mut round: impl FnMut() -> Result<[f64; 2]>) -> Result<[f64; 2]> {
+    let all = (0..rounds).map(|_| round()).collect::<Result<Vec<_>>>()?;
+    Ok([0, 1].map(|side| {
+        let mut seconds: Vec<_> = all.iter().map(|round| round[side]).collect();
+        seconds.sort_by(f64::total_cmp);
+        seconds[rounds / 2]
+    }))
 }
