@@ -14,7 +14,7 @@ use std::process::ExitCode;
 #[command(
     name = "jmhmin",
     version,
-    after_help = "Each flag is also a key in jmhmin.toml, but for those that say what to show or which shard to run.\n\
+    after_help = "Most flags are also keys in jmhmin.toml.\n\
                   Exit status: 0 fine; 1 a regression or a missed score; 2 a wrong call, setting or input file; 3 the build or a JVM failed, \
                   a benchmark gave no result, or nothing was usable."
 )]

@@ -113,6 +113,6 @@ impl CheckSettings {
     }
 
     pub fn count(&self) -> usize {
-        self.count.map_or(super::COUNT, |count| count.get() as usize)
+        self.count.map_or(super::select::COUNT, |count| count.get() as usize)
     }
 }

@@ -1,0 +1,81 @@
+//! How long JMH measures.
+
+use super::absolute;
+use super::units::Span;
+use clap::Args;
+use serde::{Deserialize, Serialize};
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Short JMH settings")]
+pub struct JmhSettings {
+    /// Forks for each benchmark [default: 3]
+    #[arg(long, value_name = "N")]
+    forks: Option<NonZeroU16>,
+    /// Warm-up iterations in each fork [default: 4]
+    #[arg(long, value_name = "N")]
+    warmups: Option<u16>,
+    /// Measured iterations in each fork [default: 3]
+    #[arg(long, value_name = "N")]
+    iterations: Option<NonZeroU16>,
+    /// The length of an iteration [default: 500ms]
+    #[arg(long, value_name = "TIME")]
+    iteration_time: Option<Span>,
+}
+
+impl JmhSettings {
+    pub fn schedule(&self) -> Schedule {
+        Schedule {
+            forks: self.forks.map_or(3, NonZeroU16::get),
+            warmups: self.warmups.unwrap_or(4),
+            iterations: self.iterations.map_or(3, NonZeroU16::get),
+            iteration_ms: self.iteration_time.map_or(500, |span| span.0.as_millis() as u64),
+        }
+    }
+}
+
+/// How long JMH spends on one benchmark.
+#[derive(Clone, Copy, Hash, Serialize, Deserialize)]
+pub struct Schedule {
+    pub forks: u16,
+    pub warmups: u16,
+    pub iterations: u16,
+    pub iteration_ms: u64,
+}
+
+impl Schedule {
+    pub const QUICK: Schedule = Schedule { forks: 1, warmups: 2, iterations: 3, iteration_ms: 200 };
+
+    /// An allowance for starting and stopping one JVM: JMH's own, or a fork.
+    pub const JVM_SECONDS: f64 = 0.35;
+
+    /// A bundle has more code to compile, and runs each part of it less often.
+    pub fn for_tests(self, tests: usize) -> Schedule {
+        Schedule { warmups: self.warmups.saturating_mul(if tests > 1 { 2 } else { 1 }), ..self }
+    }
+
+    pub fn fork_seconds(&self) -> f64 {
+        (f64::from(self.warmups) + f64::from(self.iterations)) * self.iteration_ms as f64 / 1000.0
+    }
+
+    pub fn seconds(&self) -> f64 {
+        f64::from(self.forks) * (self.fork_seconds() + Self::JVM_SECONDS) + Self::JVM_SECONDS
+    }
+}
+
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Measuring")]
+pub struct RunSettings {
+    /// Where to write JMH's JSON [default: results.json in the output folder]
+    #[arg(long, value_name = "FILE", value_parser = absolute)]
+    pub results: Option<PathBuf>,
+    /// One fork and one second for each benchmark: enough to see that all of them work
+    #[arg(long)]
+    pub quick: bool,
+    /// Run hand-written benchmarks at their own JMH settings, not at the short ones
+    #[arg(long, conflicts_with = "quick")]
+    pub annotated: bool,
+}

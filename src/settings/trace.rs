@@ -1,0 +1,69 @@
+//! How tests are traced.
+
+use super::units::Span;
+use clap::Args;
+use serde::{Deserialize, Serialize};
+use std::num::NonZeroU16;
+use std::time::Duration;
+
+#[derive(Args, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Tracing")]
+pub struct TraceSettings {
+    /// How many invocations of one parameterised method are candidates [default: 20]
+    #[arg(long, value_name = "N")]
+    max_invocations: Option<NonZeroU16>,
+    /// How many @Param combinations of one hand-written benchmark are candidates [default: 64]
+    #[arg(long, value_name = "N")]
+    max_cases: Option<NonZeroU16>,
+    /// A test that takes longer than this is too slow [default: 100ms]
+    #[arg(long, value_name = "TIME")]
+    max_test_time: Option<Span>,
+    /// A test or class fixture that takes longer than this hangs [default: 30s]
+    #[arg(long, value_name = "TIME")]
+    test_timeout: Option<Span>,
+    /// How many JVMs to run at once [default: the number of cores]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroU16>,
+    /// Ignore the stored trace
+    #[arg(long)]
+    pub retrace: bool,
+    #[arg(skip)]
+    pub feature: Vec<OwnFeature>,
+}
+
+/// A `[[feature]]` of `jmhmin.toml`: the calls of the methods that a pattern names.
+#[derive(Clone, Default, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct OwnFeature {
+    pub name: String,
+    pub method: String,
+}
+
+impl TraceSettings {
+    pub fn max_invocations(&self) -> u16 {
+        self.max_invocations.map_or(20, NonZeroU16::get)
+    }
+
+    pub fn max_cases(&self) -> u16 {
+        self.max_cases.map_or(64, NonZeroU16::get)
+    }
+
+    pub fn max_test_time(&self) -> Duration {
+        self.max_test_time.map_or(Duration::from_millis(100), |span| span.0)
+    }
+
+    pub fn test_timeout(&self) -> Duration {
+        self.test_timeout.map_or(Duration::from_secs(30), |span| span.0)
+    }
+
+    /// All that can change a test's trace.
+    pub fn limits(&self) -> (u16, u16, Duration, Duration, &[OwnFeature]) {
+        (self.max_invocations(), self.max_cases(), self.max_test_time(), self.test_timeout(), &self.feature)
+    }
+
+    pub fn jobs(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.jobs.map_or_else(cores, |jobs| jobs.get().into())
+    }
+}
