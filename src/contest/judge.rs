@@ -1,6 +1,7 @@
 //! Measures an entry: five executions, then lines and branches by JaCoCo, then mutants by PIT.
 
 use super::execution::{Referee, Tests};
+use super::kit::Kit;
 use super::list::Subject;
 use super::record::{Reached, Share};
 use super::table::Figures;
@@ -111,19 +112,27 @@ impl Judge<'_> {
         let core = pit.iter().filter(|jar| jar::coordinates(jar).is_some_and(|(artifact, _)| artifact == "pitest"));
         // PIT runs JUnit 4 itself.
         let own = entry.classpath.iter().filter(|entry| entry.exists() && !jar::is_part_of(entry, &["junit-vintage"]));
+        // The broken tests are written there without their code, and hide the originals.
+        let disarmed = scratch.join("disarmed");
+        files::make_folder(&disarmed)?;
+        let classpath: Vec<_> = [&disarmed].into_iter().chain(own).chain(core).chain(plugins).cloned().collect();
+        // PIT leaves its agent there when it is stopped, and the path of an agent must hold no `=`.
+        let temporary = tempfile::tempdir()?;
+        let launcher = temporary.path().join("tests.jar");
+        jar::write_class_path(&launcher, &classpath)?;
         let request = Request::default()
             .with("class", self.class)
             .with("classes", self.subject.bin.display())
-            .with_all("entry", own.chain(core).chain(plugins).map(|entry| entry.display()))
+            .with_all("entry", classpath.iter().map(|entry| entry.display()))
+            .with("launcher", launcher.display())
+            .with("disarmed", disarmed.display())
             .with_all("test", tests.sound_classes())
             .with_all("broken", &tests.broken)
-            .with_all("argument", &entry.jvm_args)
+            .with_all("argument", entry.jvm_args.iter().map(|argument| Kit::for_pit(&entry.jdk, argument)))
             .with("folder", entry.folder.display())
             .with("scratch", scratch.display())
             .with("grace_ms", GRACE.min(limits.mutant).as_millis())
             .with("mutant_ms", limits.mutant.as_millis());
-        // PIT leaves its agent there when it is stopped, and the path of an agent must hold no `=`.
-        let temporary = tempfile::tempdir()?;
         let arguments = [format!("-Djava.io.tmpdir={}", temporary.path().display())];
         let (mut worker, start) = (self.start("Mutation", &arguments, &pit, &request)?, Instant::now());
         loop {

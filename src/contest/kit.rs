@@ -70,6 +70,11 @@ impl Kit {
         })
     }
 
+    /// The newer PIT writes its JVMs' arguments into a file as they are.
+    pub fn for_pit(jdk: &Jdk, argument: &str) -> String {
+        if jdk.version() < NEWER_PIT_FROM { argument.into() } else { Jdk::quoted(argument) }
+    }
+
     pub fn pit(&self, jdk: &Jdk) -> &[PathBuf] {
         if jdk.version() < NEWER_PIT_FROM { &self.pit } else { &self.newer_pit }
     }

@@ -43,8 +43,16 @@ pub fn write(jar: &Path, manifest: &[(&str, &str)], content: Option<&Path>) -> R
 
 /// Writes a jar that `java -jar` starts with this class path.
 pub fn write_runnable(jar: &Path, main: &str, classpath: &[PathBuf], content: Option<&Path>) -> Result<()> {
-    let urls: Vec<_> = classpath.iter().map(|entry| url(entry)).collect();
-    write(jar, &[("Main-Class", main), ("Class-Path", &urls.join(" "))], content)
+    write(jar, &[("Main-Class", main), ("Class-Path", &urls(classpath))], content)
+}
+
+/// A jar that only stands for the class path.
+pub fn write_class_path(jar: &Path, classpath: &[PathBuf]) -> Result<()> {
+    write(jar, &[("Class-Path", &urls(classpath))], None)
+}
+
+fn urls(classpath: &[PathBuf]) -> String {
+    Vec::from_iter(classpath.iter().map(|entry| url(entry))).join(" ")
 }
 
 pub fn is_intact(jar: &Path) -> bool {

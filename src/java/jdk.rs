@@ -70,7 +70,7 @@ impl Jdk {
         let mut arguments = vec!["-d".into(), text(into), "-cp".into(), text(joined.as_ref())];
         arguments.extend(["-nowarn", "-Xlint:none", "-Xmaxerrs", "2000"].map(String::from));
         arguments.extend(options.iter().cloned().chain(sources.iter().map(|source| text(source))));
-        let quoted = arguments.iter().map(|a| format!("\"{}\"\n", a.replace('\\', "\\\\").replace('"', "\\\"")));
+        let quoted = arguments.iter().map(|argument| Jdk::quoted(argument) + "\n");
         let file = into.with_extension("javac");
         files::write(&file, quoted.collect::<String>())?;
         let mut javac = Command::new(self.program("javac"));
@@ -112,6 +112,11 @@ impl Jdk {
             }
             first.get_or_insert(output.excerpt("error"));
         }
+    }
+
+    /// As it must stand in a file of arguments.
+    pub fn quoted(argument: &str) -> String {
+        format!("\"{}\"", argument.replace('\\', "\\\\").replace('"', "\\\""))
     }
 
     fn program(&self, name: &str) -> PathBuf {

@@ -1,5 +1,7 @@
 package dev.jmhmin.contest;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.jmhmin.worker.Channel;
 import dev.jmhmin.worker.Channel.Request;
 import java.io.File;
@@ -14,6 +16,7 @@ import java.util.HashSet;
 import java.util.Properties;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.pitest.classpath.ClassPath;
 import org.pitest.classpath.ClassPathRoot;
 import org.pitest.classpath.PathFilter;
 import org.pitest.classpath.ProjectClassPaths;
@@ -57,6 +60,17 @@ public final class Mutation implements MutationResultListenerFactory, MutationRe
     Path classes = Paths.get(request.text("classes"));
     ReportOptions options =
         new ReportOptions() {
+          /** PIT would spell it out in a file of arguments, where a quote or a # breaks it. */
+          @Override
+          public ClassPath getClassPath() {
+            return new ClassPath(request.all("entry").stream().map(File::new).collect(toList())) {
+              @Override
+              public String getLocalClassPath() {
+                return request.text("launcher");
+              }
+            };
+          }
+
           /** PIT's own way takes a path for a pattern. */
           @Override
           public ProjectClassPaths getMutationClassPaths() {
@@ -69,10 +83,8 @@ public final class Mutation implements MutationResultListenerFactory, MutationRe
         };
     String target = request.text("class");
     Set<String> tests = new HashSet<>(request.all("test"));
-    options.setClassPathElements(request.all("entry"));
-    Path disarmed = Paths.get(request.text("scratch"), "disarmed");
+    Path disarmed = Paths.get(request.text("disarmed"));
     new BrokenTests(options.getClassPath()).disarm(request.all("broken"), disarmed);
-    request.all("entry").add(0, disarmed.toString());
     options.setClassPathElements(request.all("entry"));
     options.setTargetClasses(Arrays.asList(target, target + "$*"));
     options.setTargetTests(Collections.singleton(name -> tests.contains(name.split("\\$")[0])));
