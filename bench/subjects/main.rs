@@ -81,7 +81,7 @@ fn field(subject: &Subject) -> Result<Value> {
         "ratio": rounded(first.seconds / own),
         "peak_mib": first.peak_mib,
         "phases": first.phases,
-        "share_direct": share_direct(subject)?,
+        "share_direct": share_direct(&stored::trace(subject)?),
         "methods": selection["methods"],
         "tests": selection["tests"],
         "predicted": selection["predicted"],
@@ -98,9 +98,8 @@ fn time(subject: &Subject) -> Result<Value> {
 }
 
 /// Of the test methods that pass.
-fn share_direct(subject: &Subject) -> Result<f64> {
-    let methods = stored::trace(subject)?.direct;
-    Ok(rounded(methods.values().filter(|direct| **direct).count() as f64 / methods.len() as f64))
+fn share_direct(trace: &stored::Trace) -> f64 {
+    rounded(trace.direct.values().filter(|direct| **direct).count() as f64 / trace.direct.len() as f64)
 }
 
 /// Adds a statement to a few public methods, drawn with a seed, and selects after each.
@@ -185,10 +184,11 @@ fn jacoco(subject: &Subject) -> Result<Value> {
 /// The share is what the tracer planned. A sample of those plans is then compiled and exercised.
 fn direct(subject: &Subject) -> Result<Value> {
     let (_, selection) = subject.jmhmin("select --strategy random --count 200")?;
+    let trace = stored::trace(subject)?;
     let rejected = selection["rejected"].as_array().into_iter().flatten();
     Ok(json!({
-        "passing_methods": stored::trace(subject)?.direct.len(),
-        "share_direct": share_direct(subject)?,
+        "passing_methods": trace.direct.len(),
+        "share_direct": share_direct(&trace),
         "sample_worked": selection["benchmarks"].as_array().map(Vec::len),
         "sample_failed": rejected.filter(|test| test["reason"] == "benchmark-fails").collect::<Vec<_>>(),
     }))
