@@ -52,6 +52,10 @@ pub fn despite_interrupt<T>(work: impl FnOnce() -> T) -> T {
     result
 }
 
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 pub fn check_interrupt() -> Result<()> {
     if INTERRUPTED.load(Ordering::Relaxed) { Err(fault::interrupted()) } else { Ok(()) }
 }

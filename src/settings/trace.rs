@@ -63,7 +63,6 @@ impl TraceSettings {
     }
 
     pub fn jobs(&self) -> usize {
-        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
-        self.jobs.map_or_else(cores, |jobs| jobs.get().into())
+        self.jobs.map_or_else(crate::process::cores, |jobs| jobs.get().into())
     }
 }

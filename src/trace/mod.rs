@@ -3,6 +3,7 @@
 pub mod call;
 mod harness;
 mod id;
+mod pace;
 mod record;
 mod store;
 mod tracer;
@@ -18,8 +19,9 @@ use crate::progress::{Progress, counted};
 use crate::project::Project;
 use crate::settings::TraceSettings;
 use crate::workspace::Workspace;
-use crate::{fault, files};
+use crate::{fault, files, process};
 use anyhow::Result;
+use pace::Pace;
 use rayon::prelude::*;
 use record::TestTrace;
 use std::collections::{BTreeMap, HashSet};
@@ -237,12 +239,14 @@ fn refresh(
         }
         tracers.insert(kind(alike[0]), Tracer::new(workspace, module, alike, index, settings, trees)?);
     }
+    let pace = Pace::new(settings.jobs(), process::cores());
     share_out(&due, settings.jobs(), |(last, jvm): &mut ((usize, bool), Jvm), (work, only)| {
         if std::mem::replace(last, kind(&work.unit)) != *last {
             *jvm = Jvm::default();
         }
         let mut trace = work.trace.lock().expect("one thread has each unit");
-        tracers[last].trace(jvm, &work.unit, only, &mut trace, &progress)?;
+        let mut turn = pace.await_turn();
+        turn.raced = tracers[last].trace(jvm, &work.unit, only, &mut trace, &progress)?;
         progress.step();
         trace.seal(&work.unit, index);
         work.file.iter().try_for_each(|file| trace.save(file, &work.unit, index))

@@ -16,6 +16,7 @@ use crate::{features, files, process};
 use anyhow::Result;
 use serde::Deserialize;
 use std::path::PathBuf;
+use std::time::Duration;
 use tempfile::TempDir;
 
 const AGENT: Recipe = Recipe {
@@ -58,6 +59,7 @@ enum Event {
     Finished {
         fixtures: Reach,
         fixture_nanos: u64,
+        racing_nanos: u64,
         retire: bool,
     },
 }
@@ -70,7 +72,8 @@ struct Place {
 }
 
 enum Ending {
-    Complete,
+    /// With the time for which its tests raced threads.
+    Complete(Duration),
     NeedsJvm(Vec<String>),
     Death(Death),
 }
@@ -148,7 +151,8 @@ impl<'a> Tracer<'a> {
         Ok(Tracer { workspace, module, index, settings, trees, arguments, launcher, harness, scratch })
     }
 
-    /// Adds to the trace the tests with these unique ids, or with none given all of the unit.
+    /// Adds to the trace the tests with these unique ids, or with none given all of the unit. Tells for how long they
+    /// raced threads.
     pub fn trace(
         &self,
         jvm: &mut Jvm,
@@ -156,7 +160,7 @@ impl<'a> Tracer<'a> {
         only: &[String],
         trace: &mut UnitTrace,
         progress: &Progress,
-    ) -> Result<()> {
+    ) -> Result<Duration> {
         let mut request = Request::default()
             .with_all("class", &unit.selected)
             .with_all("without", &unit.without)
@@ -173,7 +177,7 @@ impl<'a> Tracer<'a> {
             }
             Some(Err(why)) => {
                 trace.tests.push(TestTrace::of_class(&unit.name, Reason::Fails.because(why)));
-                return Ok(());
+                return Ok(Duration::ZERO);
             }
             None => {}
         }
@@ -182,7 +186,7 @@ impl<'a> Tracer<'a> {
             let done = trace.tests.iter().map(|test| &test.unique_id);
             let attempt = request.clone().with_all("done", done).with_all("fork_argument", &jvm.fork_arguments);
             let Death { place, rejection, reach } = match self.attempt(jvm, &attempt, trace, progress)? {
-                Ending::Complete => return Ok(()),
+                Ending::Complete(raced) => return Ok(raced),
                 Ending::NeedsJvm(fork_arguments) => {
                     *jvm = Jvm { worker: None, fork_arguments };
                     continue;
@@ -200,7 +204,7 @@ impl<'a> Tracer<'a> {
                 }
                 (None, _) => {
                     trace.tests.push(TestTrace::of_class(&unit.name, rejection));
-                    return Ok(());
+                    return Ok(Duration::ZERO);
                 }
             }
         }
@@ -242,11 +246,11 @@ impl<'a> Tracer<'a> {
                 }
                 Reply::Event(Event::NeedsJvm { arguments }) => needed = Some(arguments),
                 Reply::Event(Event::Warning { text }) => progress.say(format!("warning: {text}")),
-                Reply::Event(Event::Finished { fixtures, fixture_nanos, retire }) => {
+                Reply::Event(Event::Finished { fixtures, fixture_nanos, racing_nanos, retire }) => {
                     trace.fixtures.add(fixtures);
                     trace.fixture_nanos = fixture_nanos;
                     jvm.worker = (!retire).then_some(worker);
-                    return Ok(needed.map_or(Ending::Complete, Ending::NeedsJvm));
+                    return Ok(needed.map_or(Ending::Complete(Duration::from_nanos(racing_nanos)), Ending::NeedsJvm));
                 }
                 Reply::Event(Event::Dying { reason, detail, reach, fixtures }) => {
                     trace.fixtures.add(fixtures);

@@ -3,6 +3,7 @@ package dev.jmhmin.trace;
 import dev.jmhmin.plan.Value;
 import dev.jmhmin.recorder.Calls;
 import dev.jmhmin.recorder.Session;
+import dev.jmhmin.recorder.Tally;
 import dev.jmhmin.support.Requests;
 import dev.jmhmin.worker.Channel;
 import dev.jmhmin.worker.Failures;
@@ -176,6 +177,7 @@ final class ClassTrace implements TestExecutionListener {
     running = test(node);
     jvm.report(id, running.name.toString());
     classesAtStart = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
+    jvm.racing.beginTest();
     Session.beginTest(id);
     jvm.running = running.touched;
   }
@@ -193,7 +195,9 @@ final class ClassTrace implements TestExecutionListener {
     if (!node.isTest()) {
       containers.poll();
     } else if (running != null) {
-      running.add(Session.endTest(), result.getStatus() == TestExecutionResult.Status.SUCCESSFUL);
+      Tally run = Session.endTest();
+      jvm.racing.endTest(run);
+      running.add(run, result.getStatus() == TestExecutionResult.Status.SUCCESSFUL);
       long loaded = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
       running.loadedManyClasses = loaded - classesAtStart > MANY_CLASSES;
       ranThisPass.add(running.uniqueId);

@@ -25,6 +25,7 @@ public final class TracingJvm {
   public final Symbols symbols = new Symbols();
   public final Findings findings = new Findings(symbols);
   public final JvmDefaults defaults = new JvmDefaults(Printing::count);
+  public final Racing racing = new Racing();
 
   /** The classes whose constructors start a test. */
   public final Set<String> testClasses = new HashSet<>();
@@ -91,6 +92,8 @@ public final class TracingJvm {
           findings.reach(fixtures.touched),
           "fixture_nanos",
           fixtureNanos,
+          "racing_nanos",
+          racing.takeNanos(),
           "retire",
           Threads.anyLeftRunning());
     }
