@@ -51,13 +51,13 @@ public final class Coverage {
 
   /** Probe: a stretch starts. */
   public static void reach(int method, int mark) {
-    MARKS[method][mark] = true;
+    Recorder.set(MARKS[method], mark);
   }
 
   /** Probe: a jump compares two numbers. The mark is for going on, and the next for jumping. */
   public static void compare(int a, int b, int jumpsOn, int method, int mark) {
     int outcome = a < b ? LESS : a == b ? EQUAL : GREATER;
-    MARKS[method][(outcome & jumpsOn) == 0 ? mark : mark + 1] = true;
+    reach(method, (outcome & jumpsOn) == 0 ? mark : mark + 1);
   }
 
   /** Probe: a jump compares two references. */
@@ -70,7 +70,7 @@ public final class Coverage {
     int[] entries = tables[table];
     int keys = entries.length / 2;
     int found = Arrays.binarySearch(entries, 0, keys, key);
-    MARKS[method][entries[keys + (found < 0 ? keys : found)]] = true;
+    reach(method, entries[keys + (found < 0 ? keys : found)]);
   }
 
   /** For each method that ran: its number, the bounds of what ran in pairs, and its branches. */

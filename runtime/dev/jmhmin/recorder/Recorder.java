@@ -42,16 +42,23 @@ public final class Recorder {
       INSTRUCTIONS[method] += instructions;
     } else if (Threads.worksForTest()) {
       // The method may have been entered before the test began.
-      TOUCHED[method] = true;
+      set(TOUCHED, method);
       HELPER_INSTRUCTIONS.addAndGet(method, instructions);
     }
   }
 
   /** Probe: something depends on this method or class, on whatever thread. */
   public static void touch(int symbol) {
-    TOUCHED[symbol] = true;
+    set(TOUCHED, symbol);
     if (Initialisers.running > 0) {
       Initialisers.note(symbol);
+    }
+  }
+
+  /** Looks first, since every write takes the cache line away from the test's other threads. */
+  static void set(boolean[] flags, int flag) {
+    if (!flags[flag]) {
+      flags[flag] = true;
     }
   }
 

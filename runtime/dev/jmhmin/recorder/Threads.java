@@ -11,15 +11,14 @@ public final class Threads {
 
   private static final Origin UNKNOWN = new Origin(new Tally(null), false);
   private static final Map<Thread, Origin> ORIGINS = new IdentityHashMap<>();
-  private static final ThreadLocal<Origin> MINE =
-      new ThreadLocal<Origin>() {
-        @Override
-        protected Origin initialValue() {
-          synchronized (ORIGINS) {
-            return ORIGINS.getOrDefault(Thread.currentThread(), UNKNOWN);
-          }
-        }
-      };
+
+  /** By a thread's hash. A mocking agent can make a ThreadLocal call traced code, and so a probe. */
+  private static final Seen[] SEEN = new Seen[1024];
+
+  static {
+    // Loading a class can pass a probe too.
+    SEEN[slot()] = new Seen(UNKNOWN);
+  }
 
   private Threads() {}
 
@@ -44,12 +43,38 @@ public final class Threads {
     }
   }
 
+  private static final class Seen {
+    final Thread thread = Thread.currentThread();
+    final Origin origin;
+
+    Seen(Origin origin) {
+      this.origin = origin;
+    }
+  }
+
+  private static Origin mine() {
+    Seen seen = SEEN[slot()];
+    if (seen == null || seen.thread != Thread.currentThread()) {
+      // For any probe that the map leads to.
+      SEEN[slot()] = new Seen(UNKNOWN);
+      synchronized (ORIGINS) {
+        seen = new Seen(ORIGINS.getOrDefault(Thread.currentThread(), UNKNOWN));
+      }
+      SEEN[slot()] = seen;
+    }
+    return seen.origin;
+  }
+
+  private static int slot() {
+    return System.identityHashCode(Thread.currentThread()) & SEEN.length - 1;
+  }
+
   /** Probe inside the JDK: the current thread starts another. */
   public static void starts(Thread thread) {
     Tally run = Session.run;
     Tally parent =
         Thread.currentThread() != Recorder.own && Thread.currentThread() != Session.engine
-            ? MINE.get().startedIn
+            ? mine().startedIn
             : run != null ? run : Session.fixtures;
     if (parent == null) {
       return;
@@ -85,6 +110,7 @@ public final class Threads {
       // The JVM gives wrong figures for a thread while it takes it down.
       ORIGINS.remove(Thread.currentThread());
     }
+    SEEN[slot()] = null;
   }
 
   /** Looks at what the test's other threads have allocated, and credits what is new if asked to. */
@@ -110,7 +136,7 @@ public final class Threads {
 
   /** Whether the test or its class's fixtures started the current thread. */
   static boolean belongsTo(Tally run) {
-    return MINE.get().belongsTo(run);
+    return mine().belongsTo(run);
   }
 
   /** Probe inside the JDK: the current thread gives work to a pool, or wakes another thread. */
@@ -136,19 +162,22 @@ public final class Threads {
       return !Operations.paused;
     }
     Tally run = Session.run;
-    Origin origin = MINE.get();
+    Origin origin = mine();
     if (run == null || !origin.belongsTo(run)) {
       return false;
     }
-    run.helped = true;
-    if (!origin.timeOut) {
+    // Every basic block comes here, and a volatile write costs far more than a read.
+    if (!run.helped) {
+      run.helped = true;
+    }
+    if (!origin.timeOut && !run.usesThreads) {
       run.usesThreads = true;
     }
     return true;
   }
 
   static boolean isTimeOutOf(Tally run) {
-    Origin origin = MINE.get();
+    Origin origin = mine();
     return origin.timeOut && origin.belongsTo(run);
   }
 

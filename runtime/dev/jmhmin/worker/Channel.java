@@ -84,8 +84,9 @@ public final class Channel {
       }
     } catch (IOException e) {
       // The same as the end of the input.
+    } finally {
+      // jmhmin is gone, perhaps killed outright, or can't be heard. No JVM may stay behind.
+      Runtime.getRuntime().halt(0);
     }
-    // jmhmin is gone, perhaps killed outright, and no JVM may outlive it.
-    Runtime.getRuntime().halt(0);
   }
 }
