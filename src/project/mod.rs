@@ -100,7 +100,8 @@ fn build(workspace: &Workspace) -> Result<Built> {
         }
         complete(module)?;
         let unbuilt = module.folder.join("src/jmh/java");
-        if unbuilt.is_dir()
+        if workspace.tool.is_some()
+            && unbuilt.is_dir()
             && ![&module.sources, &module.test_sources, &module.benchmark_sources]
                 .iter()
                 .any(|all| all.contains(&unbuilt))

@@ -166,3 +166,13 @@ fn tests_may_be_compiled_in_another_phase_and_the_commit_is_no_part_of_their_jvm
     let shown = fixture.run("project --build-arg=-Dgit.commit.id=abc --build-arg=-Dmode=odd").ok().stdout;
     assert!(shown.contains("-Dmode=odd") && !shown.contains("git.commit"), "{shown}");
 }
+
+#[test]
+fn benchmarks_that_a_build_skips_are_warned_of_but_not_those_that_the_settings_leave_out() {
+    let (built, declared) = (Fixture::new("reactor"), Fixture::new("small"));
+    built.write("core/src/jmh/java/Old.java", "class Old {}");
+    built.run("project --no-build").ok().says("the build does not compile");
+    declared.write("src/jmh/java/Old.java", "class Old {}");
+    declared.edit("jmhmin.toml", "[[module]]", "[[module]]\nbenchmark-sources = []");
+    declared.run("project").ok().never_says("warning");
+}
