@@ -91,7 +91,8 @@ impl Judge<'_> {
         let files = self.subject.class_files(self.class);
         let request = Request::default().with_all("file", files.iter().map(|file| file.display()));
         let request = request.with_all("exec", exec.exists().then(|| exec.display()));
-        match self.start("Covered", &[], &self.referee.kit.jacoco, &request)?.reply(self.referee.limits.class)? {
+        let patience = self.referee.limits.class.max(Duration::from_secs(60));
+        match self.start("Covered", &[], &self.referee.kit.jacoco, &request)?.reply_within(patience)? {
             Reply::Event(Event::Covered { all_lines, lines, all_branches, branches }) => Ok([
                 Share { of: all_lines, ids: lines },
                 Share { of: all_branches, ids: branches.iter().map(id).collect() },

@@ -33,7 +33,7 @@ pub fn failures(workspace: &Workspace, jdk: &Jdk, subjects: &[&Subject]) -> Resu
         let entries = subject.whole_classpath();
         let request = Request::default().with_all("entry", entries.iter().map(|entry| entry.display()));
         worker.send(&request.with_all("class", &subject.classes));
-        match worker.reply(Duration::from_secs(300))? {
+        match worker.reply_within(Duration::from_secs(300))? {
             Reply::Event(Event::Loaded { failures }) => Ok(failures),
             _ => Err(fault::failed(
                 format!("the JVM ended or hung while it loaded the classes of {}", subject.name),

@@ -68,7 +68,7 @@ impl<'a> Injector<'a> {
             }
         };
         worker.send(&request);
-        match worker.reply(Duration::from_secs(60))? {
+        match worker.reply_within(Duration::from_secs(90))? {
             Reply::Event(Event::Written {}) => {}
             Reply::Event(Event::Failed { detail }) => return Ok(Err(format!(" {detail}"))),
             Reply::Died(_) | Reply::Stuck => {

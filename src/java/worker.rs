@@ -15,6 +15,8 @@ const MARKER: &str = "@jmhmin ";
 
 /// A JVM's own watchdog normally speaks first. This is for one that is past speaking.
 const GRACE: Duration = Duration::from_secs(20);
+/// The watchdog allows this many times the limit to a JVM that is still loading classes.
+const WHILE_LOADING: u32 = 4;
 const START_UP: Duration = Duration::from_secs(120);
 
 #[derive(Clone, Default)]
@@ -59,7 +61,7 @@ impl Worker {
 
     fn greet(process: Process, log: &Path) -> Result<Worker> {
         let mut worker = Worker(process);
-        match worker.reply::<serde_json::Value>(START_UP)? {
+        match worker.reply_within::<serde_json::Value>(START_UP)? {
             Reply::Event(_) => Ok(worker),
             _ => Err(fault::failed(
                 format!("the test JVM does not start:{}", worker.0.output().excerpt("")),
@@ -75,8 +77,9 @@ impl Worker {
         self.0.tell(&request.line());
     }
 
+    /// The limit is the one that its watchdog was given.
     pub fn reply<E: DeserializeOwned>(&mut self, limit: Duration) -> Result<Reply<E>> {
-        self.reply_within(limit + GRACE)
+        self.reply_within(limit.saturating_mul(WHILE_LOADING).saturating_add(GRACE))
     }
 
     /// For a JVM without a watchdog.

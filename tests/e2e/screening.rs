@@ -66,3 +66,91 @@ fn a_method_too_large_for_its_probes_is_still_counted() {
     fixture.run("select --strategy coverage --test CalcTest").ok().never_says("warning");
     assert_eq!(fixture.counts(".jmhmin", "p.CalcTest#negates")["p.Calc#negate(I)I"].0, 1);
 }
+
+#[test]
+fn once_tests_race_threads_each_jvm_is_left_two_cores() {
+    let fixture = Fixture::new("small");
+    let jobs = std::thread::available_parallelism().map_or(2, |cores| cores.get().max(2));
+    let source = r#"package p;
+        class NAME {
+          @org.junit.jupiter.api.Test void races() throws Exception {
+            long start = System.currentTimeMillis();
+            Runnable spin = () -> { while (System.currentTimeMillis() < start + 600) {} };
+            Thread other = new Thread(spin);
+            other.start();
+            spin.run();
+            other.join();
+            String span = start + " " + System.currentTimeMillis();
+            java.nio.file.Files.write(java.nio.file.Paths.get("NAME.span"), span.getBytes());
+          }
+        }"#;
+    let names: Vec<_> = (0..2 * jobs + 2).map(|number| format!("Race{number:03}Test")).collect();
+    for name in &names {
+        fixture.write(&format!("src/test/java/p/{name}.java"), source.replace("NAME", name));
+    }
+    fixture.run(&format!("features --test 'Race*' --jobs {jobs}")).ok();
+    let span = |name: &String| -> Vec<u64> {
+        fixture.read(&format!("{name}.span")).split(' ').map(|time| time.parse().unwrap()).collect()
+    };
+    // The first round started before anything was known.
+    let later: Vec<_> = names[jobs..].iter().map(span).collect();
+    let at_once = later.iter().map(|one| later.iter().filter(|other| (other[0]..other[1]).contains(&one[0])).count());
+    assert!(at_once.max() <= Some(jobs / 2), "{later:?}");
+}
+
+#[test]
+fn a_long_start_that_keeps_loading_classes_is_no_hang_unless_it_never_ends() {
+    let fixture = Fixture::new("small");
+    let source = r#"package p;
+        class NAME {
+          @org.junit.jupiter.api.BeforeAll static void start() throws Exception {
+            for (long end = System.currentTimeMillis() + MILLIS; !started && System.currentTimeMillis() < end; ) {
+              java.lang.reflect.Proxy.newProxyInstance(new ClassLoader() {}, new Class<?>[0], (a, b, c) -> null);
+              Thread.sleep(1);
+            }
+            started = true;
+          }
+          static boolean started;
+          @org.junit.jupiter.api.Test void adds() { Calc.add(1, 2); }
+        }"#;
+    for (name, millis) in [("LongStartTest", "6000"), ("EndlessStartTest", "600000")] {
+        fixture.write(&format!("src/test/java/p/{name}.java"), source.replace("NAME", name).replace("MILLIS", millis));
+    }
+    let selection = fixture.json("select --test '*StartTest' --test-timeout 4s");
+    assert_eq!(picked(&selection), ["p.LongStartTest#adds"].into());
+    assert_eq!(rejected(&selection), BTreeMap::from([("p.EndlessStartTest#adds", "hangs")]));
+}
+
+#[test]
+fn tracing_survives_an_agent_that_makes_the_jdk_call_production_code() {
+    let fixture = Fixture::new("small");
+    let byte_buddy = r#"["net.bytebuddy:byte-buddy:1.17.7", "net.bytebuddy:byte-buddy-agent:1.17.7", "#;
+    fixture.edit("jmhmin.toml", "dependencies = [", &format!("dependencies = {byte_buddy}"));
+    let source = r#"package p;
+        import net.bytebuddy.*;
+        import net.bytebuddy.asm.Advice;
+        class AgentTest {
+          @Advice.OnMethodEnter static void enter() {
+            Runnable hook = (Runnable) System.getProperties().get("hook");
+            if (hook != null) hook.run();
+          }
+          @org.junit.jupiter.api.Test void startsAThread() throws Exception {
+            Calc.add(0, 0);
+            System.getProperties().put("hook", (Runnable) () -> Calc.add(1, 2));
+            net.bytebuddy.agent.ByteBuddyAgent.install();
+            for (Class<?> type : new Class<?>[] {java.util.IdentityHashMap.class, ThreadLocal.class}) {
+              new ByteBuddy().with(net.bytebuddy.implementation.Implementation.Context.Disabled.Factory.INSTANCE)
+                  .redefine(type)
+                  .visit(Advice.to(AgentTest.class).on(method -> method.getName().equals("get")))
+                  .make()
+                  .load(null, net.bytebuddy.dynamic.loading.ClassReloadingStrategy.fromInstalledAgent());
+            }
+            java.util.concurrent.FutureTask<Integer> task = new java.util.concurrent.FutureTask<>(() -> Calc.sum(3));
+            new Thread(task).start();
+            task.get();
+          }
+        }"#;
+    fixture.write("src/test/java/p/AgentTest.java", source);
+    fixture.run("features --test AgentTest").ok();
+    assert_eq!(fixture.counts(".jmhmin", "p.AgentTest#startsAThread")["p.Calc#sum(I)I"].0, 1);
+}

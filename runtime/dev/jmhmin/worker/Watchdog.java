@@ -1,11 +1,19 @@
 package dev.jmhmin.worker;
 
+import java.lang.management.ClassLoadingMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 
 /** Lets a worker say what happened before it dies of a hang or of {@code System.exit}. */
 public final class Watchdog {
+  /** A framework such as Spring can take minutes to start, and loads classes all the while. */
+  private static final int CLASSES_OF_PROGRESS = 200;
+
+  /** How many times the limit it may take at most. jmhmin's own patience matches this. */
+  private static final int WHILE_LOADING = 4;
+
   private final Thread worker = Thread.currentThread();
   private final BiConsumer<String, String> lastWords;
   private volatile long limitMillis;
@@ -27,14 +35,28 @@ public final class Watchdog {
   }
 
   private void watch() {
+    ClassLoadingMXBean classes = ManagementFactory.getClassLoadingMXBean();
+    long loaded = 0;
+    long loadedAt = System.nanoTime();
     while (true) {
       Thread.interrupted();
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+      if (classes.getTotalLoadedClassCount() >= loaded + CLASSES_OF_PROGRESS) {
+        loaded = classes.getTotalLoadedClassCount();
+        loadedAt = System.nanoTime();
+      }
       long limit = limitMillis;
-      if (limit > 0 && System.nanoTime() - fedAt > TimeUnit.MILLISECONDS.toNanos(limit)) {
-        die("hangs", "still running after " + limit / 1000.0 + " s, at " + whereabouts());
+      long running = millisSince(fedAt);
+      if (limit > 0
+          && running > limit
+          && (millisSince(loadedAt) > limit || running > WHILE_LOADING * limit)) {
+        die("hangs", "still running after " + running / 1000 + " s, at " + whereabouts());
       }
     }
+  }
+
+  private static long millisSince(long nanoTime) {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - nanoTime);
   }
 
   private String whereabouts() {
