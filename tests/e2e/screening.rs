@@ -153,4 +153,6 @@ fn tracing_survives_an_agent_that_makes_the_jdk_call_production_code() {
     fixture.write("src/test/java/p/AgentTest.java", source);
     fixture.run("features --test AgentTest").ok();
     assert_eq!(fixture.counts(".jmhmin", "p.AgentTest#startsAThread")["p.Calc#sum(I)I"].0, 1);
+    let with_trees = fixture.json("redundant --test AgentTest");
+    assert_eq!(with_trees["left_out"], serde_json::json!([]));
 }

@@ -17,18 +17,10 @@ public final class Calls {
   /** Whether no thread is the test's own, as in a group of benchmark methods. */
   public static volatile boolean leaderless;
 
-  private static final ThreadLocal<Caller> CALLERS =
-      new ThreadLocal<Caller>() {
-        @Override
-        protected Caller initialValue() {
-          return new Caller();
-        }
-      };
-
   private Calls() {}
 
   /** One thread. */
-  private static final class Caller {
+  static final class Caller {
     /** The strands that it left, each to run a task of a fork-join pool. */
     final List<Strand> suspended = new ArrayList<>();
 
@@ -79,14 +71,14 @@ public final class Calls {
 
   /** Probe inside the JDK. Any thread may take such a task, the one that waits for it too. */
   public static void startTask() {
-    Caller caller = CALLERS.get();
+    Caller caller = Threads.caller();
     caller.suspended.add(caller.strand);
     caller.strand = null;
   }
 
   /** Probe inside the JDK. */
   public static void endTask() {
-    Caller caller = CALLERS.get();
+    Caller caller = Threads.caller();
     if (!caller.suspended.isEmpty()) {
       caller.strand = caller.suspended.remove(caller.suspended.size() - 1);
     }
@@ -95,7 +87,7 @@ public final class Calls {
   /** With 1 the current thread's calls stop being recorded, until -1 undoes that. */
   static void hide(int change) {
     if (ON) {
-      CALLERS.get().hidden += change;
+      Threads.caller().hidden += change;
     }
   }
 
@@ -105,7 +97,7 @@ public final class Calls {
     if (tree == null || tree.isCut() || Operations.paused) {
       return null;
     }
-    Caller caller = CALLERS.get();
+    Caller caller = Threads.caller();
     Thread thread = Thread.currentThread();
     boolean own = thread == Recorder.own || thread == Session.engine;
     if (caller.hidden > 0 || !own && !Threads.worksForTest() && !Features.helps(run)) {

@@ -11,13 +11,16 @@ public final class Threads {
 
   private static final Origin UNKNOWN = new Origin(new Tally(null), false);
   private static final Map<Thread, Origin> ORIGINS = new IdentityHashMap<>();
+  private static final Map<Thread, Calls.Caller> CALLERS = new IdentityHashMap<>();
 
-  /** By a thread's hash. A mocking agent can make a ThreadLocal call traced code, and so a probe. */
+  /**
+   * By a thread's hash. A mocking agent can make a ThreadLocal call traced code, and so a probe.
+   */
   private static final Seen[] SEEN = new Seen[1024];
 
   static {
     // Loading a class can pass a probe too.
-    SEEN[slot()] = new Seen(UNKNOWN);
+    SEEN[slot()] = new Seen();
   }
 
   private Threads() {}
@@ -45,24 +48,30 @@ public final class Threads {
 
   private static final class Seen {
     final Thread thread = Thread.currentThread();
-    final Origin origin;
-
-    Seen(Origin origin) {
-      this.origin = origin;
-    }
+    Origin origin = UNKNOWN;
+    Calls.Caller caller = new Calls.Caller();
   }
 
   private static Origin mine() {
+    return seen().origin;
+  }
+
+  static Calls.Caller caller() {
+    return seen().caller;
+  }
+
+  private static Seen seen() {
     Seen seen = SEEN[slot()];
     if (seen == null || seen.thread != Thread.currentThread()) {
       // For any probe that the map leads to.
-      SEEN[slot()] = new Seen(UNKNOWN);
+      SEEN[slot()] = seen = new Seen();
       synchronized (ORIGINS) {
-        seen = new Seen(ORIGINS.getOrDefault(Thread.currentThread(), UNKNOWN));
+        Calls.Caller known = Calls.ON ? CALLERS.putIfAbsent(seen.thread, seen.caller) : null;
+        seen.caller = known == null ? seen.caller : known;
+        seen.origin = ORIGINS.getOrDefault(seen.thread, UNKNOWN);
       }
-      SEEN[slot()] = seen;
     }
-    return seen.origin;
+    return seen;
   }
 
   private static int slot() {
@@ -109,14 +118,21 @@ public final class Threads {
       }
       // The JVM gives wrong figures for a thread while it takes it down.
       ORIGINS.remove(Thread.currentThread());
+      CALLERS.remove(Thread.currentThread());
     }
     SEEN[slot()] = null;
+  }
+
+  /** A virtual thread ends without passing the probe. */
+  private static void forgetEnded() {
+    ORIGINS.keySet().removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+    CALLERS.keySet().removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
   }
 
   /** Looks at what the test's other threads have allocated, and credits what is new if asked to. */
   static void countAllocation(Tally run, boolean credit) {
     synchronized (ORIGINS) {
-      ORIGINS.keySet().removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+      forgetEnded();
       for (Thread thread : ORIGINS.keySet()) {
         countAllocation(run, thread, credit);
       }
@@ -184,7 +200,7 @@ public final class Threads {
   /** Whether a thread that some test left behind is still using a core. */
   public static boolean anyLeftRunning() {
     synchronized (ORIGINS) {
-      ORIGINS.keySet().removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+      forgetEnded();
       for (Thread thread : ORIGINS.keySet()) {
         StackTraceElement[] stack = thread.getStackTrace();
         // A thread that is blocked in a system call is RUNNABLE too.
