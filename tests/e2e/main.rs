@@ -1,5 +1,6 @@
 //! End-to-end tests: the real binary with real Maven, Gradle, JUnit and JMH, on copies of small fixtures.
 
+mod browser;
 mod builds;
 mod bundling;
 mod changes;

@@ -1,6 +1,7 @@
 //! `report`, from the results of real commands, and in a real browser.
 
-use crate::harness::{BRIEFLY, Fixture, Outcome, list, text};
+use crate::browser::Browser;
+use crate::harness::{BRIEFLY, Fixture, list, text};
 use serde_json::{Value, json};
 
 const OUT: &str = "target/jmhmin";
@@ -75,26 +76,41 @@ fn the_page_shows_what_each_command_left_and_names_stay_text() {
 
 #[test]
 #[ignore = "slow"]
-fn in_chromium_tables_sort_and_search_and_the_map_opens() {
+fn in_chromium_the_keyboard_opens_the_map_and_sorts_and_searches_tables() {
     let fixture = reported();
     rename(&fixture);
-    let page = fixture.read(fixture.run("report").ok().stdout.trim());
-    let visit = format!("<script type=\"module\">{}</script></body>", include_str!("visit.js"));
-    fixture.write("visited.html", page.replace("</body>", &visit));
-    // Chromium refuses to run as root with its sandbox, as in a container.
-    let line = "120 chromium --headless --no-sandbox --disable-background-networking --user-data-dir=profile \
-                --enable-logging=stderr ./visited.html";
-    let log = Outcome::of(fixture.program("timeout").args(line.split(' '))).says("seen=").stderr;
-    let seen = log.split("seen=").nth(1).unwrap().split('"').next().unwrap();
-    let seen: Value = serde_json::from_str(&percent_encoding::percent_decode_str(seen).decode_utf8_lossy()).unwrap();
-
     let features = stored(&fixture, "features.json");
     let tests = list(&features["tests"]);
-    let mut lines: Vec<_> = tests.iter().map(|test| test["lines"].as_u64().unwrap()).collect();
-    lines.sort_unstable();
+    let mut lines: Vec<_> = tests.iter().map(|test| test["lines"].to_string()).collect();
+    lines.sort_by_key(|count| count.parse::<u64>().unwrap());
     let found = Vec::from_iter(tests.iter().map(|test| text(&test["id"])).filter(|id| id.contains("TrieTest")));
     assert!(tests.len() > 15 && !found.is_empty());
-    let expected =
-        json!({"first": 15, "found": found, "ascending": lines, "greatest": lines.last(), "images": 0, "opened": true});
-    assert_eq!(seen, expected);
+    let column = |number: u32| {
+        format!(
+            "[...document.querySelectorAll('#features tbody td:nth-child({number})')].map(cell => cell.textContent)"
+        )
+    };
+
+    let mut browser = Browser::open(&fixture, fixture.run("report").ok().stdout.trim());
+    for summary in [".tree summary", ".tree details details summary"] {
+        browser.shows("document.querySelector('.tree li').checkVisibility()", false);
+        browser.tab_to(summary);
+        browser.enter();
+    }
+    browser.shows("document.querySelector('.tree li').checkVisibility()", true);
+    browser.shows("document.querySelector('.tiles a:last-of-type').dispatchEvent(new MouseEvent('click'))", true);
+    browser.shows("document.querySelector(':target li')?.checkVisibility()", true);
+    browser.tab_to("#features input");
+    browser.write("trietest  IMG");
+    browser.shows(&column(1), found);
+    browser.escape();
+    browser.shows(&format!("{}.length", column(1)), 15);
+    browser.tab_to("#features th:nth-child(4) button");
+    browser.enter();
+    browser.shows(&format!("{}[0]", column(4)), lines.last().cloned());
+    browser.write(" ");
+    browser.tab_to("#features .foot button");
+    browser.enter();
+    browser.shows(&column(4), lines);
+    browser.shows("document.images.length", 0);
 }

@@ -1,0 +1,95 @@
+//! Real Chromium, driven through its DevTools protocol on a pipe.
+
+use crate::harness::Fixture;
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Stdio};
+use std::time::{Duration, Instant};
+
+pub struct Browser {
+    process: Child,
+    replies: BufReader<ChildStdout>,
+    session: Option<Value>,
+    sent: u64,
+}
+
+impl Browser {
+    pub fn open(fixture: &Fixture, page: &str) -> Browser {
+        // Chromium refuses to run as root with its sandbox, as in a container.
+        let line = "exec chromium --headless --no-sandbox --disable-background-networking --user-data-dir=profile \
+                    --remote-debugging-pipe about:blank 3<&0 4>&1 </dev/null >chromium.log 2>&1";
+        let mut shell = fixture.program("sh");
+        let mut process = shell.args(["-c", line]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let replies = BufReader::new(process.stdout.take().unwrap());
+        let mut browser = Browser { process, replies, session: None, sent: 0 };
+        let tab = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
+        let mut attached = browser.call("Target.attachToTarget", json!({"targetId": tab, "flatten": true}));
+        browser.session = Some(attached["sessionId"].take());
+        browser.call("Page.navigate", json!({"url": format!("file://{page}")}));
+        browser.shows("location.protocol + document.readyState", "file:complete");
+        browser
+    }
+
+    /// Waits until the script gives this value.
+    pub fn shows(&mut self, script: &str, expected: impl Into<Value>) {
+        let (expected, start) = (expected.into(), Instant::now());
+        while self.value(script) != expected && start.elapsed() < Duration::from_secs(30) {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        assert_eq!(self.value(script), expected, "{script}");
+    }
+
+    /// The focus must be plain to see there.
+    pub fn tab_to(&mut self, selector: &str) {
+        let reached = (0..500).any(|_| {
+            self.press("Tab", 9, "");
+            self.value(&format!("document.activeElement.matches({})", json!(selector))) == true
+        });
+        assert!(reached, "the tab key never reaches {selector}");
+        self.shows("getComputedStyle(document.activeElement).outlineStyle !== 'none'", true);
+    }
+
+    pub fn enter(&mut self) {
+        self.press("Enter", 13, "\r");
+    }
+
+    pub fn escape(&mut self) {
+        self.press("Escape", 27, "");
+    }
+
+    pub fn write(&mut self, text: &str) {
+        for letter in text.chars() {
+            self.press(&letter.to_string(), letter.to_ascii_uppercase().into(), &letter.to_string());
+        }
+    }
+
+    fn press(&mut self, key: &str, code: u32, text: &str) {
+        for (kind, text) in [("keyDown", text), ("keyUp", "")] {
+            let event = json!({"type": kind, "key": key, "windowsVirtualKeyCode": code, "text": text});
+            self.call("Input.dispatchKeyEvent", event);
+        }
+    }
+
+    fn value(&mut self, script: &str) -> Value {
+        self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}))["result"]["value"].take()
+    }
+
+    fn call(&mut self, method: &str, parameters: Value) -> Value {
+        self.sent += 1;
+        let mut request = json!({"id": self.sent, "method": method, "params": parameters});
+        if let Some(session) = &self.session {
+            request["sessionId"] = session.clone();
+        }
+        self.process.stdin.as_ref().unwrap().write_all(format!("{request}\0").as_bytes()).unwrap();
+        let messages = self.replies.by_ref().split(0);
+        let mut messages = messages.map(|message| serde_json::from_slice::<Value>(&message.unwrap()).unwrap());
+        messages.find(|reply| reply["id"] == self.sent).expect("Chromium has ended")["result"].take()
+    }
+}
+
+impl Drop for Browser {
+    fn drop(&mut self) {
+        // This closes the pipe, on which Chromium ends.
+        self.process.wait().ok();
+    }
+}
