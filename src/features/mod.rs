@@ -13,11 +13,12 @@ use crate::trace::Usage;
 use anyhow::Result;
 
 /// As `recorder/Feature.java` names them.
-const BUILT_IN: [&str; 16] = [
+const BUILT_IN: [&str; 17] = [
     "threads",
     "client_sockets",
     "server_sockets",
     "bound_sockets",
+    "socket_transfers",
     "files_read",
     "files_written",
     "random_access_files",
@@ -32,7 +33,7 @@ const BUILT_IN: [&str; 16] = [
     "allocated_bytes",
 ];
 
-const SOCKETS: &[&str] = &["client_sockets", "server_sockets", "bound_sockets"];
+const SOCKETS: &[&str] = &["client_sockets", "server_sockets", "bound_sockets", "socket_transfers"];
 const WRITES: &[&str] = &["files_written", "file_changes"];
 const READS: &[&str] = &["files_read", "random_access_files"];
 
@@ -43,7 +44,7 @@ pub fn columns(settings: &TraceSettings) -> Result<Vec<String>> {
 
 /// What a benchmark must not do a million times.
 pub fn leaves_the_jvm(usage: &Usage) -> Option<&'static str> {
-    let kinds = [(SOCKETS, "it opens sockets"), (WRITES, "it writes files"), (&["processes"], "it starts processes")];
+    let kinds = [(SOCKETS, "it uses sockets"), (WRITES, "it writes files"), (&["processes"], "it starts processes")];
     kinds.into_iter().find(|(features, _)| uses(usage, features)).map(|(_, what)| what)
 }
 

@@ -106,7 +106,7 @@ pub struct ScreenSettings {
     /// What to take [default: all, but tests for metrics and features]
     #[arg(long)]
     pub from: Option<Origin>,
-    /// Also pick tests that use other threads, sleep, wait, open sockets, write files or start processes
+    /// Also pick tests that use other threads or sockets, sleep, wait, write files or start processes
     #[arg(long)]
     pub allow_noisy: bool,
     /// Watch only the code in this package and below; may be repeated

@@ -19,6 +19,9 @@ pub const HAND_WRITTEN: &str = "hand-written.txt";
 static JVM_ARGS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"(?m)^    jvmArgsPrepend = \{\n(?:      ".*",\n)*"#).expect("the pattern is valid"));
 
+/// Tests often leave a server's threads running, for which JMH would wait 30 s in each fork.
+const ENDS_PROMPTLY: [&str; 2] = ["-Djmh.shutdownTimeout=2", "-Djmh.shutdownTimeout.step=2"];
+
 /// By module.
 pub type Sources = BTreeMap<String, Generated>;
 
@@ -62,6 +65,7 @@ impl Generated {
             return Err(fault::wrong_input(cause, "Use the file as jmhmin wrote it."));
         }
         files::remove(folder)?;
+        let jvm_args = &[&ENDS_PROMPTLY.map(String::from), jvm_args].concat();
         self.0.iter().try_for_each(|(path, text)| files::write(&folder.join(path), with_jvm_args(text, jvm_args)))
     }
 }

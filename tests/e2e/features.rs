@@ -80,6 +80,30 @@ fn each_feature_is_counted_for_the_test_that_uses_it_and_filters_it() {
     fixture.run("features").refuses(2, "a name that jmhmin uses itself", "Choose another");
 }
 
+fn open_sockets_are_noisy(flags: &str) -> Fixture {
+    let fixture = Fixture::new("sockets");
+    let selection = fixture.json(&format!("{EVERYTHING} {flags}"));
+    assert_eq!(picked(&selection), ["p.PoolTest#usesNone"].into());
+    let details: Vec<_> = list(&selection["rejected"]).iter().map(|test| text(&test["detail"])).collect();
+    assert_eq!(details, ["it uses sockets"; 5]);
+    fixture
+}
+
+#[test]
+fn a_test_over_a_socket_that_is_already_open_is_noisy_and_no_fork_awaits_a_fixtures_threads() {
+    let fixture = open_sockets_are_noisy("");
+    fixture.run("run --quick").ok();
+    assert!(fixture.read(".jmhmin/logs/jmh.log").contains("shutdown timeout of 2 seconds expired"));
+}
+
+#[test]
+#[ignore = "slow"]
+fn open_sockets_are_noisy_on_jdk_8_and_25() {
+    for home in ["JDK8_HOME", "JDK25_HOME"] {
+        open_sockets_are_noisy(&format!("--jdk '{}'", std::env::var(home).unwrap()));
+    }
+}
+
 #[test]
 #[ignore = "slow"]
 fn features_are_the_same_on_jdk_8_and_25_where_virtual_threads_count_too() {

@@ -41,6 +41,7 @@ final class JdkSite {
     if (Features.ON) {
       files(sites);
       sockets(sites);
+      transfers(sites);
       others(sites);
     }
     Map<String, List<JdkSite>> byClass = new HashMap<>();
@@ -113,6 +114,22 @@ final class JdkSite {
     sites.add(opens("java/net/AbstractPlainDatagramSocketImpl", "bind", Feature.BOUND_SOCKETS));
   }
 
+  /** A pool or HTTP's keep-alive lets a warm test talk over a socket that it does not open. */
+  private static void transfers(List<JdkSite> sites) {
+    String[][] places = {
+      {"java/net/SocketInputStream", "socketRead"},
+      {"java/net/SocketOutputStream", "socketWrite"},
+      {CHANNELS + "NioSocketImpl", "read|write"},
+      {"java/net/DatagramSocket", "send|receive"},
+      {CHANNELS + "SocketChannelImpl", "read|write|blockingRead|blockingWriteFully"},
+      {CHANNELS + "AsynchronousSocketChannelImpl", "read|write"},
+      {CHANNELS + "DatagramChannelImpl", "read|write|send|receive"}
+    };
+    for (String[] place : places) {
+      sites.add(usesOften(place[0], place[1], Feature.SOCKET_TRANSFERS));
+    }
+  }
+
   private static void others(List<JdkSite> sites) {
     sites.add(opens("java/io/PipedOutputStream", "connect", Feature.PIPES));
     sites.add(opens("java/io/PipedWriter", "connect", Feature.PIPES));
@@ -122,11 +139,7 @@ final class JdkSite {
     for (String lock :
         new String[] {"ReentrantLock", pair + "ReadLock", pair + "WriteLock", "StampedLock"}) {
       String takes = "(lock|readLock|writeLock)(Interruptibly)?|tryLock";
-      sites.add(
-          new JdkSite(
-              CONCURRENT + "locks/" + lock,
-              takes,
-              method -> Probe.feature("useOften", Feature.LOCKS)));
+      sites.add(usesOften(CONCURRENT + "locks/" + lock, takes, Feature.LOCKS));
     }
     Function<MethodNode, InsnList> blocks = method -> Probe.call("Features", "blocks");
     sites.add(new JdkSite(CONCURRENT + "locks/LockSupport", "park(Nanos|Until)?", blocks));
@@ -136,6 +149,10 @@ final class JdkSite {
 
   private static JdkSite opens(String type, String methods, Feature feature) {
     return new JdkSite(type, methods, method -> Probe.feature("opens", feature));
+  }
+
+  private static JdkSite usesOften(String type, String methods, Feature feature) {
+    return new JdkSite(type, methods, method -> Probe.feature("useOften", feature));
   }
 
   private JdkSite onSuccess() {

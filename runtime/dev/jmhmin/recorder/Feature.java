@@ -6,6 +6,7 @@ public enum Feature {
   CLIENT_SOCKETS,
   SERVER_SOCKETS,
   BOUND_SOCKETS,
+  SOCKET_TRANSFERS,
   FILES_READ,
   FILES_WRITTEN,
   RANDOM_ACCESS_FILES,
@@ -24,6 +25,7 @@ public enum Feature {
     return this == CLIENT_SOCKETS
         || this == SERVER_SOCKETS
         || this == BOUND_SOCKETS
+        || this == SOCKET_TRANSFERS
         || this == FILES_WRITTEN
         || this == FILE_CHANGES
         || this == PROCESSES;

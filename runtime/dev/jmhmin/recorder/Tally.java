@@ -59,7 +59,7 @@ public final class Tally {
     return features[feature];
   }
 
-  /** Whether it opened a socket, changed a file or started a process. */
+  /** Whether it used a socket, changed a file or started a process. */
   public boolean leftTheJvm() {
     return Arrays.stream(Features.BUILT_IN)
         .anyMatch(feature -> feature.leavesTheJvm() && feature(feature.ordinal()) > 0);
