@@ -102,11 +102,18 @@ public final class Calls {
     boolean own = thread == Recorder.own || thread == Session.engine;
     if (caller.hidden > 0 || !own && !Threads.worksForTest() && !Features.helps(run)) {
       return null;
-    } else if (own && !leaderless && caller.suspended.isEmpty()) {
-      return tree.main;
-    } else if (caller.strand == null || caller.strand.tree != tree) {
-      caller.strand = tree.branch();
     }
-    return caller.strand;
+    // A mocking agent can make a list call traced code.
+    caller.hidden++;
+    try {
+      if (own && !leaderless && caller.suspended.isEmpty()) {
+        return tree.main;
+      } else if (caller.strand == null || caller.strand.tree != tree) {
+        caller.strand = tree.branch();
+      }
+      return caller.strand;
+    } finally {
+      caller.hidden--;
+    }
   }
 }

@@ -18,9 +18,13 @@ public final class Threads {
    */
   private static final Seen[] SEEN = new Seen[1024];
 
+  /** Stands in, and records nothing, while a thread's own is looked up or made. */
+  private static final Calls.Caller PENDING = new Calls.Caller();
+
   static {
+    PENDING.hidden = Integer.MAX_VALUE / 2;
     // Loading a class can pass a probe too.
-    SEEN[slot()] = new Seen();
+    seen();
   }
 
   private Threads() {}
@@ -49,7 +53,7 @@ public final class Threads {
   private static final class Seen {
     final Thread thread = Thread.currentThread();
     Origin origin = UNKNOWN;
-    Calls.Caller caller = new Calls.Caller();
+    Calls.Caller caller = PENDING;
   }
 
   private static Origin mine() {
@@ -63,11 +67,12 @@ public final class Threads {
   private static Seen seen() {
     Seen seen = SEEN[slot()];
     if (seen == null || seen.thread != Thread.currentThread()) {
-      // For any probe that the map leads to.
+      // For any probe that the JDK's collections lead to.
       SEEN[slot()] = seen = new Seen();
+      Calls.Caller fresh = new Calls.Caller();
       synchronized (ORIGINS) {
-        Calls.Caller known = Calls.ON ? CALLERS.putIfAbsent(seen.thread, seen.caller) : null;
-        seen.caller = known == null ? seen.caller : known;
+        Calls.Caller known = Calls.ON ? CALLERS.putIfAbsent(seen.thread, fresh) : null;
+        seen.caller = known == null ? fresh : known;
         seen.origin = ORIGINS.getOrDefault(seen.thread, UNKNOWN);
       }
     }
