@@ -10,6 +10,9 @@ use std::collections::HashSet;
 /// A shortlist this long can lose a few tests, and a new one would differ in many, which would all have to be timed.
 const LONG_SHORTLIST: usize = 300;
 
+/// Where thousands of tests fail alike, each new shortlist would try only the next few of them.
+const REDRAWS: usize = 4;
+
 impl Pool<'_> {
     /// Each round that is repeated has rejected a member or barred one from bundles, so this ends.
     pub fn pick(
@@ -19,6 +22,7 @@ impl Pool<'_> {
         kept: &[Pick],
     ) -> Result<(Vec<Pick>, Vec<Beaten<Pick>>)> {
         let (mut held, mut beaten, mut shortlist) = (kept.to_vec(), Vec::new(), None);
+        let mut redraws = 0;
         loop {
             held = self.what_is_left(&held);
             let traced = self.members.iter().map(|(test, profile)| rough_nanos(test, profile)).enumerate();
@@ -35,15 +39,16 @@ impl Pool<'_> {
                 among.dedup();
                 let times = self.exercise(exerciser, Trial::Timing, &alone(&among))?;
                 among.retain(|member| self.usable.contains(member));
-                let is_long = among.len() >= LONG_SHORTLIST;
-                if !times.all_passed && (!is_long || matches!(aim.limit, Limit::Cover(_))) {
+                let will_do = among.len() >= LONG_SHORTLIST || redraws >= REDRAWS && !among.is_empty();
+                if !times.all_passed && (!will_do || matches!(aim.limit, Limit::Cover(_))) {
+                    redraws += 1;
                     continue;
                 }
                 for (member, nanos) in times.passed {
                     candidates[member] = self.aimed(aim, member, nanos);
                 }
                 held = self.what_is_left(&held);
-                shortlist = is_long.then(|| among.clone());
+                shortlist = will_do.then(|| among.clone());
             }
             let (picks, more) = Problem { candidates: &candidates, ..problem }.pick(&held, &among);
             beaten.extend(more);

@@ -138,10 +138,11 @@ fn tracing_survives_an_agent_that_makes_the_jdk_call_production_code() {
             Calc.add(0, 0);
             System.getProperties().put("hook", (Runnable) () -> Calc.add(1, 2));
             net.bytebuddy.agent.ByteBuddyAgent.install();
-            for (Class<?> type : new Class<?>[] {java.util.IdentityHashMap.class, ThreadLocal.class}) {
+            for (Class<?> type : new Class<?>[] {
+                java.util.IdentityHashMap.class, ThreadLocal.class, java.util.ArrayList.class, java.util.HashMap.class}) {
               new ByteBuddy().with(net.bytebuddy.implementation.Implementation.Context.Disabled.Factory.INSTANCE)
                   .redefine(type)
-                  .visit(Advice.to(AgentTest.class).on(method -> method.getName().equals("get")))
+                  .visit(Advice.to(AgentTest.class).on(method -> method.getInternalName().matches("get|add|isEmpty|<init>")))
                   .make()
                   .load(null, net.bytebuddy.dynamic.loading.ClassReloadingStrategy.fromInstalledAgent());
             }
@@ -155,4 +156,18 @@ fn tracing_survives_an_agent_that_makes_the_jdk_call_production_code() {
     assert_eq!(fixture.counts(".jmhmin", "p.AgentTest#startsAThread")["p.Calc#sum(I)I"].0, 1);
     let with_trees = fixture.json("redundant --test AgentTest");
     assert_eq!(with_trees["left_out"], serde_json::json!([]));
+}
+
+#[test]
+fn a_crowd_of_tests_whose_benchmarks_all_fail_is_not_tried_to_the_last() {
+    let fixture = Fixture::new("small");
+    let test = |n| format!("@org.junit.jupiter.api.Test void test{n}() {{ for (int i = 0; i < 1000; i++) Calc.negate(i); check(); }}");
+    let tests: String = (0..60).map(test).collect();
+    let check = r#"void check() { assert new Throwable().getStackTrace().length > 30 : "it needs its engine"; }"#;
+    fixture.write("src/test/java/p/CrowdTest.java", format!("package p; class CrowdTest {{ {check} {tests} }}"));
+    let outcome = fixture.run("select --count 3 --bundle 1 --format json").ok();
+    assert_eq!(outcome.stderr.matches("Timing a shortlist").count(), 5, "{}", outcome.stderr);
+    let selection = outcome.json();
+    assert!(!picked(&selection).is_empty());
+    assert!((5..60).contains(&rejected(&selection).values().filter(|reason| **reason == "benchmark-fails").count()));
 }

@@ -14,6 +14,8 @@ import java.util.Map;
 
 /** The steps of one direct call, in the order in which a benchmark takes them. */
 final class Plan {
+  final String uniqueId;
+
   /** From the outermost class to the one that holds the test. */
   final List<Class<?>> classes;
 
@@ -34,7 +36,8 @@ final class Plan {
   Object test;
   String expected;
 
-  Plan(List<Class<?>> classes) {
+  Plan(String uniqueId, List<Class<?>> classes) {
+    this.uniqueId = uniqueId;
     this.classes = classes;
     NeedsEngine.when(
         Visibility.packageOf(classes.get(0)).isEmpty(), "it is in the default package");
@@ -43,9 +46,14 @@ final class Plan {
 
   /** A call or construction. A field is read, or with one argument written. */
   Object step(Member member, int level, Object... arguments) {
+    boolean ofClass = Modifier.isStatic(member.getModifiers()) || member instanceof Constructor;
+    return step(member, ofClass ? member.getDeclaringClass() : classes.get(level), level, arguments);
+  }
+
+  /** The same, on an instance of this class. */
+  Object step(Member member, Class<?> through, int level, Object... arguments) {
     boolean isStatic = Modifier.isStatic(member.getModifiers());
     boolean isConstructor = member instanceof Constructor;
-    Class<?> through = isStatic || isConstructor ? member.getDeclaringClass() : classes.get(level);
     boolean visible = visibility.sees(member, through);
     return Json.object(
         "owner", member.getDeclaringClass().getName(),

@@ -31,16 +31,16 @@ public final class Plans {
       if (uniqueId.startsWith("[engine:junit-jupiter]")) {
         NeedsEngine.when(uniqueId.contains("[test-factory:"), "it is made by a @TestFactory");
         NeedsEngine.when(uniqueId.contains("class-template:"), "its class is a template");
-        plan = new Plan(classes.stream().map(Access::type).collect(Collectors.toList()));
+        plan = new Plan(uniqueId, classes.stream().map(Access::type).collect(Collectors.toList()));
         planner = new JupiterPlanner();
       } else if (uniqueId.startsWith("[engine:testng]")) {
-        plan = new Plan(Collections.singletonList(Access.type(test.getClassName())));
+        plan = new Plan(uniqueId, Collections.singletonList(Access.type(test.getClassName())));
         planner = new TestNgPlanner();
       } else {
         NeedsEngine.when(
             !uniqueId.startsWith("[engine:junit-vintage]"),
             "its engine is neither JUnit nor TestNG");
-        plan = new Plan(Collections.singletonList(Access.type(test.getClassName())));
+        plan = new Plan(uniqueId, Collections.singletonList(Access.type(test.getClassName())));
         // That class is compiled only where the project has JUnit 4.
         Class<?> type = Access.type("dev.jmhmin.plan.VintagePlanner");
         planner = (Planner) type.getDeclaredConstructor().newInstance();

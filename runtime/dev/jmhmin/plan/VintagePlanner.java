@@ -1,6 +1,7 @@
 package dev.jmhmin.plan;
 
 import dev.jmhmin.support.Rows;
+import dev.jmhmin.support.SuiteCase;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Constructor;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import junit.framework.TestCase;
 import org.junit.After;
 import org.junit.AfterClass;
@@ -19,6 +21,7 @@ import org.junit.BeforeClass;
 import org.junit.ClassRule;
 import org.junit.Rule;
 import org.junit.Test;
+import org.junit.platform.engine.UniqueId;
 import org.junit.platform.engine.support.descriptor.MethodSource;
 import org.junit.rules.TestRule;
 import org.junit.rules.Timeout;
@@ -35,6 +38,11 @@ final class VintagePlanner implements Plans.Planner {
   @Override
   public void plan(Plan plan, MethodSource test, List<String> invocation, List<Value> arguments)
       throws ReflectiveOperationException {
+    Class<?> suite = Suites.maker(plan.uniqueId, test);
+    if (suite != null) {
+      fromSuite(plan, suite);
+      return;
+    }
     Class<?> type = plan.classes.get(0);
     RunWith runWith = type.getAnnotation(RunWith.class);
     if (runWith == null && TestCase.class.isAssignableFrom(type)) {
@@ -65,6 +73,21 @@ final class VintagePlanner implements Plans.Planner {
       }
     }
     NeedsEngine.when(plan.test == null, "it has no @Test annotation");
+  }
+
+  private static void fromSuite(Plan plan, Class<?> suite) throws ReflectiveOperationException {
+    List<UniqueId.Segment> segments = UniqueId.parse(plan.uniqueId).getSegments();
+    String name = segments.get(segments.size() - 1).getValue();
+    NeedsEngine.when(
+        !SuiteCase.standsAlone(suite.getName(), name), "its suite() decorates or repeats it");
+    Object[] arguments =
+        Stream.of(suite.getName(), name)
+            .map(text -> new Value(text).asArgument(String.class, plan.visibility))
+            .toArray();
+    plan.instances.add(
+        plan.step(SuiteCase.class.getConstructor(String.class, String.class), -1, arguments));
+    plan.shared = 1;
+    plan.test = plan.step(SuiteCase.class.getMethod("run"), SuiteCase.class, 0);
   }
 
   private static void junit3(Plan plan, Class<?> type, String name)

@@ -1,5 +1,6 @@
 package dev.jmhmin.trace;
 
+import dev.jmhmin.plan.Suites;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -54,7 +55,7 @@ final class TestName {
       }
     }
     if (type.length() == 0) {
-      type.add(source != null ? source.getClassName() : innermostClass);
+      type.add(source != null ? Suites.owner(node.getUniqueId(), source) : innermostClass);
     }
     boolean hasMethod = source != null || node.isTest();
     method =

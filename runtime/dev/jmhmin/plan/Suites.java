@@ -1,0 +1,47 @@
+package dev.jmhmin.plan;
+
+import dev.jmhmin.support.Access;
+import java.security.CodeSource;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.platform.engine.UniqueId;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+
+/** Tells the JUnit 3 tests that a {@code suite()} method has made. */
+public final class Suites {
+  private Suites() {}
+
+  /** The class whose tests it counts among: a library's test belongs to the suite that uses it. */
+  public static String owner(String uniqueId, MethodSource test) {
+    Class<?> suite = maker(uniqueId, test);
+    boolean borrowed =
+        suite != null && !home(suite).equals(home(Access.type(test.getClassName())));
+    return borrowed ? suite.getName() : test.getClassName();
+  }
+
+  /** The class with that method, or null. */
+  static Class<?> maker(String uniqueId, MethodSource test) {
+    List<UniqueId.Segment> segments = UniqueId.parse(uniqueId).getSegments();
+    if (!segments.get(0).getValue().equals("junit-vintage")) {
+      return null;
+    }
+    try {
+      Class<?> suite = Access.type(segments.get(1).getValue());
+      suite.getMethod("suite");
+      boolean hasAnotherRunner =
+          Arrays.stream(suite.getAnnotations())
+              .map(Object::toString)
+              .anyMatch(text -> text.contains(".RunWith(") && !text.contains("runners.AllTests"));
+      Class<?> type = Access.type(test.getClassName());
+      boolean isJunit3 = Access.type("junit.framework.TestCase").isAssignableFrom(type);
+      return isJunit3 && !hasAnotherRunner ? suite : null;
+    } catch (NoSuchMethodException | IllegalStateException | LinkageError none) {
+      return null;
+    }
+  }
+
+  private static String home(Class<?> type) {
+    CodeSource source = type.getProtectionDomain().getCodeSource();
+    return source == null ? "" : String.valueOf(source.getLocation());
+  }
+}
