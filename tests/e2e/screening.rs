@@ -161,7 +161,11 @@ fn tracing_survives_an_agent_that_makes_the_jdk_call_production_code() {
 #[test]
 fn a_crowd_of_tests_whose_benchmarks_all_fail_is_not_tried_to_the_last() {
     let fixture = Fixture::new("small");
-    let test = |n| format!("@org.junit.jupiter.api.Test void test{n}() {{ for (int i = 0; i < 1000; i++) Calc.negate(i); check(); }}");
+    let test = |n| {
+        format!(
+            "@org.junit.jupiter.api.Test void test{n}() {{ for (int i = 0; i < 1000; i++) Calc.negate(i); check(); }}"
+        )
+    };
     let tests: String = (0..60).map(test).collect();
     let check = r#"void check() { assert new Throwable().getStackTrace().length > 30 : "it needs its engine"; }"#;
     fixture.write("src/test/java/p/CrowdTest.java", format!("package p; class CrowdTest {{ {check} {tests} }}"));

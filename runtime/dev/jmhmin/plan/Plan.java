@@ -47,7 +47,8 @@ final class Plan {
   /** A call or construction. A field is read, or with one argument written. */
   Object step(Member member, int level, Object... arguments) {
     boolean ofClass = Modifier.isStatic(member.getModifiers()) || member instanceof Constructor;
-    return step(member, ofClass ? member.getDeclaringClass() : classes.get(level), level, arguments);
+    return step(
+        member, ofClass ? member.getDeclaringClass() : classes.get(level), level, arguments);
   }
 
   /** The same, on an instance of this class. */

@@ -14,8 +14,7 @@ public final class Suites {
   /** The class whose tests it counts among: a library's test belongs to the suite that uses it. */
   public static String owner(String uniqueId, MethodSource test) {
     Class<?> suite = maker(uniqueId, test);
-    boolean borrowed =
-        suite != null && !home(suite).equals(home(Access.type(test.getClassName())));
+    boolean borrowed = suite != null && !home(suite).equals(home(Access.type(test.getClassName())));
     return borrowed ? suite.getName() : test.getClassName();
   }
 
