@@ -87,15 +87,20 @@ fn junit_3_and_4_constructs_become_benchmarks_that_jmh_runs() {
 fn a_test_that_a_suite_method_sets_up_is_taken_from_that_suite() {
     let fixture = Fixture::new("suites");
     let selection = fixture.json(EVERYTHING);
-    let expected =
-        ["p.AddTest#testCommutes", "p.AddTest#testRepeats", "p.PlainTest#testAdds", "p.TimesTest#testCommutes"];
+    let expected = [
+        "p.AddTest#testCommutes",
+        "p.AddTest#testRepeats",
+        "p.FreshTest#testOnce",
+        "p.PlainTest#testAdds",
+        "p.TimesTest#testCommutes",
+    ];
     assert_eq!(picked(&selection), expected.into());
-    assert_eq!(through_engine(&selection), ["p.AddTest#testRepeats"].into());
+    assert_eq!(through_engine(&selection), ["p.AddTest#testRepeats", "p.FreshTest#testOnce"].into());
     let sources =
         tree(&fixture.root.join(".jmhmin/modules/app")).into_iter().filter(|(path, _)| path.ends_with(".java"));
     let from_a_suite = sources.filter(|(_, source)| String::from_utf8_lossy(source).contains("SuiteCase("));
     assert_eq!(from_a_suite.count(), 2, "a class that also runs alone is called as it is");
-    fixture.run(&format!("run {BRIEFLY}")).ok().says("Wrote 4 results");
+    fixture.run(&format!("run {BRIEFLY}")).ok().says("Wrote 5 results");
 }
 
 #[test]

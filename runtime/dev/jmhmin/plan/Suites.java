@@ -14,7 +14,7 @@ public final class Suites {
   /** The class whose tests it counts among: a library's test belongs to the suite that uses it. */
   public static String owner(String uniqueId, MethodSource test) {
     Class<?> suite = maker(uniqueId, test);
-    boolean borrowed = suite != null && !home(suite).equals(home(Access.type(test.getClassName())));
+    boolean borrowed = suite != null && borrows(suite, Access.type(test.getClassName()));
     return borrowed ? suite.getName() : test.getClassName();
   }
 
@@ -33,10 +33,18 @@ public final class Suites {
               .anyMatch(text -> text.contains(".RunWith(") && !text.contains("runners.AllTests"));
       Class<?> type = Access.type(test.getClassName());
       boolean isJunit3 = Access.type("junit.framework.TestCase").isAssignableFrom(type);
-      return isJunit3 && !hasAnotherRunner ? suite : null;
+      // A constructor call repeats new TestSuite(Class), and gives each call a fresh instance.
+      boolean onlyListed =
+          segments.get(segments.size() - 2).getValue().equals(type.getName())
+              && !borrows(suite, type);
+      return isJunit3 && !hasAnotherRunner && !onlyListed ? suite : null;
     } catch (NoSuchMethodException | IllegalStateException | LinkageError none) {
       return null;
     }
+  }
+
+  private static boolean borrows(Class<?> suite, Class<?> test) {
+    return !home(suite).equals(home(test));
   }
 
   private static String home(Class<?> type) {
