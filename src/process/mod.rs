@@ -8,6 +8,7 @@ use crate::{fault, files};
 use anyhow::{Context, Result};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -106,7 +107,7 @@ impl Process {
             .create(true)
             .append(true)
             .open(log)
-            .and_then(|mut file| writeln!(file, "$ {command:?}").map(|()| file))
+            .and_then(|mut file| log_line(&mut file, format_args!("$ {command:?}")).map(|()| file))
             .with_context(|| format!("can't write {}", log.display()))?;
         let (output, writer) = std::io::pipe()?;
         command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer);
@@ -180,7 +181,7 @@ impl Process {
             return;
         }
         // A log that can't be written is no reason to lose the work.
-        let _ = writeln!(self.log, "{line}");
+        let _ = log_line(&mut self.log, &line);
         if self.recent.len() == LINES_KEPT {
             self.recent.pop_front();
         }
@@ -210,6 +211,11 @@ impl Process {
     pub fn output(&mut self) -> Output {
         Output { succeeded: false, lines: self.recent.drain(..).collect() }
     }
+}
+
+/// Processes that run side by side share a log, so each line must be one write.
+fn log_line(log: &mut File, line: impl Display) -> std::io::Result<()> {
+    log.write_all(format!("{line}\n").as_bytes())
 }
 
 impl Drop for Process {
@@ -258,5 +264,26 @@ pub fn allow_accented_paths(command: &mut Command, listed: &[PathBuf]) {
     let is_accented = command.get_args().chain(others).any(|path| !path.is_ascii());
     if matches!(locale.as_deref(), None | Some("C" | "POSIX")) && is_accented {
         command.env("LC_ALL", "C.UTF-8");
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn processes_that_share_a_log_leave_whole_lines() {
+        let folder = tempfile::tempdir().unwrap();
+        let log = folder.path().join("shared.log");
+        let count = || {
+            let mut command = Command::new("seq");
+            command.args(["100000", "119999"]);
+            assert!(run(command, &log).unwrap().succeeded);
+        };
+        std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(count))));
+        let text = std::fs::read_to_string(&log).unwrap();
+        let (commands, numbers): (Vec<_>, Vec<_>) = text.lines().partition(|line| line.starts_with('$'));
+        assert_eq!(commands, [r#"$ "seq" "100000" "119999""#; 4]);
+        assert_eq!(numbers.iter().filter(|number| number.len() == 6).count(), 80_000);
     }
 }
