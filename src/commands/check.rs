@@ -8,6 +8,7 @@ use crate::files;
 use crate::render::Verdicts;
 use crate::settings::{BuildTool, ShardSettings, absolute};
 use crate::shards::{self, Outcome};
+use crate::workspace::Workspace;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -25,6 +26,9 @@ const NOT_REPEATED: [&str; 11] = [
     "--sbatch-arg",
     "--retries",
 ];
+
+/// What a plugin passes on that is safe to print. Properties are not, since they may hold passwords.
+const SCOPE_OF_A_BUILD: [&str; 4] = ["--projects=", "--resume-from=", "--also-make", "--exclude-task="];
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -52,7 +56,7 @@ impl Check {
             trace: file.under(&flags.trace)?,
         };
         Acceptance::new(&request.verdicts.accept)?;
-        let reproduce = |base: &str, test: &str| self.command_for(host, workspace.tool, base, test);
+        let reproduce = |base: &str, test: &str| self.command_for(host, &workspace, base, test);
         let mut planner = CheckPlanner::new(&workspace, &request, self.shards.follow_a_plan(), &reproduce)?;
         let (results, format) = (self.results.as_deref(), self.common.output.format);
         match shards::carry_out(&workspace, &self.shards, results, &mut planner)? {
@@ -68,9 +72,9 @@ impl Check {
     }
 
     /// This same call, against the very commit and for one test.
-    fn command_for(&self, host: &Host, tool: Option<BuildTool>, base: &str, test: &str) -> String {
+    fn command_for(&self, host: &Host, workspace: &Workspace, base: &str, test: &str) -> String {
         let base = format!("{base:.10}");
-        let words: Vec<String> = match tool {
+        let mut words: Vec<String> = match workspace.tool {
             _ if self.common.model.is_empty() => {
                 let program = host.cargo.then_some("cargo").into_iter().chain(["jmhmin"]).map(String::from);
                 let given = std::env::args_os()
@@ -89,6 +93,12 @@ impl Check {
                 format!("-Djmhmin.test={}", test.replace(',', "*")),
             ],
         };
+        if !self.common.model.is_empty() {
+            let build = &workspace.build_flags;
+            words.extend(build.profile.iter().map(|profile| format!("-P{profile}")));
+            let is_scope = |argument: &&String| SCOPE_OF_A_BUILD.iter().any(|flag| argument.starts_with(flag));
+            words.extend(build.build_arg.iter().filter(is_scope).cloned());
+        }
         let quoted = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
         quoted.collect::<Vec<_>>().join(" ")
     }

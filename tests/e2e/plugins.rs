@@ -195,7 +195,27 @@ fn the_maven_goal_checks_a_reactor_whose_base_needs_the_same_profile() {
         .says("1 benchmark regressed: core.CalcCheck#negates")
         .says("at core/src/main/java/core/Calc.java:")
         .says("Reproduce: mvn jmhmin:check")
+        .says(" -Pspicy")
         .never_says("Widened");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_base_is_built_without_the_modules_that_maven_was_told_to_leave_out() {
+    let fixture = Fixture::new("reactor");
+    add_to_maven(&fixture, "");
+    fixture.write("app/src/main/java/app/Broken.java", "not Java");
+    let fixture = fixture.branched();
+    build(&fixture, "mvn -P spicy -pl core -am jmhmin:select -Djmhmin.since=main").ok().says("No code changed");
+    fixture.edit("core/src/main/java/core/Calc.java", "return -a;", &format!("{SLOW} return -a;"));
+    for modules in ["!app", "core"] {
+        build(&fixture, &format!("mvn -P spicy -pl {modules} jmhmin:check -Djmhmin.threshold=20% -Dtoken=hush"))
+            .exits(1)
+            .says("1 benchmark regressed: core.CalcCheck#negates")
+            .says("at core/src/main/java/core/Calc.java:")
+            .says(&format!("--projects={modules}"))
+            .never_says("hush");
+    }
 }
 
 #[test]
@@ -218,6 +238,20 @@ fn the_gradle_task_checks_a_change_that_only_another_module_tests() {
         .says("1. core.Calc#add(II)I")
         .says("Reproduce: gradle jmhCheck")
         .never_says("Widened");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_base_is_built_with_the_properties_and_without_the_tasks_that_gradle_was_given() {
+    let fixture = Fixture::new("gradle");
+    add_to_gradle(&fixture, "gradle.kts");
+    let demands = "project.property('ticket')
+        def audit = tasks.register('audit') { doLast { throw new GradleException('refused') } }
+        tasks.named('compileJava') { dependsOn audit }";
+    fixture.edit("core/build.gradle", "repositories", &format!("{demands}\nrepositories"));
+    let fixture = fixture.branched();
+    build(&fixture, "gradle -Pticket=1 -x audit jmhMinimise --since main").ok().says("No code changed");
+    build(&fixture, "gradle -Pticket=2 -x audit jmhCheck --base main").ok().says("no code changed");
 }
 
 #[test]

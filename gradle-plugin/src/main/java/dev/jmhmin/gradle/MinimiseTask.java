@@ -19,6 +19,8 @@ import org.gradle.work.DisableCachingByDefault;
 /** {@code jmhmin select}. */
 @DisableCachingByDefault(because = "Its output holds this machine's paths and times")
 public abstract class MinimiseTask extends CommandTask implements SelectSettings {
+  private final List<String> howToBuildTheBase = BaseBuild.flags(getProject());
+
   /** The limit that the {@code jmhmin} block sets, as a flag. */
   @Input
   public abstract ListProperty<String> getConfiguredLimits();
@@ -47,7 +49,11 @@ public abstract class MinimiseTask extends CommandTask implements SelectSettings
 
   @TaskAction
   public void select() throws InterruptedException {
-    jmhmin("select", Settings.flags(SelectSettings.class, this, getConfiguredLimits().get()));
+    List<String> flags = Settings.flags(SelectSettings.class, this, getConfiguredLimits().get());
+    if (getSince().isPresent()) {
+      flags.addAll(howToBuildTheBase);
+    }
+    jmhmin("select", flags);
   }
 
   /** A branch can move while no input does, and jmhmin.toml may be what names it. */

@@ -1,10 +1,6 @@
 package dev.jmhmin.maven;
 
-import dev.jmhmin.model.Binary;
-import java.io.File;
 import java.io.IOException;
-import java.util.List;
-import org.apache.maven.execution.MavenExecutionRequest;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -51,23 +47,6 @@ public class CheckMojo extends TracingMojo {
 
   @Override
   void perform() throws IOException, InterruptedException {
-    jmhmin("check", howToBuildTheBase(), CheckMojo.class, TracingMojo.class);
-  }
-
-  /** As this build was started. */
-  private List<String> howToBuildTheBase() {
-    MavenExecutionRequest request = session.getRequest();
-    List<String> flags = Binary.flags("jdk", System.getProperty("java.home"));
-    flags.addAll(Binary.flags("offline", request.isOffline()));
-    flags.addAll(Binary.flags("profile", request.getActiveProfiles()));
-    request.getInactiveProfiles().forEach(profile -> flags.add("--profile=!" + profile));
-    File settings = request.getUserSettingsFile();
-    flags.addAll(Binary.flags("settings", settings != null && settings.isFile() ? settings : null));
-    for (String key : session.getUserProperties().stringPropertyNames()) {
-      if (!key.startsWith("jmhmin.")) {
-        flags.add("--build-arg=-D" + key + "=" + session.getUserProperties().getProperty(key));
-      }
-    }
-    return flags;
+    jmhmin("check", BaseBuild.flags(session), CheckMojo.class, TracingMojo.class);
   }
 }

@@ -144,8 +144,9 @@ public abstract class CommandMojo extends AbstractMojo {
     }
   }
 
+  /** Under {@code --projects}, Maven's top-level project is merely the first of those chosen. */
   private File root() {
-    return session.getTopLevelProject().getBasedir();
+    return new File(session.getExecutionRootDirectory());
   }
 
   private static String dashed(String name) {

@@ -3,6 +3,7 @@ package dev.jmhmin.maven;
 import java.io.File;
 import java.io.IOException;
 import java.util.Collections;
+import java.util.List;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
@@ -104,8 +105,9 @@ public class SelectMojo extends TracingMojo {
 
   @Override
   void perform() throws IOException, InterruptedException {
-    String include =
-        jmhmin("select", Collections.emptyList(), SelectMojo.class, TracingMojo.class).get(0);
+    List<String> base =
+        given("since", since) == null ? Collections.emptyList() : BaseBuild.flags(session);
+    String include = jmhmin("select", base, SelectMojo.class, TracingMojo.class).get(0);
     session
         .getProjects()
         .forEach(project -> project.getProperties().put("jmhmin.include", include));

@@ -1,0 +1,48 @@
+package dev.jmhmin.maven;
+
+import static org.apache.maven.execution.MavenExecutionRequest.REACTOR_MAKE_BOTH;
+import static org.apache.maven.execution.MavenExecutionRequest.REACTOR_MAKE_DOWNSTREAM;
+import static org.apache.maven.execution.MavenExecutionRequest.REACTOR_MAKE_UPSTREAM;
+
+import dev.jmhmin.model.Binary;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.maven.execution.MavenExecutionRequest;
+import org.apache.maven.execution.MavenSession;
+
+/** Has the binary build a change's base as this build was started. */
+final class BaseBuild {
+  private BaseBuild() {}
+
+  static List<String> flags(MavenSession session) {
+    MavenExecutionRequest request = session.getRequest();
+    List<String> flags = Binary.flags("jdk", System.getProperty("java.home"));
+    flags.addAll(Binary.flags("offline", request.isOffline()));
+    flags.addAll(Binary.flags("profile", request.getActiveProfiles()));
+    request.getInactiveProfiles().forEach(profile -> flags.add("--profile=!" + profile));
+    File settings = request.getUserSettingsFile();
+    flags.addAll(Binary.flags("settings", settings != null && settings.isFile() ? settings : null));
+    for (String key : session.getUserProperties().stringPropertyNames()) {
+      if (!key.startsWith("jmhmin.")) {
+        flags.add("--build-arg=-D" + key + "=" + session.getUserProperties().getProperty(key));
+      }
+    }
+    flags.addAll(Binary.flags("build-arg", choiceOfModules(request)));
+    return flags;
+  }
+
+  private static List<String> choiceOfModules(MavenExecutionRequest request) {
+    List<String> chosen = new ArrayList<>(request.getSelectedProjects());
+    request.getExcludedProjects().forEach(module -> chosen.add("!" + module));
+    List<String> arguments =
+        Binary.flags("projects", chosen.isEmpty() ? null : String.join(",", chosen));
+    arguments.addAll(Binary.flags("resume-from", request.getResumeFrom()));
+    String also = request.getMakeBehavior();
+    boolean both = REACTOR_MAKE_BOTH.equals(also);
+    arguments.addAll(Binary.flags("also-make", both || REACTOR_MAKE_UPSTREAM.equals(also)));
+    arguments.addAll(
+        Binary.flags("also-make-dependents", both || REACTOR_MAKE_DOWNSTREAM.equals(also)));
+    return arguments;
+  }
+}
