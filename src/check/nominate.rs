@@ -1,10 +1,11 @@
-//! Which benchmarks to measure, and in what order. Beside the most sensitive ones, two signs nominate a test:
-//! it executes more instructions, or it looks much slower in a short loop, as when the cost hides in the JDK.
+//! Which benchmarks to measure, and in what order. Beside the most sensitive ones and those with larger inputs, two
+//! signs nominate a test: it executes more instructions, or it looks much slower in a short loop, as when the cost
+//! hides in the JDK.
 
 use super::work::Work;
 use crate::change::Change;
 use crate::progress::{Progress, counted};
-use crate::select::Pick;
+use crate::select::{Limit, Pick};
 use crate::suite::exercise::{Exerciser, Trial};
 use crate::suite::focus::Focus;
 use crate::suite::pool::Pool;
@@ -21,6 +22,12 @@ const QUICK_NANOS: u64 = 100_000_000;
 /// Short loops are too rough to show less.
 const PLAINLY_SLOWER: f64 = 2.0;
 
+/// A call that executes this many times the instructions of another counts as having a larger input.
+const LARGER_INPUT: f64 = 4.0;
+
+/// How many such tests are tried for one method, should they fail as benchmarks.
+const TRIES: usize = 3;
+
 /// The most suspect first. The exercisers are the base's and the head's.
 pub fn nominate(
     pool: &mut Pool,
@@ -32,6 +39,17 @@ pub fn nominate(
 ) -> Result<Vec<Pick>> {
     let mut picks = focus.pick(pool, head)?;
     let is_quick: Vec<_> = pool.candidates.iter().map(|candidate| candidate.nanos <= QUICK_NANOS).collect();
+    for ranking in with_larger_inputs(pool, focus, work, &picks.concat()) {
+        for member in ranking.into_iter().filter(|member| is_quick[*member]).take(TRIES) {
+            if matches!(pool.goal.limit, Limit::Count(count) if picks.len() >= count) || picks.contains(&vec![member]) {
+                break;
+            }
+            if survives(pool, head, member)? {
+                picks.push(vec![member]);
+                break;
+            }
+        }
+    }
     let (quick, long): (Vec<_>, Vec<_>) =
         worth_a_glance(pool, focus, work).into_iter().partition(|member| is_quick[*member]);
     let mut glanced = glance(pool, &quick, [base, head])?;
@@ -55,10 +73,7 @@ pub fn nominate(
             if blamed.contains(&likeliest) {
                 continue;
             }
-            if pool.usable.contains(&member) {
-                pool.exercise(head, Trial::Alone, &[vec![member]])?;
-            }
-            if pool.usable.contains(&member) && blamed.insert(likeliest) && !picks.contains(&vec![member]) {
+            if survives(pool, head, member)? && blamed.insert(likeliest) && !picks.contains(&vec![member]) {
                 picks.push(vec![member]);
             }
         }
@@ -68,20 +83,52 @@ pub fn nominate(
     Ok(picks)
 }
 
+fn survives(pool: &mut Pool, head: &mut Exerciser, member: usize) -> Result<bool> {
+    if pool.usable.contains(&member) {
+        pool.exercise(head, Trial::Alone, &[vec![member]])?;
+    }
+    Ok(pool.usable.contains(&member))
+}
+
+/// Sensitivity favours many short calls, and those hide a cost that grows with the input. This ranks each watched
+/// method's tests with larger inputs by the share of their time that a quadratic cost would take.
+fn with_larger_inputs(pool: &Pool, focus: &Focus, work: &[Work], picked: &[usize]) -> Vec<Vec<usize>> {
+    let rank = |(method, callers): (&str, Vec<(usize, f64)>)| {
+        let size = |(member, calls): &(usize, f64)| work[*member].instructions_in(method) / calls.max(1.0);
+        let seen = callers.iter().filter(|(member, _)| picked.contains(member)).map(size).reduce(f64::max)?;
+        let larger = callers.iter().filter(|caller| size(caller) > LARGER_INPUT * seen);
+        let share = |caller @ (member, calls): &(usize, f64)| {
+            (*member, calls * size(caller).powi(2) / pool.candidates[*member].nanos.max(1) as f64)
+        };
+        Some(ranked(larger.map(share).collect()))
+    };
+    callers(pool, focus).into_iter().filter_map(rank).collect()
+}
+
+/// The usable members that are tests.
+fn generated<'a>(pool: &'a Pool) -> impl Iterator<Item = usize> + 'a {
+    pool.usable.iter().copied().filter(|member| !pool.members[*member].0.hand_written)
+}
+
+/// For each changed method, the tests that call it, and how often.
+fn callers<'a>(pool: &Pool, focus: &Focus<'a>) -> BTreeMap<&'a str, Vec<(usize, f64)>> {
+    let mut callers = BTreeMap::<_, Vec<_>>::new();
+    for member in generated(pool) {
+        focus.calls(member).for_each(|(method, calls)| callers.entry(method).or_default().push((member, calls as f64)));
+    }
+    callers
+}
+
+fn ranked(mut scored: Vec<(usize, f64)>) -> Vec<usize> {
+    scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+    scored.into_iter().map(|(member, _)| member).collect()
+}
+
 /// For each changed method in turn: the tests that spend the largest share in it, that give it the most to do,
 /// and whose traced time grew most.
 fn worth_a_glance(pool: &Pool, focus: &Focus, work: &[Work]) -> Vec<usize> {
-    let generated = || pool.usable.iter().copied().filter(|member| !pool.members[*member].0.hand_written);
-    let mut callers = BTreeMap::<_, Vec<_>>::new();
-    for member in generated() {
-        focus.calls(member).for_each(|(method, calls)| callers.entry(method).or_default().push((member, calls as f64)));
-    }
-    let ranked = |mut scored: Vec<(usize, f64)>| {
-        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
-        scored.into_iter().map(|(member, _)| member).collect::<Vec<_>>()
-    };
-    let mut rankings = vec![ranked(generated().map(|member| (member, work[member].traced_slowdown)).collect())];
-    for (method, callers) in &callers {
+    let mut rankings = vec![ranked(generated(pool).map(|member| (member, work[member].traced_slowdown)).collect())];
+    for (method, callers) in &callers(pool, focus) {
         let by = |divisor: &dyn Fn(usize, f64) -> f64| {
             ranked(
                 callers

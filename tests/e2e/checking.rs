@@ -46,6 +46,16 @@ fn a_regression_fails_with_its_suspect_and_leaves_the_repository_alone() {
 }
 
 #[test]
+fn a_loop_is_also_measured_on_a_large_input_though_short_calls_are_more_sensitive() {
+    let fixture = Fixture::new("small");
+    fixture.edit(CALC_TEST, "@Test", "@Test void sumsFar() { assertEquals(1249975000, Calc.sum(50000)); } @Test");
+    let fixture = fixture.branched();
+    fixture.edit(CALC, "add(sum, i)", "add(i, sum)");
+    let report = fixture.json("check --budget 1s");
+    assert_eq!(verdicts(&report).into_keys().collect::<Vec<_>>(), ["p.CalcTest#sums", "p.CalcTest#sumsFar"]);
+}
+
+#[test]
 #[ignore = "slow"]
 fn forks_that_are_in_each_others_way_run_one_after_the_other() {
     let fixture = Fixture::new("small");
