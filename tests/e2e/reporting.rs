@@ -114,3 +114,22 @@ fn in_chromium_the_keyboard_opens_the_map_and_sorts_and_searches_tables() {
     browser.shows(&column(4), lines);
     browser.shows("document.images.length", 0);
 }
+
+#[test]
+#[ignore = "slow"]
+fn in_chromium_a_long_path_pushes_no_column_out_of_sight() {
+    let fixture = Fixture::new("small");
+    let path = "src/main/java/".repeat(20);
+    let mut check: Value = serde_json::from_str(include_str!("../formats/1/check.json")).unwrap();
+    check["benchmarks"][0]["evidence"][0]["file"] = json!(path);
+    let mut selection: Value = serde_json::from_str(include_str!("../formats/1/selection.json")).unwrap();
+    selection["rejected"] = json!([{"test": "p.T#t", "module": "m", "reason": "fails", "detail": path}]);
+    fixture.run("report").refuses(3, "holds no results", "Run `select`");
+    fixture.write(".jmhmin/check/check.json", check.to_string());
+    fixture.write(".jmhmin/selection.json", selection.to_string());
+    let mut browser = Browser::open(&fixture, fixture.run("report").ok().stdout.trim());
+    for section in ["check", "rejected"] {
+        let table = format!("[...document.querySelectorAll('#{section} table')].pop()");
+        browser.shows(&format!("{table}.textContent.includes('{path}') && {table}.offsetWidth <= 1100"), true);
+    }
+}

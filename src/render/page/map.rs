@@ -17,6 +17,7 @@ const CALLED: usize = SLOWDOWNS.len();
 const WHOLE: Area = Area { x: 0.0, y: 0.0, width: 1100.0, height: 440.0 };
 const HEADING: f64 = 15.0;
 const LETTER_WIDTH: f64 = 6.2;
+const SHORTEST_LABEL: usize = 9;
 
 #[derive(Template)]
 #[template(path = "report/map.html")]
@@ -101,6 +102,13 @@ impl<'a> Package<'a> {
 }
 
 impl Class<'_> {
+    /// Its name, or as much of it as fits and still says something.
+    fn label(&self) -> Option<String> {
+        let cuts = self.name.char_indices().skip(SHORTEST_LABEL).map(|(end, _)| format!("{}…", &self.name[..end]));
+        let whole = self.area.holds(self.name).then(|| self.name.to_owned());
+        whole.or_else(|| cuts.take_while(|cut| self.area.holds(cut)).last())
+    }
+
     /// Each level's part of the tile, from the bottom up.
     fn stripes(&self) -> Vec<(usize, Area)> {
         let mut bottom = self.area.y + self.area.height;

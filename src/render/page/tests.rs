@@ -29,6 +29,20 @@ fn format_1_still_opens_and_what_does_not_belong_to_the_selection_is_left_out() 
 }
 
 #[test]
+fn a_check_of_format_1_still_opens() {
+    let (html, warnings) = page(&[("check/check.json", sample("check.json"))]);
+    assert!(html.contains("src/main/java/p/Calc.java:17") && warnings.is_empty());
+}
+
+#[test]
+fn a_tile_shows_the_start_of_a_name_that_is_too_long_for_it() {
+    let mut watched = sample("watched.json");
+    watched["methods"][0]["id"] = format!("other.{}#run()V", "Größe".repeat(50)).into();
+    let (html, _) = page(&[("selection.json", sample("selection.json")), ("watched.json", watched)]);
+    assert!(regex::Regex::new(r">(Größe){2,49}\w*…</text>").unwrap().is_match(&html));
+}
+
+#[test]
 fn a_project_of_12000_tests_and_10000_methods_takes_under_5_mb() {
     let name = |kind: &str, number: usize| {
         let noise = crate::files::checksum(number);
