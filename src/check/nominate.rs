@@ -28,6 +28,9 @@ const LARGER_INPUT: f64 = 4.0;
 /// How many such tests are tried for one method, should they fail as benchmarks.
 const TRIES: usize = 3;
 
+/// For each changed method, the tests that call it, and how often.
+type Callers<'a> = BTreeMap<&'a str, Vec<(usize, f64)>>;
+
 /// The most suspect first. The exercisers are the base's and the head's.
 pub fn nominate(
     pool: &mut Pool,
@@ -39,19 +42,12 @@ pub fn nominate(
 ) -> Result<Vec<Pick>> {
     let mut picks = focus.pick(pool, head)?;
     let is_quick: Vec<_> = pool.candidates.iter().map(|candidate| candidate.nanos <= QUICK_NANOS).collect();
-    for ranking in with_larger_inputs(pool, focus, work, &picks.concat()) {
-        for member in ranking.into_iter().filter(|member| is_quick[*member]).take(TRIES) {
-            if matches!(pool.goal.limit, Limit::Count(count) if picks.len() >= count) || picks.contains(&vec![member]) {
-                break;
-            }
-            if survives(pool, head, member)? {
-                picks.push(vec![member]);
-                break;
-            }
-        }
+    let callers = callers(pool, focus);
+    for ranking in with_larger_inputs(pool, &callers, work, &picks.concat()) {
+        add_first_survivor(pool, head, ranking.into_iter().filter(|member| is_quick[*member]), &mut picks)?;
     }
     let (quick, long): (Vec<_>, Vec<_>) =
-        worth_a_glance(pool, focus, work).into_iter().partition(|member| is_quick[*member]);
+        worth_a_glance(pool, &callers, work).into_iter().partition(|member| is_quick[*member]);
     let mut glanced = glance(pool, &quick, [base, head])?;
     glanced.extend(long.into_iter().map(|member| (member, work[member].traced_slowdown)));
     let grown = pool
@@ -83,6 +79,28 @@ pub fn nominate(
     Ok(picks)
 }
 
+/// Unless a better one is picked already, or the suite is full.
+fn add_first_survivor(
+    pool: &mut Pool,
+    head: &mut Exerciser,
+    ranking: impl Iterator<Item = usize>,
+    picks: &mut Vec<Pick>,
+) -> Result<()> {
+    if matches!(pool.goal.limit, Limit::Count(count) if picks.len() >= count) {
+        return Ok(());
+    }
+    for member in ranking.take(TRIES) {
+        if picks.contains(&vec![member]) {
+            break;
+        }
+        if survives(pool, head, member)? {
+            picks.push(vec![member]);
+            break;
+        }
+    }
+    Ok(())
+}
+
 fn survives(pool: &mut Pool, head: &mut Exerciser, member: usize) -> Result<bool> {
     if pool.usable.contains(&member) {
         pool.exercise(head, Trial::Alone, &[vec![member]])?;
@@ -92,8 +110,8 @@ fn survives(pool: &mut Pool, head: &mut Exerciser, member: usize) -> Result<bool
 
 /// Sensitivity favours many short calls, and those hide a cost that grows with the input. This ranks each watched
 /// method's tests with larger inputs by the share of their time that a quadratic cost would take.
-fn with_larger_inputs(pool: &Pool, focus: &Focus, work: &[Work], picked: &[usize]) -> Vec<Vec<usize>> {
-    let rank = |(method, callers): (&str, Vec<(usize, f64)>)| {
+fn with_larger_inputs(pool: &Pool, callers: &Callers, work: &[Work], picked: &[usize]) -> Vec<Vec<usize>> {
+    let rank = |(method, callers): (&&str, &Vec<(usize, f64)>)| {
         let size = |(member, calls): &(usize, f64)| work[*member].instructions_in(method) / calls.max(1.0);
         let seen = callers.iter().filter(|(member, _)| picked.contains(member)).map(size).reduce(f64::max)?;
         let larger = callers.iter().filter(|caller| size(caller) > LARGER_INPUT * seen);
@@ -102,7 +120,7 @@ fn with_larger_inputs(pool: &Pool, focus: &Focus, work: &[Work], picked: &[usize
         };
         Some(ranked(larger.map(share).collect()))
     };
-    callers(pool, focus).into_iter().filter_map(rank).collect()
+    callers.iter().filter_map(rank).collect()
 }
 
 /// The usable members that are tests.
@@ -110,9 +128,8 @@ fn generated<'a>(pool: &'a Pool) -> impl Iterator<Item = usize> + 'a {
     pool.usable.iter().copied().filter(|member| !pool.members[*member].0.hand_written)
 }
 
-/// For each changed method, the tests that call it, and how often.
-fn callers<'a>(pool: &Pool, focus: &Focus<'a>) -> BTreeMap<&'a str, Vec<(usize, f64)>> {
-    let mut callers = BTreeMap::<_, Vec<_>>::new();
+fn callers<'a>(pool: &Pool, focus: &Focus<'a>) -> Callers<'a> {
+    let mut callers = Callers::new();
     for member in generated(pool) {
         focus.calls(member).for_each(|(method, calls)| callers.entry(method).or_default().push((member, calls as f64)));
     }
@@ -126,9 +143,9 @@ fn ranked(mut scored: Vec<(usize, f64)>) -> Vec<usize> {
 
 /// For each changed method in turn: the tests that spend the largest share in it, that give it the most to do,
 /// and whose traced time grew most.
-fn worth_a_glance(pool: &Pool, focus: &Focus, work: &[Work]) -> Vec<usize> {
+fn worth_a_glance(pool: &Pool, callers: &Callers, work: &[Work]) -> Vec<usize> {
     let mut rankings = vec![ranked(generated(pool).map(|member| (member, work[member].traced_slowdown)).collect())];
-    for (method, callers) in &callers(pool, focus) {
+    for (method, callers) in callers {
         let by = |divisor: &dyn Fn(usize, f64) -> f64| {
             ranked(
                 callers
@@ -145,7 +162,7 @@ fn worth_a_glance(pool: &Pool, focus: &Focus, work: &[Work]) -> Vec<usize> {
     }
     let in_turn = (0..GLANCED_AT).flat_map(|rank| rankings.iter().filter_map(move |ranking| ranking.get(rank)));
     let mut seen = HashSet::new();
-    in_turn.copied().filter(|member| seen.insert(*member)).take(GLANCED_AT).collect()
+    in_turn.copied().filter(|member| seen.insert(*member) && pool.usable.contains(member)).take(GLANCED_AT).collect()
 }
 
 /// The head's best time over the base's, for each member that works on both.

@@ -74,34 +74,42 @@ impl Check {
     /// This same call, against the very commit and for one test.
     fn command_for(&self, host: &Host, workspace: &Workspace, base: &str, test: &str) -> String {
         let base = format!("{base:.10}");
-        let mut words: Vec<String> = match workspace.tool {
-            _ if self.common.model.is_empty() => {
-                let program = host.cargo.then_some("cargo").into_iter().chain(["jmhmin"]).map(String::from);
-                let given = std::env::args_os()
-                    .map(|word| word.to_string_lossy().into_owned())
-                    .skip_while(|word| word != "check")
-                    .filter(|word| word != "--shared-nodes");
-                let rest = ["--base", &base, "--test", test].map(String::from);
-                program.chain(without(&NOT_REPEATED, given)).chain(rest).collect()
-            }
-            Some(BuildTool::Gradle) => ["gradle", "jmhCheck", "--base", &base, "--test", test].map(String::from).into(),
-            // Maven splits a list at its commas.
-            _ => vec![
-                "mvn".into(),
-                "jmhmin:check".into(),
-                format!("-Djmhmin.base={base}"),
-                format!("-Djmhmin.test={}", test.replace(',', "*")),
-            ],
+        let words = if self.common.model.is_empty() {
+            as_typed(host, &base, test)
+        } else {
+            through_the_plugin(workspace, &base, test)
         };
-        if !self.common.model.is_empty() {
-            let build = &workspace.build_flags;
-            words.extend(build.profile.iter().map(|profile| format!("-P{profile}")));
-            let is_scope = |argument: &&String| SCOPE_OF_A_BUILD.iter().any(|flag| argument.starts_with(flag));
-            words.extend(build.build_arg.iter().filter(is_scope).cloned());
-        }
         let quoted = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
         quoted.collect::<Vec<_>>().join(" ")
     }
+}
+
+fn as_typed(host: &Host, base: &str, test: &str) -> Vec<String> {
+    let program = host.cargo.then_some("cargo").into_iter().chain(["jmhmin"]).map(String::from);
+    let given = std::env::args_os()
+        .map(|word| word.to_string_lossy().into_owned())
+        .skip_while(|word| word != "check")
+        .filter(|word| word != "--shared-nodes");
+    let rest = ["--base", base, "--test", test].map(String::from);
+    program.chain(without(&NOT_REPEATED, given)).chain(rest).collect()
+}
+
+fn through_the_plugin(workspace: &Workspace, base: &str, test: &str) -> Vec<String> {
+    let mut words: Vec<String> = match workspace.tool {
+        Some(BuildTool::Gradle) => ["gradle", "jmhCheck", "--base", base, "--test", test].map(String::from).into(),
+        // Maven splits a list at its commas.
+        _ => vec![
+            "mvn".into(),
+            "jmhmin:check".into(),
+            format!("-Djmhmin.base={base}"),
+            format!("-Djmhmin.test={}", test.replace(',', "*")),
+        ],
+    };
+    let build = &workspace.build_flags;
+    words.extend(build.profile.iter().map(|profile| format!("-P{profile}")));
+    let is_scope = |argument: &&String| SCOPE_OF_A_BUILD.iter().any(|flag| argument.starts_with(flag));
+    words.extend(build.build_arg.iter().filter(is_scope).cloned());
+    words
 }
 
 pub fn conclude(lineup: &Lineup, parts: Vec<Findings>, results: Option<&Path>, format: VerdictFormat) -> Result<()> {
