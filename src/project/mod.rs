@@ -209,7 +209,9 @@ fn stamp(workspace: &Workspace, project: &Project) -> Result<u64> {
     outputs.dedup();
     let jdks: Vec<_> = project.modules.iter().map(|module| module.jdk.stamp()).collect();
     let environment = ["MAVEN_ARGS", "MAVEN_OPTS", "GRADLE_OPTS"].map(std::env::var_os);
-    let settings = serde_json::to_string(&(&workspace.build, &workspace.file.modules, project))?;
+    // A plugin has built the project already, and its flags are for a base.
+    let build = workspace.models.is_empty().then_some(&workspace.build);
+    let settings = serde_json::to_string(&(build, &workspace.file.modules, project))?;
     let jdk = Jdk::find(workspace.build.jdk.as_deref()).ok();
     let program = (env!("CARGO_PKG_VERSION"), embedded::checksum());
     let contents = (files::stamp(inputs(workspace, project)), files::stamp(outputs));

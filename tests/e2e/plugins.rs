@@ -220,6 +220,16 @@ fn the_base_is_built_without_the_modules_that_maven_was_told_to_leave_out() {
 
 #[test]
 #[ignore = "slow"]
+fn a_base_that_the_settings_file_names_is_built_as_maven_was_started() {
+    let fixture = Fixture::new("reactor");
+    add_to_maven(&fixture, "");
+    fixture.write("app/src/main/java/app/Broken.java", "not Java");
+    fixture.write("jmhmin.toml", "since = 'main'");
+    build(&fixture.branched(), "mvn -P spicy -pl core jmhmin:select").ok().says("No code changed");
+}
+
+#[test]
+#[ignore = "slow"]
 fn the_gradle_task_checks_a_change_that_only_another_module_tests() {
     let fixture = Fixture::new("gradle");
     add_to_gradle(&fixture, "gradle.kts");
@@ -249,8 +259,9 @@ fn the_base_is_built_with_the_properties_and_without_the_tasks_that_gradle_was_g
         def audit = tasks.register('audit') { doLast { throw new GradleException('refused') } }
         tasks.named('compileJava') { dependsOn audit }";
     fixture.edit("core/build.gradle", "repositories", &format!("{demands}\nrepositories"));
+    fixture.write("jmhmin.toml", "since = 'main'");
     let fixture = fixture.branched();
-    build(&fixture, "gradle -Pticket=1 -x audit jmhMinimise --since main").ok().says("No code changed");
+    build(&fixture, "gradle -Pticket=1 -x audit jmhMinimise").ok().says("No code changed");
     build(&fixture, "gradle -Pticket=2 -x audit jmhCheck --base main").ok().says("no code changed");
 }
 

@@ -50,9 +50,8 @@ public abstract class MinimiseTask extends CommandTask implements SelectSettings
   @TaskAction
   public void select() throws InterruptedException {
     List<String> flags = Settings.flags(SelectSettings.class, this, getConfiguredLimits().get());
-    if (getSince().isPresent()) {
-      flags.addAll(howToBuildTheBase);
-    }
+    // Always, since jmhmin.toml may be what names a base.
+    flags.addAll(howToBuildTheBase);
     jmhmin("select", flags);
   }
 

@@ -2,7 +2,6 @@ package dev.jmhmin.maven;
 
 import java.io.File;
 import java.io.IOException;
-import java.util.Collections;
 import java.util.List;
 import org.apache.maven.plugins.annotations.Execute;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
@@ -105,8 +104,8 @@ public class SelectMojo extends TracingMojo {
 
   @Override
   void perform() throws IOException, InterruptedException {
-    List<String> base =
-        given("since", since) == null ? Collections.emptyList() : BaseBuild.flags(session);
+    // Always, since jmhmin.toml may be what names a base.
+    List<String> base = BaseBuild.flags(session);
     String include = jmhmin("select", base, SelectMojo.class, TracingMojo.class).get(0);
     session
         .getProjects()
