@@ -1,6 +1,6 @@
 //! `features`, its filter and its selectors, and what `select` makes of features.
 
-use crate::harness::{EVERYTHING, Fixture, Outcome, by_id, list, picked, rejected, text};
+use crate::harness::{EVERYTHING, Fixture, Outcome, by_id, list, other_jdk, picked, rejected, text};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
@@ -100,14 +100,14 @@ fn a_test_over_a_socket_that_is_already_open_is_noisy_and_no_fork_awaits_a_fixtu
 #[ignore = "slow"]
 fn open_sockets_are_noisy_on_jdk_8_and_25() {
     for home in ["JDK8_HOME", "JDK25_HOME"] {
-        open_sockets_are_noisy(&format!("--jdk '{}'", std::env::var(home).unwrap()));
+        open_sockets_are_noisy(&other_jdk("sockets", home));
     }
 }
 
 #[test]
 #[ignore = "slow"]
 fn features_are_the_same_on_jdk_8_and_25_where_virtual_threads_count_too() {
-    let on = |home| counts_are_exact(&Fixture::new("features"), &format!("--jdk '{}'", std::env::var(home).unwrap()));
+    let on = |home| counts_are_exact(&Fixture::new("features"), &other_jdk("features", home));
     on("JDK8_HOME");
     let report = on("JDK25_HOME");
     let features = &by_id(&report["tests"])["p.UsesTest#virtualThreads"]["features"];

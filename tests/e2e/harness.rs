@@ -208,6 +208,13 @@ pub fn rejected(selection: &Value) -> BTreeMap<&str, &str> {
     list(&selection["rejected"]).iter().map(|row| (text(&row["test"]), text(&row["reason"]))).collect()
 }
 
+/// The flag for the JDK that a variable names. The usual JDK fetches the fixture's jars first, since a downloaded one
+/// may not trust the Maven mirror's certificate.
+pub fn other_jdk(fixture: &str, variable: &str) -> String {
+    Fixture::new(fixture).run("project").ok();
+    format!("--jdk '{}'", std::env::var(variable).unwrap())
+}
+
 pub fn java() -> Command {
     Command::new(std::env::var_os("JAVA_HOME").map_or("java".into(), |home| Path::new(&home).join("bin/java")))
 }

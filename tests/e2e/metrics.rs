@@ -1,6 +1,6 @@
 //! `metrics`, and the strategies that rank by it.
 
-use crate::harness::{Fixture, by_id, list, picked, rejected, text};
+use crate::harness::{Fixture, by_id, list, other_jdk, picked, rejected, text};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -168,5 +168,5 @@ fn java_25_is_read_from_source() {
 #[test]
 #[ignore = "slow"]
 fn java_25_is_paired_with_what_its_compiler_makes() {
-    assert_eq!(newer_java(&format!("--jdk '{}'", std::env::var("JDK25_HOME").unwrap())), NEWER_FIGURES);
+    assert_eq!(newer_java(&other_jdk("metrics", "JDK25_HOME")), NEWER_FIGURES);
 }

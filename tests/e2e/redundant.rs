@@ -1,7 +1,7 @@
 //! `redundant`: its trees of calls, its groups, and its split.
 
 use crate::features::really_run;
-use crate::harness::{Fixture, list, text, tree};
+use crate::harness::{Fixture, list, other_jdk, text, tree};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -138,7 +138,7 @@ fn arguments_threads_and_constructors_give_the_same_tokens_in_every_run() {
 #[ignore = "slow"]
 fn trees_are_the_same_on_jdk_8_and_25() {
     for home in ["JDK8_HOME", "JDK25_HOME"] {
-        values_threads_and_constructors_are_traced(&format!("--jdk '{}'", std::env::var(home).unwrap()));
+        values_threads_and_constructors_are_traced(&other_jdk("alike", home));
     }
 }
 
