@@ -20,6 +20,9 @@
     <testcase classname="jmhmin" name="{{ row.title(modes) }}">
 {%- if let Some(mark) = verdicts.row_mark(row) %}
       <{{ mark }} message="{{ row.status() }} {{ row.ratio() }} {{ row.remark().unwrap_or_default() }}">
+{%- for remark in row.counted_remarks() %}
+{{ remark }}
+{%- endfor %}
 {%- for suspect in row.evidence %}
 {{ suspect.method }}{% if let Some(place) = suspect.location() %} at {{ place }}{% endif %}: {{ suspect.counts() }}
 {%- endfor %}

@@ -2,6 +2,7 @@
 
 pub mod candidates;
 pub mod change;
+pub mod counting;
 pub mod features;
 pub mod metrics;
 pub mod selection;

@@ -11,6 +11,7 @@ use super::redundant::RedundantSettings;
 use super::select::{MetricSettings, SelectSettings, SizeSettings, TestFilterSettings, WhereSettings};
 use super::trace::TraceSettings;
 use super::verdicts::{CheckSettings, CompareSettings, VerdictSettings};
+use crate::domain::cost::Metric;
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
@@ -100,6 +101,17 @@ impl EvaluateOptions {
     pub fn resolve_with_preset(&self, file: &SettingsFile) -> Result<EvaluateOptions> {
         let preset = self.evaluate.resolve(&file.for_command("evaluate")?)?.preset;
         self.resolve(&file.with_preset(preset.map_or("", |preset| preset.settings()))?)
+    }
+}
+
+impl CheckOptions {
+    /// Gives the threshold for the changed methods, as a share such as 0.5 for 50%.
+    pub fn threshold_for(&self, metric: Metric) -> f64 {
+        let (given, default) = match metric {
+            Metric::Time | Metric::FirstCall => (self.check.method_threshold, 0.5),
+            Metric::Allocation => (self.check.allocation_threshold, 1.0),
+        };
+        given.map_or(self.verdicts.threshold().max(default), |threshold| threshold.0)
     }
 }
 

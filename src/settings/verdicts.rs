@@ -27,6 +27,11 @@ impl VerdictSettings {
     pub fn threshold(&self) -> f64 {
         self.threshold.unwrap_or_default().0
     }
+
+    /// Gives the threshold for a test whose counts have not risen, in a change of no kind that counts miss.
+    pub fn threshold_for_time_alone(&self) -> f64 {
+        self.threshold.map_or(0.25, |threshold| threshold.0)
+    }
 }
 
 #[derive(Args, Default, Serialize, Deserialize)]
@@ -48,6 +53,12 @@ pub struct CheckSettings {
     /// The time for measuring. Confirming a likely slowdown may take 5 minutes more [default: 4m]
     #[arg(long, value_name = "TIME")]
     budget: Option<TimeSpan>,
+    /// The smallest slowdown of the changed methods, with all that they call, that counts as a regression [default: 50%, or --threshold if that is larger]
+    #[arg(long, value_name = "SLOWDOWN")]
+    pub(super) method_threshold: Option<Slowdown>,
+    /// The smallest rise in the bytes that the changed methods allocate that counts as a regression [default: 100%, or --threshold if that is larger]
+    #[arg(long, value_name = "SLOWDOWN")]
+    pub(super) allocation_threshold: Option<Slowdown>,
     /// The most benchmarks to pick for the changed methods [default: 50]
     #[arg(long, value_name = "N")]
     count: Option<NonZeroU32>,

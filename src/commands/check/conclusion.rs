@@ -1,6 +1,6 @@
 //! Makes a check's report from its plan and the results of measuring.
 
-use super::plan::{BenchmarkResult, CheckPlan, CheckResults, OneSidedTest, PickedTest, PlannedBenchmark};
+use super::plan::{BenchmarkResult, CheckPlan, CheckResults, OneSidedTest, PickedTest, PlannedBenchmark, Purpose};
 use crate::domain::comparison::{Acceptance, Comparison, ComparisonRow, Rule, Verdict};
 use crate::domain::ids::MethodId;
 use crate::domain::outcomes::{self, ChangedItem, Decision, Finding, ItemKind, ObservedRow, WatchedBy};
@@ -34,6 +34,9 @@ impl CheckPlan {
         measured.retain(|one| one.planned.waits_for.is_none() || regressed.contains(&one.planned.pick));
         let spared = measured.extract_if(.., |one| one.result.spared).map(|one| one.result.row.label()).collect();
 
+        // Counts settle what an optional benchmark would have watched.
+        measured.retain(|one| !one.result.unmeasured || one.planned.purpose != Purpose::Optional);
+
         let compared = measured.iter().filter(|one| one.result.row.verdict != Verdict::New).map(|one| one.planned);
         let watched: BTreeSet<_> = compared.chain(in_other_shards).flat_map(|one| self.watched_by(one)).collect();
         let mut change = self.change.clone();
@@ -56,6 +59,7 @@ impl CheckPlan {
             other_changes,
             comparison,
             change,
+            costs: self.costs.clone(),
             unmeasured: measured.iter().filter(|one| one.result.unmeasured).map(|one| one.result.row.label()).collect(),
             spared,
             resolution: (!resolutions.is_empty()).then(|| Data::new(resolutions).median()),
@@ -82,10 +86,10 @@ impl CheckPlan {
         let evidence = |test: usize| (regressed_alone(test), self.tests[&test].growth);
         let likeliest =
             pick.iter().fold(pick[0], |best, next| if evidence(*next) > evidence(best) { *next } else { best });
-        let PickedTest { id, suspects, reproduce, .. } = &self.tests[&likeliest];
+        let PickedTest { id, suspects, reproduce, counted, .. } = &self.tests[&likeliest];
         row.tests.sort_by_key(|test| test != id);
         row.suspects = suspects.iter().map(|suspect| suspect.method.clone()).collect();
-        (row.evidence, row.reproduce) = (suspects.clone(), Some(reproduce.clone()));
+        (row.evidence, row.reproduce, row.counted) = (suspects.clone(), Some(reproduce.clone()), counted.clone());
         if pick.len() > 1 {
             let note = if regressed_alone(likeliest) {
                 "its first test is slower alone too"

@@ -3,7 +3,8 @@
 //! Plans and results are stored in the files of shards, so the serialised names here must not change.
 
 use super::measuring::{self, BenchmarkPair, FIRST_WARM_UP};
-use crate::domain::comparison::{ComparisonRow, Suspect};
+use crate::domain::comparison::{ComparisonRow, CountedCost, Suspect};
+use crate::domain::cost::Metric;
 use crate::domain::ids::{MethodId, TestId};
 use crate::domain::outcomes::ChangedItem;
 use crate::domain::selector::Pick;
@@ -11,7 +12,7 @@ use crate::domain::side::{PerSide, Side};
 use crate::domain::stats::sequential::LOOKS;
 use crate::pipeline::change::ChangeSummary;
 use crate::pipeline::shards::{CompiledWork, PlannedWork, WorkUnit};
-use crate::pipeline::verdicts::check_report::CheckSeconds;
+use crate::pipeline::verdicts::check_report::{CheckSeconds, TestCost};
 use crate::settings::{CheckSettings, OutputFolder, VerdictSettings};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -38,6 +39,9 @@ pub struct CheckPlan {
     /// This lists everything that changed.
     #[serde(default)]
     pub items: Vec<ChangedItem>,
+    /// Each counted test has its cost here.
+    #[serde(default)]
+    pub costs: Vec<TestCost>,
     /// This sentence is the summary if nothing changed.
     #[serde(default, rename = "without_a_change")]
     pub no_change_summary: Option<String>,
@@ -104,20 +108,53 @@ pub struct PlannedBenchmark {
     pub directives: PerSide<Option<Value>>,
     #[serde(default, rename = "tests")]
     pub test_version: TestVersion,
-    /// This is the largest ratio by which its trace or a quick timing found it slower.
+    /// This is the largest ratio by which its counts rose.
     #[serde(default)]
     pub suspicion: f64,
     /// This is true if it is under no suspicion, and watches neither an edited method nor a caller of a changed
     /// dependency.
     #[serde(default)]
     pub is_secondary: bool,
+    #[serde(default)]
+    pub purpose: Purpose,
+    /// Without this, JMH times the whole test.
+    #[serde(default)]
+    pub method_timing: Option<MethodTiming>,
+    /// This share is the smallest slowdown that makes it a regression. Without one, the plan's threshold applies.
+    #[serde(default)]
+    pub threshold: Option<f64>,
+    /// This is true if it is of no use once the check is sure to fail.
+    #[serde(default)]
+    pub is_spared_by_any_regression: bool,
+}
+
+/// Says why a benchmark is measured. The most urgent purpose sorts first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    /// Its counts rose past a threshold.
+    Confirming,
+    /// Counts can't judge what it watches.
+    #[default]
+    Required,
+    /// Its counts moved, but stayed within the thresholds. They settle the outcome unless its time says otherwise.
+    Optional,
+}
+
+/// Says which methods of a benchmark are measured, and for what.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MethodTiming {
+    pub metric: Metric,
+    pub methods: PerSide<Vec<MethodId>>,
+    /// The test enters those methods this often.
+    pub calls: f64,
 }
 
 /// Holds what is known of a test or a hand-written benchmark that is in some pick.
 #[derive(Serialize, Deserialize)]
 pub struct PickedTest {
     pub id: TestId,
-    /// This is the count of instructions on the head, divided by that on the base.
+    /// This is the cost on the head, divided by that on the base.
     pub growth: f64,
     /// These are the changed methods and the callers of changed dependencies that the test calls.
     pub watches: Vec<MethodId>,
@@ -125,6 +162,8 @@ pub struct PickedTest {
     pub suspects: Vec<Suspect>,
     /// This command checks the test alone.
     pub reproduce: String,
+    #[serde(default)]
+    pub counted: Option<CountedCost>,
 }
 
 /// Describes a test that runs on one side only, and so gets a row without being measured.
@@ -149,7 +188,7 @@ pub struct CheckResults {
 #[derive(Serialize, Deserialize)]
 pub(super) struct BenchmarkResult {
     pub row: ComparisonRow,
-    /// This is true if it was skipped because its changed method had already regressed.
+    /// This is true if it was skipped because a regression was already confirmed.
     pub spared: bool,
     /// This is true if the budget left no time for it.
     pub unmeasured: bool,

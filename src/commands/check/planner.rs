@@ -127,6 +127,7 @@ impl Planner for CheckPlanner<'_> {
             tests: BTreeMap::new(),
             one_sided_tests: Vec::new(),
             items: Vec::new(),
+            costs: Vec::new(),
             no_change_summary: None,
             warnings,
             libraries: Some(self.libraries()),

@@ -1,6 +1,7 @@
 //! Formats the cells of a row and of a suspect, which all output formats share.
 
-use super::report::{ComparisonRow, Suspect};
+use super::report::{ComparisonRow, Scope, Suspect};
+use crate::domain::cost::Metric;
 use crate::domain::side::PerSide;
 use crate::system::text::{figure, format_nanos, one_line};
 
@@ -12,7 +13,40 @@ impl ComparisonRow {
 
     /// Gives the label on one line. The argument is a reference because templates pass one.
     pub fn title(&self, with_mode: &bool) -> String {
-        one_line(&if *with_mode { self.label_with_mode() } else { self.label() })
+        let part = match (self.quantity.metric, self.quantity.scope) {
+            (Metric::Time, Scope::Test) => String::new(),
+            (Metric::Time, Scope::Method) => format!(", in {}", self.measured_part()),
+            (Metric::Allocation, _) => format!(", bytes in {}", self.measured_part()),
+            (Metric::FirstCall, _) => format!(", first call of {}", self.measured_part()),
+        };
+        one_line(&(if *with_mode { self.label_with_mode() } else { self.label() } + &part))
+    }
+
+    /// Says what a regression has done, ready to follow the title.
+    pub fn effect(&self) -> String {
+        let comma = if self.quantity.scope == Scope::Method { "," } else { "" };
+        match self.quantity.metric {
+            Metric::Allocation => format!("{comma} allocates {} as much", self.ratio()),
+            Metric::Time | Metric::FirstCall => format!("{comma} takes {} as long", self.ratio()),
+        }
+    }
+
+    /// Gives sentences on the counted cost: its ratios, and where the new cost went.
+    pub fn counted_remarks(&self) -> Vec<String> {
+        let Some(counted) = &self.counted else { return Vec::new() };
+        let what = if self.quantity.metric == Metric::Allocation { "bytes" } else { "cost" };
+        let methods =
+            counted.methods_ratio.map(|ratio| format!("{}× in {}, and ", figure(ratio), self.measured_part()));
+        let whole = figure(counted.whole_call_ratio);
+        let ratios = format!("Counted {what}: {}{whole}× in the whole call", methods.unwrap_or_default());
+        [ratios].iter().chain(&counted.explanation).map(|sentence| one_line(sentence) + ".").collect()
+    }
+
+    fn measured_part(&self) -> String {
+        match &self.measured_methods[..] {
+            [method] => method.short_name(),
+            methods => format!("{} methods", methods.len()),
+        }
     }
 
     /// Gives the slowdown, such as "1.69×".
@@ -27,8 +61,7 @@ impl ComparisonRow {
 
     /// Gives the times before and after, such as "501 ns → 854 ns".
     pub fn times(&self) -> String {
-        let [before, after] =
-            [&self.before, &self.after].map(|side| side.as_ref().map(|side| format_nanos(side.time_ns)));
+        let [before, after] = [&self.before, &self.after].map(|side| side.as_ref()?.time_ns.map(format_nanos));
         before_and_after(before, after).unwrap_or_default()
     }
 
@@ -56,7 +89,8 @@ impl Suspect {
     pub fn counts(&self) -> String {
         let pair = |PerSide { base, head }: PerSide<f64>| format!("{base:.0} → {head:.0}");
         let how = self.change.as_deref().unwrap_or("not changed itself");
-        format!("{how}; calls {}, instructions {}", pair(self.calls), pair(self.instructions))
+        let cost = self.cost.map_or(String::new(), |cost| format!(", cost with callees {}", pair(cost)));
+        format!("{how}; calls {}, instructions {}{cost}", pair(self.calls), pair(self.instructions))
     }
 }
 

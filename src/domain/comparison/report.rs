@@ -2,6 +2,7 @@
 
 use super::rules::Rule;
 use crate::domain::benchmark::{label_of_tests, name_with_params};
+use crate::domain::cost::Metric;
 use crate::domain::ids::{MethodId, TestId};
 use crate::domain::measurement::{Measurement, Params};
 use crate::domain::side::PerSide;
@@ -58,28 +59,57 @@ pub struct ComparisonRow {
     pub evidence: Vec<Suspect>,
     /// This command measures a regression again.
     pub reproduce: Option<String>,
+    /// This is the smallest slowdown, as a share, that makes this row a regression.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<f64>,
+    /// These methods of the head were measured, if the whole test was not.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub measured_methods: Vec<MethodId>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counted: Option<CountedCost>,
 }
 
 /// Says what a row's ratio compares.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Quantity {
-    pub metric: String,
-    pub scope: String,
+    pub metric: Metric,
+    pub scope: Scope,
     /// The test's input was grown by this factor.
     pub scale: u32,
 }
 
 impl Default for Quantity {
     fn default() -> Quantity {
-        Quantity { metric: "time".into(), scope: "test".into(), scale: 1 }
+        Quantity { metric: Metric::Time, scope: Scope::Test, scale: 1 }
     }
+}
+
+/// Says how much of a test was measured.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    Test,
+    /// Only some methods were measured, with all that they call.
+    Method,
+}
+
+/// Holds what counting showed for a row's test, in the count that stands in for the row's metric.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct CountedCost {
+    /// This is the ratio for the measured methods, if the row is not for the whole test.
+    pub methods_ratio: Option<f64>,
+    /// This is the ratio for all of the test's calls into production code.
+    pub whole_call_ratio: f64,
+    /// These sentences say where the new cost went.
+    pub explanation: Vec<String>,
 }
 
 /// Holds what one side of a benchmark measured.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Timing {
-    pub time_ns: f64,
+    /// A row for allocation has no time.
+    pub time_ns: Option<f64>,
     /// These are the times of the single forks, where those are known.
     pub forks: Vec<f64>,
     pub allocated_bytes: Option<f64>,
@@ -97,6 +127,9 @@ pub struct Suspect {
     /// This count and the next are for one operation.
     pub calls: PerSide<f64>,
     pub instructions: PerSide<f64>,
+    /// This is the counted cost of a changed method, with all that it calls.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost: Option<PerSide<f64>>,
 }
 
 impl Comparison {
@@ -129,6 +162,9 @@ impl ComparisonRow {
             suspects: Vec::new(),
             evidence: Vec::new(),
             reproduce: None,
+            threshold: None,
+            measured_methods: Vec::new(),
+            counted: None,
         }
     }
 
@@ -153,7 +189,7 @@ impl Timing {
     /// Gives a measurement's timing, unless its score is unusable.
     pub fn from_measurement(measurement: &Measurement) -> Option<Timing> {
         Some(Timing {
-            time_ns: measurement.nanos?,
+            time_ns: Some(measurement.nanos?),
             forks: measurement.fork_means(),
             allocated_bytes: measurement.allocated,
         })

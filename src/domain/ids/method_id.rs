@@ -42,6 +42,12 @@ impl MethodId {
         self.name().starts_with("lambda$")
     }
 
+    /// Gives the name without the package and the parameters, as in `Map.get` or `new HashMap`.
+    pub fn short_name(&self) -> String {
+        let class = self.class().rsplit('.').next().unwrap_or_default();
+        if self.is_constructor() { format!("new {class}") } else { format!("{class}.{}", self.name()) }
+    }
+
     /// Gives `p.Calc.add(int, String[])` for `p.Calc#add(I[Ljava/lang/String;)V`.
     pub fn java_name(&self) -> String {
         let class = if is_numbered(self.class()) { self.class().into() } else { self.class().replace('$', ".") };

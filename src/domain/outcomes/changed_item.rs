@@ -20,6 +20,21 @@ pub struct ChangedItem {
     pub tests: Vec<String>,
     /// This says why times that show no slowdown do not clear the item.
     pub doubt: Option<String>,
+    /// This is what the counts showed, if a counted test reaches the item.
+    #[serde(default)]
+    pub counted: Option<CountedOutcome>,
+}
+
+/// Says what the counts of all tests showed for an item.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum CountedOutcome {
+    /// No count rose past a threshold, which settles the item unless a time says otherwise.
+    NoRise,
+    /// No count rose past a threshold, but the change is of a kind that only time can judge.
+    NeedsTime,
+    /// A count rose past its threshold. The text has the figures.
+    MoreWork(String),
 }
 
 /// Says what kind of thing changed.

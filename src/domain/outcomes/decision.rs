@@ -1,9 +1,9 @@
 //! Decides the outcome of each changed item, and the status of the whole check.
 
-use super::{ChangedItem, Finding, ItemKind, NoVerdictReason, Outcome, WatchedBy};
+use super::{ChangedItem, CountedOutcome, Evidence, Finding, ItemKind, NoVerdictReason, Outcome, WatchedBy};
 use crate::domain::comparison::{ComparisonRow, Verdict};
 use crate::domain::ids::MethodId;
-use crate::system::text::counted;
+use crate::system::text::{counted, figure};
 use std::collections::BTreeSet;
 
 /// Joins a benchmark's row with the affected methods that its tests call.
@@ -44,6 +44,8 @@ pub fn decide(items: &[ChangedItem], rows: &[ObservedRow], strict: bool, has_all
         watched.map(|item| find_outcome(item, items, rows)).unzip();
     let has = |verdict| rows.iter().any(|one| one.row.verdict == verdict && one.row.accepted.is_none());
     let main_reason = reasons.into_iter().flatten().filter(|reason| reason.is_reached()).min();
+    let has_a_verdict =
+        rows.iter().any(ObservedRow::has_verdict) || findings.iter().any(|finding| !finding.evidence.is_empty());
     let status = match () {
         _ if has(Verdict::Regressed) => CheckStatus::Regressed,
         _ if has(Verdict::Missing) => CheckStatus::Missing,
@@ -51,9 +53,7 @@ pub fn decide(items: &[ChangedItem], rows: &[ObservedRow], strict: bool, has_all
         _ if strict && (has(Verdict::Inconclusive) || findings.iter().any(Finding::is_doubtful)) => {
             CheckStatus::Doubtful
         }
-        _ if has_all_shards && main_reason.is_some() && !rows.iter().any(ObservedRow::has_verdict) => {
-            CheckStatus::NoVerdict
-        }
+        _ if has_all_shards && main_reason.is_some() && !has_a_verdict => CheckStatus::NoVerdict,
         _ => CheckStatus::Passed,
     };
     Decision { findings, status, main_reason }
@@ -90,6 +90,17 @@ impl ObservedRow<'_> {
         }
     }
 
+    /// Tells whether the row says anything against counts that have not risen.
+    fn outweighs_counts(&self, item: &ChangedItem, items: &[ChangedItem]) -> bool {
+        let row = self.row;
+        match row.verdict {
+            Verdict::Regressed => self.likeliest_cause(items).is_none_or(|cause| cause.id == item.id),
+            Verdict::Inconclusive => row.slowdown.is_some_and(|ratio| ratio > 1.0 + row.threshold.unwrap_or(0.0)),
+            Verdict::Improved | Verdict::Unchanged => true,
+            Verdict::Missing | Verdict::New => false,
+        }
+    }
+
     /// Gives the outcome, with any note, that this row alone means for an item that it watches.
     fn outcome_for(
         &self,
@@ -118,27 +129,59 @@ impl ObservedRow<'_> {
     }
 }
 
-/// Gives an item's finding from the most urgent row that watches it. If no row gave a verdict, it also gives the
-/// reason.
+/// Gives an item's finding from its counts and the most urgent row that watches it. If neither gave a verdict, it also
+/// gives the reason.
 fn find_outcome(item: &ChangedItem, items: &[ChangedItem], rows: &[ObservedRow]) -> (Finding, Option<NoVerdictReason>) {
-    let watching: Vec<_> = rows.iter().filter(|one| one.watches_item(item)).collect();
+    let is_settled = item.counted == Some(CountedOutcome::NoRise);
+    let counts = |one: &&ObservedRow| one.watches_item(item) && (!is_settled || one.outweighs_counts(item, items));
+    let watching: Vec<_> = rows.iter().filter(counts).collect();
     // Any outcome comes before any reason for having none, and a regression that fails before an accepted one.
     let outcomes = watching.iter().map(|one| (one.outcome_for(item, items), one.row));
     let first = outcomes.min_by_key(|(outcome, row)| {
         (outcome.as_ref().map(|(outcome, _)| *outcome).map_err(|reason| *reason), row.accepted.is_some())
     });
     let tests = first.as_ref().map_or(item.tests.clone(), |(_, row)| vec![row.label()]);
-    let accepted = first.as_ref().is_some_and(|(_, row)| row.accepted.is_some());
-    let found = first.map_or(Err(item.no_verdict_reason), |(outcome, _)| outcome);
+    let by_time = first.as_ref().map_or(Err(item.no_verdict_reason), |(outcome, _)| outcome.clone());
+    let is_timed = by_time.is_ok();
+    let found = match (by_time, &item.counted) {
+        (found @ Ok((Outcome::Regressed, _)), _) => found,
+        (_, Some(CountedOutcome::MoreWork(figures))) => {
+            let timed = watching.iter().filter_map(|one| one.row.slowdown).reduce(f64::max);
+            let timed =
+                timed.map_or("it could not be measured".into(), |ratio| format!("measuring gave {}×", figure(ratio)));
+            Ok((Outcome::MoreWork, Some(format!("{figures}, but {timed}"))))
+        }
+        (Err(_), Some(CountedOutcome::NoRise)) if item.doubt.is_some() => {
+            Ok((Outcome::Inconclusive, item.doubt.clone()))
+        }
+        (Err(_), Some(CountedOutcome::NoRise)) => Ok((Outcome::Unchanged, None)),
+        (found, _) => found,
+    };
     let (outcome, reason) = match (found.clone(), &item.watched_by) {
         (_, WatchedBy::Nothing(reason)) => (Outcome::NotChecked, Some(reason.clone())),
-        (Ok((outcome, None)), WatchedBy::Methods(methods)) => (outcome, unmeasured_among(methods, &watching)),
+        (Ok((outcome, None)), WatchedBy::Methods(methods)) if item.counted.is_none() => {
+            (outcome, unmeasured_among(methods, &watching))
+        }
         (Ok(verdict), _) => verdict,
         (Err(NoVerdictReason::New), _) => (Outcome::New, Some(NoVerdictReason::New.explanation().into())),
         (Err(reason), _) => (Outcome::NotChecked, Some(reason.explanation().into())),
     };
-    let method = (item.kind == ItemKind::Method).then(|| item.method_id());
-    (Finding { method, kind: item.kind.clone(), name: item.name(), outcome, reason, tests, accepted }, found.err())
+    let is_counted = item.counted.is_some() && found.is_ok();
+    let finding = Finding {
+        method: (item.kind == ItemKind::Method).then(|| item.method_id()),
+        kind: item.kind.clone(),
+        name: item.name(),
+        outcome,
+        reason,
+        evidence: is_counted
+            .then_some(Evidence::Counts)
+            .into_iter()
+            .chain(is_timed.then_some(Evidence::Time))
+            .collect(),
+        tests,
+        accepted: outcome == Outcome::Regressed && first.is_some_and(|(_, row)| row.accepted.is_some()),
+    };
+    (finding, found.err())
 }
 
 /// Says how many of these methods no row has measured, if there are any.

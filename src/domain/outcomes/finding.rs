@@ -9,11 +9,22 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Regressed,
+    /// The counts rose past a threshold, and time did not confirm that.
+    MoreWork,
     Inconclusive,
     NotChecked,
     Improved,
     Unchanged,
     New,
+}
+
+/// Names a kind of evidence for an outcome.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Evidence {
+    Counts,
+    /// A benchmark was measured, for its time or for its bytes.
+    Time,
 }
 
 /// Holds a changed item's outcome, as `check.json` has it. Other programs rely on these fields.
@@ -28,6 +39,9 @@ pub struct Finding {
     pub outcome: Outcome,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The outcome rests on this.
+    #[serde(default)]
+    pub evidence: Vec<Evidence>,
     /// These are the tests that the outcome or the reason is about.
     pub tests: Vec<String>,
     /// This is true if `jmhmin.toml` accepts the item's regression.
@@ -37,7 +51,7 @@ pub struct Finding {
 impl Finding {
     /// Tells whether `--strict` fails on this outcome.
     pub fn is_doubtful(&self) -> bool {
-        matches!(self.outcome, Outcome::Inconclusive | Outcome::NotChecked)
+        matches!(self.outcome, Outcome::MoreWork | Outcome::Inconclusive | Outcome::NotChecked)
     }
 }
 

@@ -6,8 +6,8 @@ mod finding;
 mod no_verdict;
 mod summary;
 
-pub use changed_item::{ChangedItem, ItemKind, WatchedBy};
+pub use changed_item::{ChangedItem, CountedOutcome, ItemKind, WatchedBy};
 pub use decision::{CheckStatus, Decision, ObservedRow, decide};
-pub use finding::{Finding, Outcome};
+pub use finding::{Evidence, Finding, Outcome};
 pub use no_verdict::NoVerdictReason;
 pub use summary::summarise;

@@ -39,8 +39,7 @@ impl NoVerdictReason {
             }
             NoVerdictReason::OutOfScope => "it is outside --package. Leave that out to check it",
             NoVerdictReason::Initialiser => {
-                "a static initialiser runs once, and only repeated calls are timed. Move its work into a method that \
-                 a test calls"
+                "a static initialiser runs once, and no test that was counted runs it. Add a test that uses its class"
             }
             NoVerdictReason::Budget => "the budget ran out before it was measured. Raise --budget",
             NoVerdictReason::GaveNoResult => "its benchmark gave no result. Make that run again",
@@ -60,7 +59,7 @@ impl NoVerdictReason {
                 "no test of it runs on both sides, or does the same work on both. Keep one test's inputs as they were"
             }
             NoVerdictReason::FirstCallOnly => {
-                "it runs only in a first call or a class's set-up, as behind a cache. Add a test that calls it each time"
+                "it runs only in a first call or a class's set-up, and no test that was counted runs it. Add one that does"
             }
             NoVerdictReason::TestFails => "the tests that reach it fail, hang or are skipped. Make one of them pass",
             NoVerdictReason::UnknownReach => "a test class that uses it took its JVM down. Make that class run",

@@ -25,16 +25,18 @@ pub fn summarise(findings: &[Finding], rows: &[ComparisonRow], base: &str) -> St
     };
     let missing = rows.iter().filter(|row| row.verdict == Verdict::Missing).count();
     let unclear = count(Outcome::Inconclusive, false);
+    let more_work = count(Outcome::MoreWork, false);
     let is = |count| if count == 1 { "is" } else { "are" };
     let found = [
         (count(Outcome::Regressed, false), "regressed".to_owned()),
         (count(Outcome::Regressed, true), "regressed as accepted".into()),
         (missing, format!("benchmark{} gave no result", if missing == 1 { "" } else { "s" })),
+        (more_work, format!("{} more work", if more_work == 1 { "does" } else { "do" })),
         (unclear, format!("{} inconclusive", is(unclear))),
         (count(Outcome::Improved, false), "improved".into()),
         (new, format!("{} new", is(new))),
     ];
-    let is_clear = checked > 0 && found[..4].iter().all(|(count, _)| *count == 0);
+    let is_clear = checked > 0 && found[..5].iter().all(|(count, _)| *count == 0);
     let found = found.into_iter().filter(|(count, _)| *count > 0).map(|(count, words)| format!("{count} {words}"));
     let parts = [how_much].into_iter().chain(is_clear.then(|| "no slowdown was found".into())).chain(found);
     format!("{what} changed since {base:.10}: {}", join_with_and(parts.collect()))

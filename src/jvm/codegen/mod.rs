@@ -5,4 +5,4 @@ mod file;
 pub mod generated;
 pub mod name;
 pub mod source;
-mod timed_code;
+pub mod timed_code;

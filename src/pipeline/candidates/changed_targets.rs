@@ -48,6 +48,13 @@ impl<'a> ChangedTargets<'a> {
         ChangedTargets { change, calls: (0..pool.members.len()).map(calls).collect() }
     }
 
+    /// Gives the same targets with only those calls that `keeps` accepts. It is given a member and a method.
+    pub fn filtered(&self, keeps: impl Fn(usize, &MethodId) -> bool) -> ChangedTargets<'a> {
+        let mut calls = self.calls.clone();
+        calls.iter_mut().enumerate().for_each(|(member, calls)| calls.retain(|method, _| keeps(member, method)));
+        ChangedTargets { change: self.change, calls }
+    }
+
     /// Gives the picks for the change, the most urgent first.
     pub fn pick(&self, pool: &mut CandidatePool, trial_runner: &mut TrialRunner) -> Result<Vec<Pick>> {
         let (change, all) = (self.change, pool.rules.limit);
@@ -101,6 +108,11 @@ impl<'a> ChangedTargets<'a> {
             Limit::Cover(_) => limit,
         };
         Ok(pool.pick(trial_runner, &Targets { calls: Some(calls), methods: numbers.len(), limit }, &[])?.0)
+    }
+
+    /// Gives all affected methods that a member calls.
+    pub fn all_calls(&self, member: usize) -> impl Iterator<Item = &'a MethodId> {
+        self.calls[member].keys().copied()
     }
 
     /// Gives the changed methods that a member calls, and how often it calls each.

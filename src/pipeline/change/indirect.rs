@@ -10,6 +10,9 @@ use anyhow::Result;
 use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
+/// This is the kind of a change to the annotations of a class.
+pub const ANNOTATED_CLASS: &str = "annotated class";
+
 #[derive(Default)]
 pub struct IndirectChanges {
     pub causes: Vec<IndirectChange>,
@@ -23,6 +26,12 @@ pub struct IndirectChange {
     pub reason: String,
     /// Holds the methods that it may affect. If this is empty, it may affect any method.
     pub methods: BTreeSet<MethodId>,
+}
+
+impl IndirectChange {
+    pub fn may_affect(&self, method: &MethodId) -> bool {
+        self.methods.is_empty() || self.methods.contains(method)
+    }
 }
 
 impl IndirectChanges {
@@ -61,7 +70,7 @@ impl IndirectChanges {
 
     /// Tells whether some indirect change may affect the method.
     pub fn includes(&self, method: &MethodId) -> bool {
-        self.causes.iter().any(|cause| cause.methods.is_empty() || cause.methods.contains(method))
+        self.causes.iter().any(|cause| cause.may_affect(method))
     }
 
     /// Tells whether some indirect change lists this very method.
@@ -79,7 +88,7 @@ impl IndirectChanges {
             new.methods.iter().filter(|body| body.watchable).map(|body| body.id.clone()).collect();
         let reach = if methods.is_empty() { "any method may be affected" } else { "its methods count" };
         let reason = format!("the annotations of {} changed, so {reach}", new.name);
-        self.causes.push(IndirectChange { kind: "annotated class", name: new.name.clone(), reason, methods });
+        self.causes.push(IndirectChange { kind: ANNOTATED_CLASS, name: new.name.clone(), reason, methods });
     }
 
     fn add_jar(&mut self, old: Option<&Path>, new: Option<&Path>, code: &Bytecode) -> Result<()> {

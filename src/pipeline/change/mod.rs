@@ -16,6 +16,7 @@ mod renames;
 mod same_work;
 mod summary;
 mod test_actions;
+mod uncounted;
 mod unwatchable;
 
 pub use base_tests::BaseTests;

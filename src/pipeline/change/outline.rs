@@ -50,6 +50,11 @@ pub struct MethodOutline {
     /// Names the inline functions of Kotlin whose code it holds. Such a function holds its own.
     pub inlines: BTreeSet<String>,
     pub loops: Loops,
+    pub code_bytes: usize,
+    /// Counts its `synchronized` blocks, and its own modifier.
+    pub locks: usize,
+    /// This is a checksum of the annotations that a framework may read.
+    pub annotations: u64,
     /// Only a constructor or a static initialiser has these.
     pub assignments: Vec<Assignment>,
 }
@@ -93,10 +98,6 @@ impl MethodOutline {
     /// Tells whether this is an inline function of Kotlin.
     pub fn is_inline(&self) -> bool {
         self.inlines.contains(self.name())
-    }
-
-    pub fn has_assert_statements(&self) -> bool {
-        self.reads.iter().any(|field| field.ends_with(class_file::ASSERTIONS_FIELD))
     }
 
     /// Tells whether this is a static initialiser that javac made for the class's `assert` statements alone.
@@ -273,6 +274,9 @@ fn outline_method(file: &ClassFile, class: &str, info: &MethodInfo) -> MethodOut
     }
     let locks = info.access_flags.contains(MethodAccessFlags::SYNCHRONIZED);
     let attributes = unnumbered(&canonical::visible_attributes(&info.attributes));
+    let blocks = class_file::opcodes(code).iter().filter(|(_, opcode)| matches!(opcode, Opcode::Monitorenter));
+    (body.code_bytes, body.locks) = (code.code.len(), blocks.count() + usize::from(locks));
+    body.annotations = annotations::checksum_for_frameworks(&info.attributes);
     body.checksum = checksum((locks, attributes, sums, listing.exception_handlers));
     body
 }

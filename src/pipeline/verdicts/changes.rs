@@ -1,6 +1,6 @@
 //! Groups a check's findings, so that the output gives each outcome and reason only once.
 
-use crate::domain::outcomes::{Finding, ItemKind, Outcome};
+use crate::domain::outcomes::{Evidence, Finding, ItemKind, Outcome};
 use crate::system::text::{first_few, one_line};
 use std::collections::BTreeMap;
 
@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 pub struct FindingGroup<'a> {
     pub outcome: Outcome,
     pub reason: Option<&'a str>,
+    evidence: &'a [Evidence],
     pub names: Vec<&'a str>,
     tests: Vec<&'a str>,
 }
@@ -18,16 +19,17 @@ pub fn group_findings<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Fi
     for finding in findings {
         // Each file has tests of its own.
         let file = (finding.kind == ItemKind::File && !finding.tests.is_empty()).then_some(&finding.name);
-        all.entry((finding.outcome, finding.reason.as_deref(), file)).or_default().push(finding);
+        all.entry((finding.outcome, finding.reason.as_deref(), &finding.evidence, file)).or_default().push(finding);
     }
     let mut groups = Vec::new();
-    for ((outcome, reason, _), findings) in all {
+    for ((outcome, reason, evidence, _), findings) in all {
         let mut tests: Vec<_> = findings.iter().flat_map(|one| &one.tests).map(String::as_str).collect();
         tests.sort_unstable();
         tests.dedup();
         groups.push(FindingGroup {
             outcome,
             reason,
+            evidence,
             names: findings.iter().map(|one| one.name.as_str()).collect(),
             tests,
         });
@@ -41,11 +43,20 @@ impl FindingGroup<'_> {
         if self.names.len() > 1 { format!("{} ({})", self.outcome, self.names.len()) } else { self.outcome.to_string() }
     }
 
-    /// Gives the reason as sentences, followed by its tests. `prose` formats the sentences, and `code` each test.
+    /// Gives the reason and the evidence as sentences, followed by the tests. `prose` formats the sentences, and `code` each test.
     pub fn explanation(&self, prose: fn(&str) -> String, code: fn(&str) -> String) -> Option<String> {
-        let reason = format!("{:.400}", one_line(self.reason?));
+        let basis = match self.evidence {
+            [] => None,
+            [Evidence::Counts] => Some("This rests on counts."),
+            [Evidence::Time] => Some("This rests on time."),
+            _ => Some("This rests on counts and on time."),
+        };
+        let Some(reason) = self.reason.map(|reason| format!("{:.400}", one_line(reason))) else {
+            return basis.map(prose);
+        };
         let (first, rest) = reason.split_at(reason.chars().next()?.len_utf8());
         let tests = (!self.tests.is_empty()).then(|| format!(" See {}.", first_few(&self.tests, 3, code)));
-        Some(prose(&format!("{}{rest}.", first.to_uppercase())) + &tests.unwrap_or_default())
+        let basis = basis.map_or(String::new(), |basis| format!(" {basis}"));
+        Some(prose(&format!("{}{rest}.{basis}", first.to_uppercase())) + &tests.unwrap_or_default())
     }
 }

@@ -1,7 +1,10 @@
 //! Defines `check.json`.
 
 use crate::domain::comparison::Comparison;
+use crate::domain::cost::{CountedTest, Metric};
+use crate::domain::ids::TestId;
 use crate::domain::outcomes::{CheckStatus, Finding, NoVerdictReason};
+use crate::domain::side::PerSide;
 use crate::pipeline::change::ChangeSummary;
 use serde::{Deserialize, Serialize};
 
@@ -17,9 +20,11 @@ pub struct CheckReport {
     pub comparison: Comparison,
     #[serde(flatten)]
     pub change: ChangeSummary,
+    /// Each counted test has its cost here.
+    pub costs: Vec<TestCost>,
     /// The budget left no time for these benchmarks.
     pub unmeasured: Vec<String>,
-    /// These benchmarks were skipped, since another had already shown that their only changed method regressed.
+    /// These benchmarks were skipped, since another had already shown a regression.
     pub spared: Vec<String>,
     /// This is the smallest slowdown, as a share, that this run's noise lets a typical benchmark show.
     pub resolution: Option<f64>,
@@ -39,6 +44,38 @@ impl CheckReport {
     /// Tells whether the check could not do its job.
     pub fn has_failed(&self) -> bool {
         matches!(self.status, CheckStatus::Missing | CheckStatus::Untraced | CheckStatus::NoVerdict)
+    }
+}
+
+/// Holds what a test's calls into production code cost on each side, in the steady state.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct TestCost {
+    pub test: TestId,
+    /// The test's input was grown by this factor.
+    pub scale: u32,
+    pub before: SideCost,
+    pub after: SideCost,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct SideCost {
+    pub instructions: u64,
+    pub allocated_bytes: u64,
+    /// This is the weighted sum of all counts, in instructions.
+    pub cost: u64,
+}
+
+impl TestCost {
+    pub fn new(test: &TestId, counts: &CountedTest) -> TestCost {
+        let PerSide { base: before, head: after } = counts.last_run(Metric::Time).as_ref().map(|run| {
+            let work = run.whole_call();
+            SideCost {
+                instructions: work.instructions,
+                allocated_bytes: work.allocated_bytes,
+                cost: work.cost() as u64,
+            }
+        });
+        TestCost { test: test.clone(), scale: 1, before, after }
     }
 }
 

@@ -56,9 +56,9 @@ impl Verdicts<'_> {
     fn finding_mark(&self, finding: &Finding) -> Option<JunitMark> {
         match finding.outcome {
             Outcome::Regressed if !finding.accepted => Some(JunitMark::Failure),
-            Outcome::Inconclusive | Outcome::NotChecked if self.strict => Some(JunitMark::Failure),
+            Outcome::MoreWork | Outcome::Inconclusive | Outcome::NotChecked if self.strict => Some(JunitMark::Failure),
             Outcome::NotChecked if self.check.is_some_and(CheckReport::has_failed) => Some(JunitMark::Error),
-            Outcome::Inconclusive | Outcome::NotChecked | Outcome::New => Some(JunitMark::Skipped),
+            Outcome::MoreWork | Outcome::Inconclusive | Outcome::NotChecked | Outcome::New => Some(JunitMark::Skipped),
             Outcome::Regressed | Outcome::Improved | Outcome::Unchanged => None,
         }
     }

@@ -70,9 +70,10 @@ impl Verdicts<'_> {
             "note",
         ])?;
         for row in &self.comparison.benchmarks {
-            let [before, after] = [&row.before, &row.after].map(|side| side.as_ref().map(|side| side.time_ns));
+            let [before, after] = [&row.before, &row.after].map(|side| side.as_ref()?.time_ns);
             let [low, high] = [0, 1].map(|end| row.interval.map(|interval| interval[end]));
-            let [name, mode, note] = [row.label(), row.mode.clone(), row.remark().unwrap_or_default()].map(csv_cell);
+            let [name, mode, note] =
+                [row.title(&false), row.mode.clone(), row.remark().unwrap_or_default()].map(csv_cell);
             table.serialize((name, mode, row.verdict, row.slowdown, low, high, before, after, note))?;
         }
         Ok(String::from_utf8(table.into_inner()?)?)
@@ -149,6 +150,9 @@ impl Verdicts<'_> {
     fn closing_remarks(&self) -> Vec<String> {
         let Some(check) = self.check else { return Vec::new() };
         let (seconds, mut remarks) = (&check.seconds, Vec::new());
+        if !check.costs.is_empty() {
+            remarks.push(format!("Counted the cost of {} on both sides.", counted(check.costs.len(), "test")));
+        }
         if let Some(resolution) = check.resolution {
             remarks.push(format!(
                 "Measured for {}. At this run's noise, slowdowns from about {:.0}% can be told from none. The threshold is {}%.",
@@ -159,7 +163,7 @@ impl Verdicts<'_> {
         }
         if !check.spared.is_empty() {
             remarks.push(format!(
-                "Spared {} of code that had already regressed.",
+                "Spared {}, since a regression was already confirmed.",
                 counted(check.spared.len(), "further benchmark")
             ));
         }

@@ -111,6 +111,11 @@ impl BenchmarkPair {
         self.on_base.as_ref().filter(|_| side == Side::Base).unwrap_or(&self.benchmark)
     }
 
+    /// Estimates how long one operation of the base and one of the head take together.
+    pub fn seconds_of_both_sides(&self) -> f64 {
+        self.operation_seconds.base + self.operation_seconds.head
+    }
+
     /// Estimates how long a pair of forks takes with this many seconds of warm-up.
     pub fn expected_seconds(&self, warm_up: f64) -> f64 {
         let fork_seconds = |side| {

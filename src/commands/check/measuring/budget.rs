@@ -2,6 +2,7 @@
 
 use super::measurer::Measurer;
 use super::paired_run::PairedRun;
+use crate::commands::check::plan::Purpose;
 use crate::domain::ids::MethodId;
 use crate::domain::stats::sequential::{LOOKS, SequentialAnswer};
 use crate::system::progress::Progress;
@@ -25,12 +26,15 @@ enum Urgency {
     SecondaryBeforeFirstLook,
     /// Its latest look gave no answer.
     Unclear,
+    /// Counts give the outcome if it is not measured.
+    Optional,
 }
 
 fn urgency(run: &PairedRun, is_first_half_of_budget: bool) -> Urgency {
     let is_secondary = run.planned.is_secondary;
     match run.pairs() {
         _ if run.is_likely_slower() => Urgency::LikelySlower,
+        _ if run.planned.purpose == Purpose::Optional => Urgency::Optional,
         _ if is_first_half_of_budget && run.is_untried() && !is_secondary => Urgency::Untried,
         pairs if pairs < LOOKS[0] && is_secondary => Urgency::SecondaryBeforeFirstLook,
         pairs if pairs < LOOKS[0] => Urgency::BeforeFirstLook,
@@ -58,7 +62,7 @@ pub fn spend(budget: f64, runs: &mut [PairedRun], measurer: &mut impl Measurer, 
         run.record(measurer.measure_pair(run.index, run.warm_up, seconds_left(run))?);
         if !run.is_open() {
             let row = run.row();
-            progress.say(format!("  {}: {}", row.verdict, row.label()));
+            progress.say(format!("  {}: {}", row.verdict, row.title(&false)));
             progress.step();
         }
         if run.series.answer == Some(SequentialAnswer::Slower) {
@@ -68,12 +72,13 @@ pub fn spend(budget: f64, runs: &mut [PairedRun], measurer: &mut impl Measurer, 
     }
 }
 
-/// Starts the single tests of a bundle that has regressed, and spares the other benchmarks of a method that has.
+/// Starts the single tests of a bundle that has regressed, and spares the benchmarks that can add nothing now.
 fn follow_up_regression(index: usize, method: Option<&MethodId>, runs: &mut [PairedRun], progress: &Progress) {
     for run in runs {
+        let has_same_method = method.is_some() && run.planned.only_changed_method.as_ref() == method;
         if run.waits_for.take_if(|bundle| *bundle == index).is_some() {
             progress.add_step();
-        } else if run.is_open() && method.is_some() && run.planned.only_changed_method.as_ref() == method {
+        } else if run.is_open() && (run.planned.is_spared_by_any_regression || has_same_method) {
             run.is_spared = true;
             progress.step();
         }

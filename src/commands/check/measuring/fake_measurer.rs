@@ -6,13 +6,18 @@
 
 use super::measurer::{Measurer, PairOutcome, PairTimes};
 use crate::commands::check::plan::{self, PlannedBenchmark};
+use crate::domain::cost::Metric;
 use crate::domain::side::{PerSide, Side};
 use crate::jvm::jmh::{self, results};
+use crate::jvm::method_timer::MethodTimer;
 use crate::pipeline::shards::CompiledWork;
 use crate::settings::OutputFolder;
 use crate::system::progress::Progress;
 use anyhow::Result;
 use std::collections::BTreeMap;
+use std::time::Duration;
+
+const TIME_LIMIT: Duration = Duration::from_secs(120);
 
 /// A call that allocates nothing is taken to cost this much.
 const LEAST_NANOS: f64 = 20.0;
@@ -52,6 +57,14 @@ impl<'a> FakeMeasurer<'a> {
     fn nanos(&self, index: usize, side: Side) -> Result<Result<f64, String>> {
         let benchmark = self.benchmarks[index].pair.benchmark_on(side);
         let launch = self.compiled.launch(&plan::launch_name(side, index))?;
+        if let Some(timing) = &self.benchmarks[index].method_timing {
+            let mut timer = MethodTimer::start(self.out, launch, benchmark, &timing.methods[side], Metric::Allocation)?;
+            let mut turn = timer.take_turn(Duration::ZERO, TIME_LIMIT)?;
+            if timing.metric != Metric::FirstCall {
+                turn = timer.take_turn(Duration::from_millis(20), TIME_LIMIT)?;
+            }
+            return Ok(turn.map(|turn| LEAST_NANOS + turn.amount).map_err(|_| " the turn failed".into()));
+        }
         let options = format!("-bm ss -f 0 -wf 0 -wi 1 -wbs {CALLS} -i 1 -bs {CALLS} -prof gc");
         let options: Vec<_> = options.split(' ').map(String::from).collect();
         let rows = jmh::measure(self.out, launch, benchmark, &options, || None, self.progress)?;

@@ -1,7 +1,8 @@
-//! Measures pairs with real forks of JMH, by the real clock.
+//! Measures pairs with real forks, by the real clock. JMH times a whole test, and [`method_pair`] only some methods.
 
 use super::benchmark_pair::{BenchmarkPair, PairOptions};
 use super::measurer::{Measurer, PairOutcome};
+use super::method_pair;
 use crate::commands::check::plan::{self, PlannedBenchmark};
 use crate::domain::side::{PerSide, Side};
 use crate::pipeline::shards::CompiledWork;
@@ -15,6 +16,7 @@ pub struct JmhMeasurer<'a> {
     out: &'a OutputFolder,
     compiled: &'a CompiledWork,
     progress: &'a Progress,
+    planned: &'a [PlannedBenchmark],
     /// These are copies of the plan's, in its order, since each learns its true times from the forks.
     benchmarks: Vec<BenchmarkPair>,
     /// This chooses the side that goes first in each pair.
@@ -28,13 +30,22 @@ impl<'a> JmhMeasurer<'a> {
     pub fn new(
         out: &'a OutputFolder,
         compiled: &'a CompiledWork,
-        planned: &[PlannedBenchmark],
+        planned: &'a [PlannedBenchmark],
         seed: u64,
         progress: &'a Progress,
     ) -> Self {
         let benchmarks = planned.iter().map(|planned| planned.pair.clone()).collect();
         let random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
-        JmhMeasurer { out, compiled, progress, benchmarks, random, start: Instant::now(), waited: Duration::ZERO }
+        JmhMeasurer {
+            out,
+            compiled,
+            progress,
+            planned,
+            benchmarks,
+            random,
+            start: Instant::now(),
+            waited: Duration::ZERO,
+        }
     }
 }
 
@@ -44,7 +55,10 @@ impl Measurer for JmhMeasurer<'_> {
     }
 
     fn expected_seconds(&self, index: usize, warm_up: f64) -> f64 {
-        self.benchmarks[index].expected_seconds(warm_up)
+        match self.planned[index].method_timing {
+            Some(_) => method_pair::expected_seconds(&self.benchmarks[index]),
+            None => self.benchmarks[index].expected_seconds(warm_up),
+        }
     }
 
     fn measure_pair(&mut self, index: usize, warm_up: f64, time_limit: f64) -> Result<PairOutcome> {
@@ -57,7 +71,10 @@ impl Measurer for JmhMeasurer<'_> {
             waited: Default::default(),
             progress: self.progress,
         };
-        let outcome = self.benchmarks[index].measure(&options);
+        let outcome = match &self.planned[index].method_timing {
+            Some(timing) => method_pair::measure(&self.benchmarks[index], timing, &options),
+            None => self.benchmarks[index].measure(&options),
+        };
         self.waited += options.waited();
         outcome
     }

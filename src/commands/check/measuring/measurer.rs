@@ -25,7 +25,7 @@ pub enum PairOutcome {
 
 /// Holds what one pair of forks measured.
 pub struct PairTimes {
-    /// This is the time of one operation on each side.
+    /// This is the time of one operation on each side, or its bytes if the benchmark is measured for those.
     pub nanos: PerSide<f64>,
     /// This is the longer of the warm-ups that the two forks turned out to need, in seconds.
     pub warm_up_needed: f64,

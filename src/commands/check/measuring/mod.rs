@@ -9,6 +9,7 @@ pub mod budget;
 mod fake_measurer;
 mod jmh_measurer;
 pub mod measurer;
+mod method_pair;
 mod paired_run;
 mod turns;
 mod warm_up;
@@ -17,7 +18,7 @@ pub use benchmark_pair::BenchmarkPair;
 pub use paired_run::FIRST_WARM_UP;
 
 use super::plan::{CheckPlan, CheckResults};
-use crate::domain::stats::sequential::SequentialTest;
+
 use crate::jvm::jmh;
 use crate::pipeline::shards::CompiledWork;
 use crate::settings::OutputFolder;
@@ -59,9 +60,11 @@ pub fn measure_with(
     progress: &Progress,
 ) -> Result<CheckResults> {
     // False alarms are limited over the picks of all shards together.
-    let series = SequentialTest::new(plan.verdicts.threshold(), plan.picks().count());
-    let mut runs: Vec<_> =
-        indexes.iter().map(|&index| PairedRun::new(index, &plan.benchmarks[index], series.clone())).collect();
+    let start = |&index: &usize| {
+        let threshold = plan.benchmarks[index].threshold.unwrap_or(plan.verdicts.threshold());
+        PairedRun::new(index, &plan.benchmarks[index], threshold, plan.picks().count())
+    };
+    let mut runs: Vec<_> = indexes.iter().map(start).collect();
     budget::spend(plan.check.budget().as_secs_f64(), &mut runs, measurer, progress)?;
     let benchmarks = runs.iter().map(|run| (run.index, run.result())).collect();
     Ok(CheckResults { benchmarks, seconds: measurer.seconds_spent() })

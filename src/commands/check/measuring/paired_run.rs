@@ -1,10 +1,12 @@
 //! Collects one benchmark's pairs of forks, and gives the verdict that they support.
 
 use super::measurer::PairOutcome;
-use crate::commands::check::plan::{BenchmarkResult, PlannedBenchmark};
-use crate::domain::comparison::{ComparisonRow, Timing, Verdict};
+use crate::commands::check::plan::{BenchmarkResult, PlannedBenchmark, Purpose};
+use crate::domain::comparison::{ComparisonRow, Quantity, Scope, Timing, Verdict};
+use crate::domain::cost::Metric;
 use crate::domain::side::PerSide;
-use crate::domain::stats::sequential::{HUGE_FACTOR, SequentialAnswer, SequentialTest};
+use crate::domain::stats::sequential::{HUGE_FACTOR, LOOKS, SequentialAnswer, SequentialTest};
+use crate::system::text::counted;
 use statrs::statistics::Statistics;
 
 /// A benchmark's first pair warms up for this many seconds.
@@ -14,7 +16,7 @@ pub const FIRST_WARM_UP: f64 = 1.3;
 const LONGEST_WARM_UP: f64 = 10.0;
 
 /// A lack of warm-up never makes one side this many times as slow as the other.
-const RATIO_BEYOND_WARM_UP: f64 = 20.0;
+pub const RATIO_BEYOND_WARM_UP: f64 = 20.0;
 
 /// Holds what is known of one benchmark so far.
 pub struct PairedRun<'a> {
@@ -24,6 +26,10 @@ pub struct PairedRun<'a> {
     /// A single test of a bundle has the bundle's index here, until the bundle regresses.
     pub waits_for: Option<usize>,
     pub series: SequentialTest,
+    /// This share is the smallest slowdown that is a regression.
+    threshold: f64,
+    /// These are the ratios of all pairs so far, including those that were still warming up.
+    all_ratios: Vec<f64>,
     /// These are each side's times, with one for each pair that counts.
     nanos: PerSide<Vec<f64>>,
     /// This is the head's time divided by the base's, in the latest pair that was still warming up.
@@ -37,12 +43,15 @@ pub struct PairedRun<'a> {
 }
 
 impl<'a> PairedRun<'a> {
-    pub fn new(index: usize, planned: &'a PlannedBenchmark, series: SequentialTest) -> PairedRun<'a> {
+    /// Starts the run of one of this many benchmarks.
+    pub fn new(index: usize, planned: &'a PlannedBenchmark, threshold: f64, benchmarks: usize) -> PairedRun<'a> {
         PairedRun {
             index,
             planned,
             waits_for: planned.waits_for,
-            series,
+            series: SequentialTest::new(threshold, benchmarks),
+            threshold,
+            all_ratios: Vec::new(),
             nanos: PerSide::default(),
             rough_ratio: None,
             warm_up: FIRST_WARM_UP,
@@ -54,7 +63,22 @@ impl<'a> PairedRun<'a> {
 
     /// Tells whether the benchmark needs another pair.
     pub fn is_open(&self) -> bool {
-        self.series.answer.is_none() && self.failure.is_none() && !self.is_spared && self.waits_for.is_none()
+        let has_had_its_share =
+            self.planned.purpose == Purpose::Optional && self.pairs() >= LOOKS[1] && !self.is_likely_slower();
+        let has_ended = self.series.answer.is_some() || self.failure.is_some() || self.is_far_from_the_threshold();
+        !has_ended && !has_had_its_share && !self.is_spared && self.waits_for.is_none()
+    }
+
+    /// Tells whether a few pairs are enough to stop, since the counts give the outcome unless time shows a slowdown.
+    fn is_far_from_the_threshold(&self) -> bool {
+        let (least_pairs, lowest) = match self.planned.purpose {
+            Purpose::Required => return false,
+            Purpose::Confirming => (2, 0.0),
+            // A ratio below this may be an improvement.
+            Purpose::Optional => (1, 1.0 / (1.0 + self.threshold)),
+        };
+        let far = lowest..(1.0 + self.threshold).sqrt();
+        self.all_ratios.len() >= least_pairs && self.all_ratios.iter().all(|ratio| far.contains(ratio))
     }
 
     /// Gives the number of pairs that count.
@@ -72,7 +96,7 @@ impl<'a> PairedRun<'a> {
         match self.rough_ratio {
             _ if self.pairs() > 0 => self.series.is_confirming() || self.series.looks_slower(),
             Some(ratio) => self.series.is_suspicious(ratio.ln()),
-            None => self.planned.suspicion >= HUGE_FACTOR,
+            None => self.planned.purpose == Purpose::Confirming || self.planned.suspicion >= HUGE_FACTOR,
         }
     }
 
@@ -83,7 +107,9 @@ impl<'a> PairedRun<'a> {
             PairOutcome::Failed(messages) => return self.failure = Some(messages),
             PairOutcome::TimedOut => return,
         };
-        let ratio = pair.nanos.ratio();
+        let floor = self.planned.method_timing.as_ref().map_or(0.0, |timing| timing.metric.floor(timing.calls));
+        let ratio = if pair.nanos.increase() < floor { pair.nanos.ratio().min(1.0) } else { pair.nanos.ratio() };
+        self.all_ratios.push(ratio);
         if ratio < RATIO_BEYOND_WARM_UP {
             self.longest_warm_up_needed = self.longest_warm_up_needed.max(pair.warm_up_needed);
             if !pair.is_steady && self.warm_up < LONGEST_WARM_UP {
@@ -103,7 +129,7 @@ impl<'a> PairedRun<'a> {
             row: self.row(),
             spared: self.is_spared,
             unmeasured: self.is_open() && self.is_untried(),
-            resolution: self.series.resolution(),
+            resolution: self.series.resolution().filter(|_| self.planned.method_timing.is_none()),
         }
     }
 
@@ -112,15 +138,19 @@ impl<'a> PairedRun<'a> {
         let (benchmark, (verdict, note)) = (&self.planned.pair.benchmark, self.verdict_with_note());
         let never_steady =
             (self.longest_warm_up_needed > LONGEST_WARM_UP).then(|| "the JIT compiler never came to rest".to_owned());
-        let timing = |forks: &Vec<f64>| {
-            (!forks.is_empty()).then(|| Timing {
-                time_ns: forks.iter().geometric_mean(),
-                forks: forks.clone(),
-                allocated_bytes: None,
-            })
+        let quantity = self.planned.method_timing.as_ref().map_or(Quantity::default(), |timing| Quantity {
+            metric: timing.metric,
+            scope: Scope::Method,
+            ..Quantity::default()
+        });
+        let means = self.nanos.as_ref().map(|forks| forks.iter().geometric_mean());
+        let timing = |side| match (quantity.metric, Some(means[side])) {
+            _ if self.pairs() == 0 => None,
+            (Metric::Allocation, bytes) => Some(Timing { time_ns: None, forks: Vec::new(), allocated_bytes: bytes }),
+            (_, time_ns) => Some(Timing { time_ns, forks: self.nanos[side].clone(), allocated_bytes: None }),
         };
-        let PerSide { base: before, head: after } = self.nanos.as_ref().map(timing);
-        let overall = before.as_ref().zip(after.as_ref()).map(|(before, after)| after.time_ns / before.time_ns);
+        let PerSide { base: before, head: after } = PerSide::from_fn(timing);
+        let overall = (self.pairs() > 0).then(|| means.ratio());
         ComparisonRow {
             slowdown: self.series.estimate().map(|estimate| estimate.mean.exp()).or(overall).or(self.rough_ratio),
             interval: self.series.interval(),
@@ -128,6 +158,14 @@ impl<'a> PairedRun<'a> {
             after,
             note: note.or(never_steady).or(self.planned.test_version.note().map(String::from)),
             tests: benchmark.tests.clone(),
+            quantity,
+            threshold: Some(self.threshold),
+            measured_methods: self
+                .planned
+                .method_timing
+                .iter()
+                .flat_map(|timing| timing.methods.head.clone())
+                .collect(),
             ..ComparisonRow::new(&benchmark.name, &benchmark.params, &self.planned.pair.mode, verdict)
         }
     }
@@ -135,6 +173,11 @@ impl<'a> PairedRun<'a> {
     fn verdict_with_note(&self) -> (Verdict, Option<String>) {
         let noted = |verdict, note: &str| (verdict, Some(note.to_owned()));
         match (&self.failure, self.series.answer) {
+            // The test itself has passed on both sides.
+            (Some(PerSide { base, head }), _) if self.planned.method_timing.is_some() => {
+                let message = head.as_ref().or(base.as_ref()).map_or("", String::as_str);
+                noted(Verdict::Inconclusive, &format!("its methods could not be measured:{message}"))
+            }
             (Some(PerSide { base: Some(_), head: Some(message) }), _) => {
                 noted(Verdict::Missing, &format!("it gave no result on either side:{message}"))
             }
@@ -153,10 +196,15 @@ impl<'a> PairedRun<'a> {
             (None, None) if self.series.is_clearly_slower() => {
                 noted(Verdict::Regressed, "it is clearly slower, though time ran out before that was confirmed")
             }
+            (None, None) if self.is_far_from_the_threshold() => noted(
+                Verdict::Unchanged,
+                &format!("far below the threshold in {} of forks", counted(self.all_ratios.len(), "pair")),
+            ),
             (None, None) if self.is_untried() => noted(Verdict::Inconclusive, "the budget left it unmeasured"),
             (None, None) if self.pairs() == 0 => {
                 noted(Verdict::Inconclusive, "warm-up used up the budget, so this ratio is a rough one")
             }
+            (None, None) if !self.is_open() => noted(Verdict::Inconclusive, "too noisy, or too near the threshold"),
             (None, None) => noted(Verdict::Inconclusive, "the budget ran out"),
         }
     }

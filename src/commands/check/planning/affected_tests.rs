@@ -1,6 +1,5 @@
 //! Sorts the head's affected tests into those that can be compared with the base and those that can't, with the reason.
 
-use super::test_group::TestPair;
 use crate::commands::check::plan::OneSidedTest;
 use crate::domain::comparison::{ComparisonRow, Verdict};
 use crate::domain::outcomes::NoVerdictReason;
@@ -8,18 +7,19 @@ use crate::jvm::codegen::name::benchmark_name;
 use crate::jvm::project::Project;
 use crate::jvm::trace::{Rejection, RejectionReason, TestOutcome, TracedTest};
 use crate::pipeline::change::Change;
+use crate::pipeline::counting::TestPair;
 use crate::pipeline::test_filter::TestFilter;
 
 /// Holds the head's tests that reach the change. A single trace here is the one from the head.
 #[derive(Default)]
 pub struct AffectedTests<'a> {
-    /// These pass on both sides, and can be timed.
+    /// These pass on both sides.
     pub comparable: Vec<TestPair<'a>>,
     /// These work only on the head. Each has the cause.
     pub only_on_head: Vec<(&'a TracedTest, String)>,
     /// The change has broken these.
     pub only_on_base: Vec<(&'a TracedTest, &'a Rejection)>,
-    /// These can be timed on neither side.
+    /// These fail on the head, and could not be timed on the base.
     pub unusable: Vec<(&'a TracedTest, NoVerdictReason)>,
 }
 
@@ -60,11 +60,7 @@ impl<'a> AffectedTests<'a> {
                     tests.only_on_head.push((head, "it holds the head's code of an inline function".into()))
                 }
                 (TestOutcome::Passed(_), Some((base, TestOutcome::Passed(_)))) => {
-                    let pair = TestPair { base, head };
-                    match reason_not_to_time(test_filter, pair) {
-                        None => tests.comparable.push(pair),
-                        Some(reason) => tests.unusable.push((head, reason)),
-                    }
+                    tests.comparable.push(TestPair { base, head })
                 }
                 (TestOutcome::Passed(_), Some((_, TestOutcome::Rejected(rejection)))) => {
                     tests.only_on_head.push((head, rejection.detail.clone()))

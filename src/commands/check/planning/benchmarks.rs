@@ -1,118 +1,172 @@
 //! Puts the picks of all test groups into one order, and describes each as a benchmark of the plan.
 
 use super::changed_items::ChangedItems;
-use super::picking::{self, SuspectedPick};
-use super::test_group::{ComparableTest, TestGroup};
+use super::picking::{self, PickedBenchmark};
+use super::test_group::TestGroup;
 use super::{PlanningInputs, suspects};
 use crate::commands::check::compiler_directives;
 use crate::commands::check::measuring::BenchmarkPair;
-use crate::commands::check::plan::{CheckPlan, PickedTest, PlannedBenchmark, TestVersion};
+use crate::commands::check::plan::{CheckPlan, PickedTest, PlannedBenchmark, Purpose, TestVersion};
 use crate::domain::benchmark::Benchmark;
-use crate::domain::ids::MethodId;
-use crate::domain::selector::{Pick, single_picks};
+use crate::domain::comparison::CountedCost;
+use crate::domain::cost::{CostByMethod, Metric};
+use crate::domain::selector::single_picks;
 use crate::domain::side::{PerSide, Side};
 use crate::jvm::codegen::generated::PickSource;
 use crate::jvm::codegen::name::benchmark_name;
 use crate::jvm::trace;
+use crate::pipeline::verdicts::check_report::TestCost;
+use crate::settings::CheckOptions;
 use anyhow::Result;
 use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// Holds a pick on its way into the plan.
-struct GroupPick {
+struct GroupPick<'a> {
     /// This is the index of its group.
     group: usize,
-    /// These are the indexes of its tests among the group's members.
-    members: Pick,
-    suspicion: f64,
+    pick: PickedBenchmark<'a>,
     /// A single test of a bundle has the bundle's index here.
     waits_for: Option<usize>,
 }
 
-/// Picks benchmarks in each group, and adds them to the plan. It gives the sources that call the base's version of a
-/// test, and those that call the head's.
-pub fn add_to_plan<'a>(
-    inputs: &PlanningInputs,
-    groups: &mut [TestGroup<'a>],
+/// Picks benchmarks in a group, and notes what the group shows. It gives the picks, and their tests' cost by method.
+pub fn pick_in_group<'a>(
+    options: &CheckOptions,
+    group: &mut TestGroup<'a>,
     plan: &mut CheckPlan,
     items: &mut ChangedItems,
+) -> Result<GroupPicks<'a>> {
+    let rises = picking::find_rises(group, options);
+    let picks = picking::pick_benchmarks(group, &rises, options)?;
+    let may_explain = |member: &usize| group.counts(*member).is_some_and(|counts| counts.differs());
+    let members: BTreeSet<_> = picks.iter().flat_map(|pick| pick.members.clone()).filter(may_explain).collect();
+    let details = group.counter.cost_by_method(members.into_iter())?;
+    group.counter.stop();
+    plan.one_sided_tests.extend(group.find_broken_benchmarks()?);
+    plan.costs.extend(group.counted().map(|(member, counts)| TestCost::new(&group.pool.test(member).id, counts)));
+    items.add_group(group, &rises, options);
+    Ok(GroupPicks { picks, details })
+}
+
+/// Holds the picks of one group.
+pub struct GroupPicks<'a> {
+    picks: Vec<PickedBenchmark<'a>>,
+    /// The keys are members of the group.
+    details: BTreeMap<usize, CostByMethod>,
+}
+
+/// Adds the picks of each group to the plan. It gives the sources that call the base's version of a test, and those
+/// that call the head's.
+pub fn add_to_plan<'a>(
+    inputs: &PlanningInputs,
+    mut groups: Vec<(TestGroup<'a>, GroupPicks<'a>)>,
+    plan: &mut CheckPlan,
 ) -> Result<PerSide<Vec<PickSource<'a>>>> {
     let mut picks = Vec::new();
-    for (index, group) in groups.iter_mut().enumerate() {
-        let picked = picking::pick_benchmarks(group, inputs.options.verdicts.threshold())?;
-        plan.one_sided_tests.extend(group.find_broken_benchmarks()?);
-        items.add_group(group, &picked.iter().flat_map(|pick| pick.members.clone()).collect::<Vec<_>>());
-        for SuspectedPick { members, suspicion } in picked {
-            picks.push(GroupPick { group: index, members, suspicion, waits_for: None });
-        }
+    for (group, (_, picked)) in groups.iter_mut().enumerate() {
+        picks.extend(picked.picks.drain(..).map(|pick| GroupPick { group, pick, waits_for: None }));
     }
-    picks.sort_by(|a, b| b.suspicion.total_cmp(&a.suspicion));
+    let rank = |one: &GroupPick| (one.pick.is_second_choice, one.pick.purpose);
+    picks.sort_by(|a, b| rank(a).cmp(&rank(b)).then(b.pick.suspicion.total_cmp(&a.pick.suspicion)));
     append_single_tests_of_bundles(&mut picks);
 
     // An accepted slowdown has a limit, which any other benchmark of the same method may exceed.
     let may_spare = plan.verdicts.accept.is_empty();
-    let mut sources = PerSide::<Vec<_>>::default();
-    for GroupPick { group, members, suspicion, waits_for } in picks {
-        // The plan numbers the members of all groups in one sequence.
-        let offset: usize = groups[..group].iter().map(|earlier| earlier.members.len()).sum();
-        let group = &groups[group];
-        plan.tests.extend(members.iter().map(|member| (offset + member, picked_test(inputs, group, *member))));
+    let (mut sources, mut numbers) = (PerSide::<Vec<_>>::default(), HashMap::new());
+    for (index, GroupPick { group: group_index, pick, waits_for }) in picks.into_iter().enumerate() {
+        let ((group, GroupPicks { details, .. }), members) = (&groups[group_index], &pick.members);
+        let mut tests = Vec::new();
+        for member in members {
+            // A bundle and its single tests must agree on the numbers, and all else has suspects of its own.
+            let (key, next) = ((group_index, *member, pick.method_timing.is_some().then_some(index)), numbers.len());
+            let number = *numbers.entry(key).or_insert(next);
+            plan.tests.entry(number).or_insert_with(|| picked_test(inputs, group, &pick, *member, details.get(member)));
+            tests.push(number);
+        }
+        let only_method = pick.watches.first().filter(|_| may_spare && pick.watches.len() == 1 && members.len() == 1);
+        let is_primary = |id: &&_| group.change.is_changed_itself(id) || group.change.indirect.lists(id);
         plan.benchmarks.push(PlannedBenchmark {
-            pick: members.iter().map(|member| offset + member).collect(),
+            pick: tests,
             waits_for,
-            only_changed_method: only_changed_method(group, &members).filter(|_| may_spare),
-            pair: benchmark_pair(group, &members),
-            directives: PerSide::try_from_fn(|side| directives(group, side, &members))?,
+            only_changed_method: only_method.map(|id| (*id).clone()),
+            pair: benchmark_pair(group, members),
+            directives: PerSide::try_from_fn(|side| directives(group, side, members))?,
             test_version: group.version,
-            suspicion,
-            is_secondary: suspicion <= 1.0 && !members.iter().any(|member| is_primary(group, *member)),
+            suspicion: pick.suspicion,
+            is_secondary: pick.suspicion <= 1.0 && !pick.watches.iter().any(is_primary),
+            purpose: pick.purpose,
+            threshold: Some(threshold(inputs.options, group, &pick)),
+            is_spared_by_any_regression: may_spare
+                && waits_for.is_none()
+                && (pick.is_second_choice || pick.purpose == Purpose::Optional),
+            method_timing: pick.method_timing,
         });
         for side in Side::BOTH.into_iter().filter(|side| group.version.origin_for(*side) == *side) {
-            sources[side].push(group.source(side, &members)?);
+            sources[side].push(group.source(side, members)?);
         }
     }
     Ok(sources)
+}
+
+/// Gives the smallest slowdown that fails a pick. A small difference in time alone may be the JIT compiler's whim.
+fn threshold(options: &CheckOptions, group: &TestGroup, pick: &PickedBenchmark) -> f64 {
+    let for_tests = options.verdicts.threshold();
+    let has_no_rise =
+        |member: &usize| group.counts(*member).is_some() && group.growth(*member) <= 1.0 + for_tests / 2.0;
+    match &pick.method_timing {
+        Some(timing) => options.threshold_for(timing.metric),
+        None if pick.members.iter().all(has_no_rise)
+            && !pick.watches.iter().any(|id| group.is_missed_by_counts(id)) =>
+        {
+            options.verdicts.threshold_for_time_alone()
+        }
+        None => for_tests,
+    }
 }
 
 /// Adds each test of a bundle as a pick that waits for the bundle, unless the test is already picked alone.
 fn append_single_tests_of_bundles(picks: &mut Vec<GroupPick>) {
     for index in 0..picks.len() {
         let group = picks[index].group;
-        for members in single_picks(&picks[index].members) {
-            if !picks.iter().any(|other| other.group == group && other.members == members) {
-                picks.push(GroupPick { group, members, suspicion: 1.0, waits_for: Some(index) });
+        for members in single_picks(&picks[index].pick.members) {
+            let is_same = |other: &GroupPick| other.group == group && other.pick.is_whole_test(&members);
+            if !picks.iter().any(is_same) {
+                let pick = PickedBenchmark { members, suspicion: 1.0, ..picks[index].pick.clone() };
+                picks.push(GroupPick { group, pick, waits_for: Some(index) });
             }
         }
     }
 }
 
-fn picked_test(inputs: &PlanningInputs, group: &TestGroup, member: usize) -> PickedTest {
-    let ComparableTest { traces, counts } = &group.members[member];
-    let watches = group.targets.calls(member).map(|(id, _)| id).chain(group.targets.named_calls(member));
+fn picked_test(
+    inputs: &PlanningInputs,
+    group: &TestGroup,
+    pick: &PickedBenchmark,
+    member: usize,
+    details: Option<&CostByMethod>,
+) -> PickedTest {
+    let traces = group.members[member].traces;
+    let is_called = |id: &&_| pick.members.len() == 1 || group.targets.all_calls(member).any(|other| other == *id);
+    let watches: Vec<_> = pick.watches.iter().copied().filter(is_called).collect();
+    let metric = pick.method_timing.as_ref().map_or(Metric::Time, |timing| timing.metric);
+    // The details are those of a later call.
+    let details = details.filter(|_| metric != Metric::FirstCall);
     // The two sides may have different names for their own versions of a test.
     let mut ids = vec![&*traces.head.id, &traces.base.id];
     ids.dedup();
     PickedTest {
         id: traces.head.id.clone(),
-        growth: counts.growth(),
-        watches: watches.cloned().collect(),
-        suspects: suspects::rank(inputs.change, inputs.head.project, group.sides.head.index, traces.head, counts),
+        growth: group.growth(member),
+        suspects: suspects::rank(group, inputs.head.project, member, (metric, &watches), details),
+        watches: watches.into_iter().cloned().collect(),
         reproduce: (inputs.reproduce)(&ids),
+        counted: group.counts(member).map(|counts| CountedCost {
+            methods_ratio: pick.method_timing.is_some().then_some(pick.suspicion),
+            whole_call_ratio: counts.whole_call_ratio(metric),
+            explanation: details.map_or(Vec::new(), |details| details.explain(metric)),
+        }),
     }
-}
-
-/// Gives the changed method that a pick calls, if the pick is one test and that method is all that it watches.
-fn only_changed_method(group: &TestGroup, pick: &[usize]) -> Option<MethodId> {
-    let &[member] = pick else { return None };
-    match group.targets.calls(member).collect::<Vec<_>>()[..] {
-        [(method, _)] if group.targets.named_calls(member).next().is_none() => Some(method.clone()),
-        _ => None,
-    }
-}
-
-/// Tells whether a test calls an edited method, or a caller of a changed dependency.
-fn is_primary(group: &TestGroup, member: usize) -> bool {
-    group.targets.calls(member).any(|(id, _)| group.change.is_changed_itself(id))
-        || group.targets.named_calls(member).next().is_some()
 }
 
 fn benchmark_pair(group: &TestGroup, pick: &[usize]) -> BenchmarkPair {

@@ -1,10 +1,15 @@
 //! Lists all that a change consists of. Each item has the reason that is reported if no benchmark gives it a verdict.
 
-use super::execution_counts::ExecutionCounts;
+use super::causes::Cause;
+use super::picking::{self, MemberRise, RisesByCause};
 use super::test_group::{ComparableTest, TestGroup};
+use crate::commands::check::plan::Purpose;
+use crate::domain::cost::{Metric, Region};
 use crate::domain::ids::MethodId;
-use crate::domain::outcomes::{ChangedItem, ItemKind, NoVerdictReason, WatchedBy};
-use crate::domain::side::PerSide;
+use crate::domain::outcomes::{ChangedItem, CountedOutcome, ItemKind, NoVerdictReason, WatchedBy};
+use crate::settings::CheckOptions;
+use crate::system::text::figure;
+
 use crate::jvm::classes::ClassIndex;
 use crate::jvm::project::Project;
 use crate::jvm::trace::{RejectionReason, TestOutcome, Trace, TracedTest};
@@ -14,28 +19,8 @@ use crate::system::files;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
-/// A method whose instructions grow this much is not cleared by a test whose time hardly shows it.
-const MORE_INSTRUCTIONS: GrowthLimit = GrowthLimit { ratio: 1.5, increase: 100.0 };
-
-/// The same holds for a method whose test allocates this many more bytes.
-const MORE_BYTES: GrowthLimit = GrowthLimit { ratio: 2.0, increase: 1024.0 };
-
 /// A reason names at most this many tests.
 const MOST_TESTS: usize = 10;
-
-/// Says by how much a count must grow, both as a ratio and as an amount, to raise a doubt.
-struct GrowthLimit {
-    ratio: f64,
-    increase: f64,
-}
-
-impl GrowthLimit {
-    /// Gives the ratio by which a count grew, if it reaches this limit.
-    fn reached_by(&self, count: PerSide<f64>) -> Option<f64> {
-        (count.base > 0.0 && count.head >= self.ratio * count.base && count.increase() >= self.increase)
-            .then(|| count.ratio())
-    }
-}
 
 /// Holds a reason for no verdict, with the tests that it is about. The most telling reason sorts first.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,7 +36,7 @@ impl ReasonWithTests {
 
     fn into_item(self, kind: ItemKind, id: String, watched_by: WatchedBy) -> ChangedItem {
         let tests = self.tests.into_iter().collect();
-        ChangedItem { kind, id, watched_by, no_verdict_reason: self.reason, tests, doubt: None }
+        ChangedItem { kind, id, watched_by, no_verdict_reason: self.reason, tests, doubt: None, counted: None }
     }
 }
 
@@ -60,13 +45,15 @@ pub struct ChangedItems<'a> {
     change: &'a Change,
     /// Each affected method that tests reach has its most telling reason here.
     reasons: HashMap<MethodId, ReasonWithTests>,
-    /// These methods do more work than before, so unchanged times do not clear them. Each has the explanation.
-    doubts: HashMap<MethodId, String>,
+    /// Each affected method that a counted test runs has here whether it needs timing all the same.
+    counted: HashMap<MethodId, bool>,
+    /// Each cause of a rise past a threshold has the figures here. An indirect change has no method.
+    more_work: HashMap<Option<MethodId>, String>,
 }
 
 impl<'a> ChangedItems<'a> {
     pub fn new(change: &'a Change) -> ChangedItems<'a> {
-        ChangedItems { change, reasons: HashMap::new(), doubts: HashMap::new() }
+        ChangedItems { change, reasons: HashMap::new(), counted: HashMap::new(), more_work: HashMap::new() }
     }
 
     /// Notes why a test may give no verdict on the methods that it reaches. A method that it does not call each time
@@ -85,19 +72,35 @@ impl<'a> ChangedItems<'a> {
         self.change.inlining.by_test(&test.id).iter().for_each(|id| self.add_reason(id, reason, test));
     }
 
-    /// Notes the reasons and the doubts from all tests of a group, once its benchmarks are picked.
-    pub fn add_group(&mut self, group: &TestGroup, picked: &[usize]) {
-        for (member, ComparableTest { traces, counts }) in group.members.iter().enumerate() {
-            let reason =
-                if group.pool.is_usable(member) { NoVerdictReason::NotPicked } else { NoVerdictReason::BenchmarkFails };
+    /// Notes the reasons and the counts from all tests of a group, once its benchmarks are picked.
+    pub fn add_group(&mut self, group: &TestGroup, rises: &RisesByCause, options: &CheckOptions) {
+        for (member, ComparableTest { traces, counts, .. }) in group.members.iter().enumerate() {
+            let reason = group.reason_not_to_time(member).unwrap_or(NoVerdictReason::NotPicked);
             // Only the base shows which tests called a method that is gone.
             let is_gone = |(id, _): (&MethodId, u64)| self.change.methods[id].kind == ChangeKind::OverrideRemoved;
             if group.targets.calls(member).any(is_gone) {
                 self.add_test(group.sides.base.index, traces.base, reason);
             }
             self.add_test(group.sides.head.index, traces.head, reason);
-            self.add_doubts(counts, picked.contains(&member));
+            let Ok(counts) = counts else { continue };
+            let reached = group.sides.head.index.methods_among(&traces.head.reach).map(|(_, id)| id);
+            let indirect =
+                reached.filter(|id| self.change.indirect.includes(id) && !self.change.methods.contains_key(*id));
+            for method in counts.methods().into_iter().chain(indirect).filter(|id| group.is_in_scope(Some(id))) {
+                self.counted.entry(method.clone()).or_default();
+            }
+            let is_required = |id: &&MethodId| group.need_for_timing(member, id) == Some(Purpose::Required);
+            self.counted.extend(group.targets.all_calls(member).filter(is_required).map(|id| (id.clone(), true)));
         }
+        for ((cause, _), rises) in rises.iter().filter(|(_, all)| picking::is_past_threshold(&all[0].rise, options)) {
+            self.more_work.entry(cause.cloned()).or_insert_with(|| describe_rise(group, *cause, &rises[0]));
+        }
+    }
+
+    /// Gives the changed methods whose outcome does not depend on a benchmark.
+    pub fn judged_by_counts(&self) -> HashSet<&MethodId> {
+        let settled = self.counted.iter().filter(|(_, needs_time)| !**needs_time).map(|(id, _)| id);
+        settled.chain(self.more_work.keys().flatten()).collect()
     }
 
     /// Lists the changed methods, then the indirect changes, and then the changed files. The trace is the head's.
@@ -115,7 +118,8 @@ impl<'a> ChangedItems<'a> {
             (None, None) => ReasonWithTests::without_tests(unreached),
         };
         let methods = self.change.methods.keys().map(|id| ChangedItem {
-            doubt: self.doubts.get(id).cloned().or_else(|| self.doubt_about_large_inputs(id)),
+            doubt: self.doubt_about_large_inputs(id),
+            counted: self.counted_outcome(Some(id), self.counted.get(id).copied()),
             ..reason_for(id).into_item(ItemKind::Method, id.to_string(), WatchedBy::Itself)
         });
         let indirect = self.change.indirect.causes.iter().map(|cause| {
@@ -129,7 +133,11 @@ impl<'a> ChangedItems<'a> {
             if found.reason == NoVerdictReason::New {
                 found.reason = NoVerdictReason::OnlyOnHead;
             }
-            found.into_item(ItemKind::Indirect(cause.kind.into()), cause.name.clone(), watched_by)
+            let affected = self.counted.iter().filter(|(id, _)| cause.may_affect(id));
+            ChangedItem {
+                counted: self.counted_outcome(None, affected.map(|(_, needs_time)| *needs_time).max()),
+                ..found.into_item(ItemKind::Indirect(cause.kind.into()), cause.name.clone(), watched_by)
+            }
         });
         let unwatchable = self.change.unwatchable.iter().map(|file| {
             let found = ReasonWithTests::without_tests(NoVerdictReason::NoTest);
@@ -159,27 +167,13 @@ impl<'a> ChangedItems<'a> {
         }
     }
 
-    /// Notes the edited methods that one test's counts show to do much more work.
-    fn add_doubts(&mut self, counts: &ExecutionCounts, is_picked: bool) {
-        let change = self.change;
-        let edited = counts.methods.iter().filter(|(id, _)| change.is_changed_itself(id));
-        // Tests are traced with assertions enabled, and timed without.
-        if edited.clone().any(|(id, _)| change.head_code.method(id).is_some_and(|body| body.has_assert_statements())) {
-            return;
-        }
-        let added_in_all = counts.total_instructions().increase();
-        for (id, method) in edited {
-            // Instructions that only moved here from another method are no more work.
-            let is_more_work = added_in_all >= method.added_instructions() / 2.0;
-            let instructions = MORE_INSTRUCTIONS.reached_by(method.instructions).filter(|_| is_more_work);
-            let instructions = instructions.map(|ratio| format!("it executes {ratio:.1} times the instructions"));
-            let bytes = MORE_BYTES.reached_by(counts.allocated_bytes).filter(|_| is_picked);
-            let bytes = bytes.map(|ratio| format!("its test allocates {ratio:.1} times the bytes"));
-            if let Some(sign) = instructions.or(bytes) {
-                let doubt = format!("{sign}, though no test's time shows that. Add a test that does little else");
-                self.doubts.entry((*id).clone()).or_insert(doubt);
-            }
-        }
+    /// Gives what the counts show for a cause, from those of the methods that it affects.
+    fn counted_outcome(&self, cause: Cause, needs_time: Option<bool>) -> Option<CountedOutcome> {
+        Some(match (self.more_work.get(&cause.cloned()), needs_time?) {
+            (Some(figures), _) => CountedOutcome::MoreWork(figures.clone()),
+            (None, true) => CountedOutcome::NeedsTime,
+            (None, false) => CountedOutcome::NoRise,
+        })
     }
 
     fn doubt_about_large_inputs(&self, id: &MethodId) -> Option<String> {
@@ -202,10 +196,28 @@ impl<'a> ChangedItems<'a> {
                 no_verdict_reason: NoVerdictReason::Data,
                 tests,
                 doubt: None,
+                counted: None,
             })
         });
         items.collect()
     }
+}
+
+/// Gives the figures of a rise in words.
+fn describe_rise(group: &TestGroup, cause: Cause, MemberRise { member, rise }: &MemberRise) -> String {
+    let what = match rise.metric {
+        Metric::Time => "the counted cost",
+        Metric::Allocation => "the count of bytes",
+        Metric::FirstCall => "the first call's counted cost",
+    };
+    let part = match &rise.region {
+        Region::Method(id) if Some(id) == cause => String::new(),
+        Region::Method(id) => format!(" of {}", id.short_name()),
+        Region::ChangedMethods => " of the changed methods".into(),
+        Region::WholeCall => " of the whole call".into(),
+    };
+    let (test, ratio) = (&group.pool.test(*member).id, figure(rise.ratio));
+    format!("in {test}, {what}{part} rose {ratio}× ({:.0} → {:.0})", rise.counts.base, rise.counts.head)
 }
 
 /// Gives the classes that a test refers to if the test died without leaving a trace. Each class has one such test.

@@ -3,14 +3,14 @@
 //! Both sides run the base's version if it passes on the head. Otherwise each side runs its own version, provided that
 //! the two do the same work.
 
-use super::affected_tests::{self, AffectedTests};
-use super::test_group::TestPair;
+use super::affected_tests::AffectedTests;
 use crate::domain::ids::{MethodId, TestId};
 use crate::domain::outcomes::NoVerdictReason;
 use crate::jvm::classes::ClassIndex;
 use crate::jvm::trace::{self, Rejection, RejectionReason, TestOutcome, Trace, TraceInputs, TracedTest};
 use crate::pipeline::change::{BaseTests, Change, TestWork};
-use crate::pipeline::test_filter::TestFilter;
+use crate::pipeline::counting::TestPair;
+
 use anyhow::Result;
 use std::collections::HashMap;
 
@@ -73,18 +73,14 @@ impl EditedTests {
         &'a self,
         change: &Change,
         head: TraceInputs,
-        test_filter: &TestFilter,
+
         affected: &mut AffectedTests<'a>,
     ) -> Result<FallbackTests<'a>> {
         let (mut fallbacks, mut only_on_base) = (FallbackTests::default(), Vec::new());
         for (on_base, on_head) in self.on_base.tests.iter().zip(&self.on_head) {
             match on_head.as_ref().map(|on_head| (on_head, &on_head.outcome)) {
                 Some((on_head, TestOutcome::Passed(_))) if change.inlining.by_test(&on_base.id).is_empty() => {
-                    let pair = TestPair { base: on_base, head: on_head };
-                    match affected_tests::reason_not_to_time(test_filter, pair) {
-                        None => fallbacks.base_version.push(pair),
-                        Some(reason) => fallbacks.unusable.push((on_base, reason)),
-                    }
+                    fallbacks.base_version.push(TestPair { base: on_base, head: on_head })
                 }
                 Some((on_head, TestOutcome::Rejected(rejection))) if rejection.reason == RejectionReason::Hangs => {
                     fallbacks.hanging.push((on_head, rejection))
@@ -100,11 +96,7 @@ impl EditedTests {
                 continue;
             };
             affected.only_on_head.retain(|(test, _)| !std::ptr::eq(*test, head_version));
-            let pair = TestPair { base: base_version, head: head_version };
-            match affected_tests::reason_not_to_time(test_filter, pair) {
-                None => fallbacks.own_versions.push(pair),
-                Some(reason) => affected.unusable.push((head_version, reason)),
-            }
+            fallbacks.own_versions.push(TestPair { base: base_version, head: head_version });
         }
         Ok(fallbacks)
     }

@@ -2,19 +2,19 @@
 //!
 //! 1. [`affected_tests`] sorts the tests that reach the change by the sides on which they work.
 //! 2. [`edited_tests`] falls back on the base's version of the tests that the change has edited.
-//! 3. The tests that work on both sides form a [`TestGroup`] for each version, with their [`execution_counts`].
-//! 4. [`picking`] chooses benchmarks in each group, and [`benchmarks`] adds those to the plan with their [`suspects`].
+//! 3. The tests that work on both sides form a [`TestGroup`] for each version, which counts their cost.
+//! 4. [`picking`] chooses benchmarks in each group, for the [`causes`] of what rose and for what counts can't judge.
+//! 5. [`benchmarks`] adds those to the plan, with their [`suspects`].
 //!
 //! Along the way, [`changed_items`] notes for each change why it would get no verdict.
 
 mod affected_tests;
 mod benchmarks;
+mod causes;
 mod changed_items;
 mod edited_tests;
 mod execution_counts;
 mod picking;
-mod quick_timing;
-mod ranking;
 mod suspects;
 mod test_group;
 
@@ -27,6 +27,7 @@ use crate::jvm::codegen::generated::{self, GeneratedSources};
 use crate::jvm::trace::{self, Trace, TraceInputs, TracedTest};
 use crate::pipeline::candidates::{CandidatePool, PickRules};
 use crate::pipeline::change::Change;
+use crate::pipeline::counting::TestPair;
 use crate::pipeline::test_filter::TestFilter;
 use crate::settings::{CheckOptions, JmhSettings};
 use crate::system::errors;
@@ -34,8 +35,7 @@ use affected_tests::AffectedTests;
 use anyhow::Result;
 use changed_items::ChangedItems;
 use edited_tests::EditedTests;
-use std::collections::HashSet;
-use test_group::{TestGroup, TestPair};
+use test_group::TestGroup;
 
 /// Holds all that planning starts from.
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ fn plan_benchmarks(
     let edited = EditedTests::trace(change, head, &trace.excluded, &affected.comparable)?;
     let base_tests = PerSide { base: &edited.projects.on_base, head: &edited.projects.on_head }
         .map(|project| project.trace_inputs(head.settings, head.wanted));
-    let fallbacks = edited.classify(change, head, test_filter, &mut affected)?;
+    let fallbacks = edited.classify(change, head, &mut affected)?;
     let any_passes = trace.tests.iter().chain(&edited.on_base.tests).any(|test| test.outcome.profile().is_some());
     if !any_passes && affected.only_on_base.is_empty() {
         return Err(CandidatePool::new(head.project, test_filter, pick_rules(options, 1), trace).nothing_usable());
@@ -122,10 +122,12 @@ fn plan_benchmarks(
         };
         let (rules, tests) = (pick_rules(options, bundle_size), pairs.iter().map(|pair: &TestPair| pair.head));
         let pool = CandidatePool::for_check(sides.head.project, test_filter, rules, trace, tests);
-        groups.push(TestGroup::new(version, change, sides, pool, pairs)?);
+        let mut group = TestGroup::count(version, change, sides, pool, pairs)?;
+        let picks = benchmarks::pick_in_group(options, &mut group, plan, items)?;
+        groups.push((group, picks));
     }
-    let sources = benchmarks::add_to_plan(inputs, &mut groups, plan, items)?;
-    plan.change.unwatched = change.unwatched(&HashSet::new());
+    let sources = benchmarks::add_to_plan(inputs, groups, plan)?;
+    plan.change.unwatched = change.unwatched(&items.judged_by_counts());
 
     let of_base_tests = generated::by_module(base_tests.base.project, &sources.base).into_iter();
     let of_base_tests = of_base_tests.map(|(module, files)| (compile::base_tests_key(&module), files));

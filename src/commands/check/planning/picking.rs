@@ -1,114 +1,251 @@
-//! Picks the benchmarks to measure from a group of tests.
+//! Picks the tests to measure, from what the counts show.
 //!
-//! It picks the tests that are most sensitive to the changed methods, and tests with larger inputs. It also picks tests
-//! that show one of two signs of a slowdown: they execute more instructions, or they look much slower in a quick
-//! timing. The second sign finds a cost that hides in the JDK.
+//! A rise past a threshold is confirmed by measuring just the methods that rose. A change that counts can't judge gets
+//! the test that is most sensitive to it. A method whose counts have only moved gets a look if there is time.
 
-use super::quick_timing;
-use super::ranking::{self, Callers, ScoredTest};
+use super::causes::{self, Cause};
 use super::test_group::TestGroup;
+use crate::commands::check::plan::{MethodTiming, Purpose};
+use crate::domain::cost::{CountedTest, Metric, Region, Rise};
 use crate::domain::ids::MethodId;
-use crate::domain::selector::{Limit, Pick};
+use crate::domain::selector::Pick;
+use crate::domain::side::{PerSide, Side};
+use crate::jvm::trial_runner::Trial;
+use crate::settings::CheckOptions;
 use anyhow::Result;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-/// A longer test gets no quick timing, since a change can make each call take seconds. Its traced time is good enough.
-const LONGEST_QUICK_TEST_NANOS: u64 = 100_000_000;
+/// The probes around a timed method cost about this many instructions, and blur a rise that is not well above that.
+const COST_OF_TIMING_A_CALL: f64 = 200.0;
 
-/// Quick timings are too rough to show a smaller slowdown than this.
-const PLAINLY_SLOWER: f64 = 2.0;
-
-/// This many tests with larger inputs are tried for one method, in case they fail as benchmarks.
+/// Tests are tried this often for one rise, in case they fail as benchmarks.
 const MOST_TRIALS: usize = 3;
 
-/// Holds a pick with the strongest sign that it has become slower.
-pub struct SuspectedPick {
+/// Holds some tests that are to be measured as one benchmark.
+#[derive(Clone)]
+pub struct PickedBenchmark<'a> {
     pub members: Pick,
-    /// This is the largest ratio by which a sign found one of its tests slower, or else 1.
+    pub purpose: Purpose,
+    /// Without this, JMH times the whole test.
+    pub method_timing: Option<MethodTiming>,
+    /// The benchmark gives a verdict on these methods.
+    pub watches: BTreeSet<&'a MethodId>,
+    /// This is the ratio by which the counts rose, or else 1.
     pub suspicion: f64,
+    /// This is true if an earlier benchmark is meant to show the same slowdown.
+    pub is_second_choice: bool,
 }
 
-/// Picks a group's benchmarks. The threshold is a share, such as 0.1.
-pub fn pick_benchmarks(group: &mut TestGroup, threshold: f64) -> Result<Vec<SuspectedPick>> {
-    let mut picks = group.targets.pick(&mut group.pool, &mut group.trial_runners.head)?;
-    let callers = ranking::callers_of_changed_methods(group);
-    for mut ranked in ranking::tests_with_larger_inputs(group, &callers, &picks.concat()) {
-        ranked.retain(|member| is_quick(group, *member));
-        add_first_that_works(group, &ranked, &mut picks)?;
+impl PickedBenchmark<'_> {
+    /// Tells whether JMH is to time just these members.
+    pub fn is_whole_test(&self, members: &[usize]) -> bool {
+        self.method_timing.is_none() && self.members == members
     }
-    let slower = plainly_slower(group, &callers)?;
-    let mut suspicions = BTreeMap::<usize, f64>::new();
-    for signs in [with_more_instructions(group, threshold), slower] {
-        for ScoredTest { member, score } in &signs {
-            let suspicion = suspicions.entry(*member).or_default();
-            *suspicion = suspicion.max(*score);
+}
+
+/// Holds a rise with the member of the group that shows it.
+pub struct MemberRise {
+    pub member: usize,
+    pub rise: Rise,
+}
+
+/// Lists the rises that are to be measured for each cause and metric, with the most useful first.
+pub type RisesByCause<'a> = BTreeMap<(Cause<'a>, Metric), Vec<MemberRise>>;
+
+/// Finds the rises that reach half of their threshold. Counts tell the size of a slowdown only roughly.
+pub fn find_rises<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> RisesByCause<'a> {
+    let mut all = RisesByCause::new();
+    for (member, counts) in group.counted() {
+        for metric in [Metric::Time, Metric::Allocation, Metric::FirstCall] {
+            let least = 1.0 + options.threshold_for(metric) * if metric == Metric::Time { 0.5 } else { 1.0 };
+            let mut best = BTreeMap::<Cause, Rise>::new();
+            for rise in counts.rises(metric).into_iter().filter(|rise| rise.ratio > least) {
+                let cause = causes::cause_of(group, counts, &rise);
+                if best.get(&cause).is_none_or(|known| clarity(&rise) > clarity(known)) {
+                    best.insert(cause, rise);
+                }
+            }
+            for (cause, rise) in best.into_iter().filter(|(cause, _)| group.is_in_scope(*cause)) {
+                all.entry((cause, metric)).or_default().push(MemberRise { member, rise });
+            }
         }
-        add_one_for_each_cause(group, signs, &mut picks)?;
     }
-    let with_suspicion = |members: Pick| {
-        let suspicion = members.iter().filter_map(|member| suspicions.get(member).copied()).fold(1.0, f64::max);
-        SuspectedPick { members, suspicion }
+    for rises in all.values_mut() {
+        // A long test gives few calls for the time that it takes.
+        let usefulness = |one: &MemberRise| {
+            clarity(&one.rise).ln() / (1.0 + (group.pool.candidate(one.member).nanos as f64 / 2e7).ln_1p())
+        };
+        let key = |one: &MemberRise| (is_past_threshold(&one.rise, options), usefulness(one));
+        rises.sort_by(|a, b| key(b).partial_cmp(&key(a)).unwrap_or(std::cmp::Ordering::Equal));
+    }
+    all
+}
+
+pub fn is_past_threshold(rise: &Rise, options: &CheckOptions) -> bool {
+    rise.ratio > 1.0 + options.threshold_for(rise.metric)
+}
+
+/// Gives the ratio that a rise would have with the probes' own cost on both sides.
+fn clarity(rise: &Rise) -> f64 {
+    let base = rise.counts.base.max(1.0);
+    1.0 + (rise.ratio - 1.0) * base / (base + COST_OF_TIMING_A_CALL * rise.calls)
+}
+
+/// Picks a group's benchmarks.
+pub fn pick_benchmarks<'a>(
+    group: &mut TestGroup<'a>,
+    rises: &RisesByCause<'a>,
+    options: &CheckOptions,
+) -> Result<Vec<PickedBenchmark<'a>>> {
+    let mut picks = Vec::new();
+    for _ in 0..MOST_TRIALS {
+        picks = confirming_picks(group, rises, options);
+        picks.extend(picks_for_slower_tests(group, options.verdicts.threshold()));
+        picks.extend(picks_without_a_quiet_test(group, &picks));
+        let members: BTreeSet<_> = picks.iter().map(|pick| pick.members.clone()).collect();
+        if group.pool.try_picks(&mut group.trial_runners.head, Trial::Alone, &Vec::from_iter(members))?.all_passed {
+            break;
+        }
+    }
+    picks.retain(|pick| group.pool.is_usable(pick.members[0]));
+    let (sensitive, mut distinct) = (most_sensitive_picks(group, &picks)?, Vec::<PickedBenchmark>::new());
+    for pick in sensitive.into_iter().chain(picks) {
+        match distinct.iter_mut().find(|other| pick.method_timing.is_none() && other.is_whole_test(&pick.members)) {
+            Some(same) => same.watches.extend(pick.watches),
+            None => distinct.push(pick),
+        }
+    }
+    Ok(distinct)
+}
+
+/// Picks up to three tests for each rise: the two that show it most clearly, and the one with the largest rise in one
+/// call, where the JIT compiler is least likely to remove it.
+fn confirming_picks<'a>(
+    group: &TestGroup<'a>,
+    rises: &RisesByCause<'a>,
+    options: &CheckOptions,
+) -> Vec<PickedBenchmark<'a>> {
+    let mut by_strength: Vec<_> = rises.iter().collect();
+    by_strength.sort_by(|(_, a), (_, b)| clarity(&b[0].rise).total_cmp(&clarity(&a[0].rise)));
+    let mut picks = Vec::new();
+    for ((cause, metric), all) in by_strength.into_iter().take(options.check.count()) {
+        let usable: Vec<_> = all.iter().filter(|one| group.pool.is_usable(one.member)).collect();
+        let past: Vec<_> = usable.iter().copied().filter(|one| is_past_threshold(&one.rise, options)).collect();
+        let per_call = |one: &MemberRise| (one.rise.ratio - 1.0) * one.rise.counts.base / one.rise.calls.max(1.0);
+        let quick = past.iter().filter(|one| group.is_quick(one.member));
+        let largest = quick.max_by(|a, b| per_call(a).total_cmp(&per_call(b)));
+        let most = if *metric == Metric::Time { 3 } else { 1 };
+        let mut seen = HashSet::new();
+        let is_another_test = |one: &&&MemberRise| seen.insert(group.pool.test(one.member).id.without_invocation());
+        let chosen = usable.first().into_iter().chain(largest).chain(&past).filter(is_another_test).take(most);
+        let has_more_cost = |one: &Vec<MemberRise>| is_past_threshold(&one[0].rise, options);
+        let follows_time = *metric != Metric::Time && rises.get(&(*cause, Metric::Time)).is_some_and(has_more_cost);
+        for (rank, MemberRise { member, rise }) in chosen.enumerate() {
+            picks.push(PickedBenchmark {
+                members: vec![*member],
+                purpose: if is_past_threshold(rise, options) { Purpose::Confirming } else { Purpose::Optional },
+                method_timing: group.counts(*member).map(|counts| method_timing(group, counts, &rise.region, *metric)),
+                watches: group.watched_for(*member, *cause),
+                suspicion: rise.ratio,
+                is_second_choice: rank > 0 || follows_time,
+            });
+        }
+    }
+    picks
+}
+
+/// Picks for each cause the quiet test whose whole cost has risen most, if that is past the threshold of a test.
+fn picks_for_slower_tests<'a>(group: &TestGroup<'a>, threshold: f64) -> Vec<PickedBenchmark<'a>> {
+    let mut best = BTreeMap::<Cause, (usize, f64)>::new();
+    for (member, counts) in group.counted().filter(|(member, _)| group.is_quiet(*member)) {
+        let is_whole = |rise: &Rise| rise.region == Region::WholeCall && rise.ratio > 1.0 + threshold;
+        let Some(rise) = counts.rises(Metric::Time).into_iter().find(is_whole) else { continue };
+        let known = best.entry(causes::cause_of(group, counts, &rise)).or_insert((member, 0.0));
+        if clarity(&rise) > known.1 {
+            *known = (member, clarity(&rise));
+        }
+    }
+    let pick = |(cause, (member, suspicion))| PickedBenchmark {
+        members: vec![member],
+        purpose: Purpose::Optional,
+        method_timing: None,
+        watches: group.watched_for(member, cause),
+        suspicion,
+        is_second_choice: true,
     };
-    Ok(picks.into_iter().map(with_suspicion).collect())
+    best.into_iter().filter(|(cause, _)| group.is_in_scope(*cause)).map(pick).collect()
 }
 
-fn is_quick(group: &TestGroup, member: usize) -> bool {
-    group.pool.candidate(member).nanos <= LONGEST_QUICK_TEST_NANOS
-}
-
-/// Picks the first of these tests that works as a benchmark, unless an earlier one is picked already or the suite is
-/// full.
-fn add_first_that_works(group: &mut TestGroup, ranked: &[usize], picks: &mut Vec<Pick>) -> Result<()> {
-    if matches!(group.pool.rules().limit, Limit::Count(count) if picks.len() >= count) {
-        return Ok(());
-    }
-    for &member in ranked.iter().take(MOST_TRIALS) {
-        if picks.contains(&vec![member]) {
-            break;
-        }
-        if group.passes_trial(member)? {
-            picks.push(vec![member]);
-            break;
+/// Picks the quickest test of each changed method that needs timing, and that only noisy or slow tests call. Only the
+/// method is timed, at its higher threshold.
+fn picks_without_a_quiet_test<'a>(group: &TestGroup<'a>, earlier: &[PickedBenchmark]) -> Vec<PickedBenchmark<'a>> {
+    let (mut quickest, mut has_quiet_test) = (BTreeMap::<&MethodId, (u64, usize)>::new(), HashSet::new());
+    for (member, _) in group.counted().filter(|(member, _)| group.pool.is_usable(*member)) {
+        let methods = group.targets.calls(member).map(|(id, _)| id);
+        for method in methods.filter(|method| group.need_for_timing(member, method).is_some()) {
+            let own = (group.pool.candidate(member).nanos, member);
+            quickest.entry(method).and_modify(|known| *known = own.min(*known)).or_insert(own);
+            has_quiet_test.extend(group.is_quiet(member).then_some(method));
         }
     }
-    Ok(())
+    quickest.retain(|method, _| {
+        let is_picked = earlier.iter().any(|pick| pick.watches.contains(method));
+        !has_quiet_test.contains(method) && !is_picked && group.change.id_in_base(method).is_some()
+    });
+    let pick = |(method, (_, member)): (&'a MethodId, (u64, usize))| {
+        let region = Region::Method(method.clone());
+        Some(PickedBenchmark {
+            members: vec![member],
+            purpose: group.need_for_timing(member, method)?,
+            method_timing: Some(method_timing(group, group.counts(member)?, &region, Metric::Time)),
+            watches: [method].into(),
+            suspicion: 1.0,
+            is_second_choice: false,
+        })
+    };
+    quickest.into_iter().filter_map(pick).collect()
 }
 
-/// Gives the tests whose instructions grew by more than the threshold, each with that ratio.
-fn with_more_instructions(group: &TestGroup, threshold: f64) -> Vec<ScoredTest> {
-    let with_growth = |member| ScoredTest { member, score: group.counts(member).growth() };
-    group.pool.usable().into_iter().map(with_growth).filter(|test| test.score > 1.0 + threshold).collect()
-}
-
-/// Gives the tests that a quick timing or their traced time shows to be much slower, each with that ratio.
-fn plainly_slower(group: &mut TestGroup, callers: &Callers) -> Result<Vec<ScoredTest>> {
-    let (quick, long): (Vec<_>, Vec<_>) =
-        ranking::tests_worth_timing(group, callers).into_iter().partition(|member| is_quick(group, *member));
-    let mut slowdowns = quick_timing::measure_slowdowns(group, &quick)?;
-    slowdowns.extend(long.into_iter().map(|member| ScoredTest { member, score: group.counts(member).traced_slowdown }));
-    slowdowns.retain(|test| test.score >= PLAINLY_SLOWER);
-    Ok(slowdowns)
-}
-
-/// Picks one of these tests for each likely cause, since the rest would show the same. It prefers quick tests, and then
-/// those with the strongest sign.
-fn add_one_for_each_cause(group: &mut TestGroup, mut signs: Vec<ScoredTest>, picks: &mut Vec<Pick>) -> Result<()> {
-    signs.sort_by(|a, b| is_quick(group, b.member).cmp(&is_quick(group, a.member)).then(b.score.total_cmp(&a.score)));
-    let mut covered = HashSet::new();
-    for ScoredTest { member, .. } in signs {
-        let cause = (changed_method_that_grew_most(group, member), group.targets.named_calls(member).next());
-        if covered.contains(&cause) || !group.passes_trial(member)? {
-            continue;
-        }
-        covered.insert(cause);
-        if !picks.contains(&vec![member]) {
-            picks.push(vec![member]);
-        }
+/// Picks the quiet tests that are most sensitive to the methods that need timing, and that have no benchmark yet.
+fn most_sensitive_picks<'a>(
+    group: &mut TestGroup<'a>,
+    earlier: &[PickedBenchmark<'a>],
+) -> Result<Vec<PickedBenchmark<'a>>> {
+    let has_benchmark: HashSet<_> = earlier.iter().flat_map(|pick| &pick.watches).collect();
+    let need = |member: usize, method: &MethodId| {
+        let purpose = group.need_for_timing(member, method).filter(|_| group.is_quiet(member))?;
+        (purpose == Purpose::Required || !has_benchmark.contains(&method)).then_some(purpose)
+    };
+    let targets = group.targets.filtered(|member, method| need(member, method).is_some());
+    let mut picks = Vec::new();
+    for members in targets.pick(&mut group.pool, &mut group.trial_runners.head)? {
+        let calls = || members.iter().flat_map(|member| targets.all_calls(*member).map(move |id| (*member, id)));
+        let purpose = calls().filter_map(|(member, method)| group.need_for_timing(member, method)).min();
+        let named =
+            members.iter().flat_map(|one| targets.calls(*one).map(|(id, _)| id).chain(targets.named_calls(*one)));
+        picks.push(PickedBenchmark {
+            purpose: purpose.unwrap_or(Purpose::Optional),
+            method_timing: None,
+            watches: named.collect(),
+            suspicion: members.iter().map(|member| group.growth(*member)).fold(1.0, f64::max),
+            is_second_choice: false,
+            members,
+        });
     }
-    Ok(())
+    Ok(picks)
 }
 
-fn changed_method_that_grew_most<'a>(group: &TestGroup<'a>, member: usize) -> Option<&'a MethodId> {
-    let changed = group.counts(member).methods.iter().filter(|(id, _)| group.change.methods.contains_key(**id));
-    changed.max_by(|(_, a), (_, b)| a.added_instructions().total_cmp(&b.added_instructions())).map(|(id, _)| *id)
+/// Says which methods stand for a region on each side.
+fn method_timing(group: &TestGroup, counts: &CountedTest, region: &Region, metric: Metric) -> MethodTiming {
+    let (change, run) = (group.change, counts.last_run(metric));
+    let methods = PerSide::from_fn(|side| {
+        let changed: Vec<_> = match region {
+            Region::WholeCall => return run[side].entry_methods.iter().cloned().collect(),
+            Region::ChangedMethods => counts.methods().into_iter().collect(),
+            Region::Method(id) => vec![id],
+        };
+        let on_this_side = |id| change.id_in_base(id).map(|in_base| if side == Side::Base { in_base } else { id });
+        changed.into_iter().filter_map(on_this_side).cloned().collect()
+    });
+    MethodTiming { metric, methods, calls: run.head.region(region).calls.max(1) as f64 }
 }

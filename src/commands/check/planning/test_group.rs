@@ -1,8 +1,12 @@
 //! Holds the tests that work on both sides and have the same [`TestVersion`], from which benchmarks are picked.
 
 use super::affected_tests;
+use super::causes::Cause;
 use super::execution_counts::ExecutionCounts;
-use crate::commands::check::plan::{OneSidedTest, TestVersion};
+use crate::commands::check::plan::{OneSidedTest, Purpose, TestVersion};
+use crate::domain::cost::{CountedTest, Metric, Region};
+use crate::domain::ids::MethodId;
+use crate::domain::outcomes::NoVerdictReason;
 use crate::domain::side::{PerSide, Side};
 use crate::jvm::codegen::generated::PickSource;
 use crate::jvm::codegen::source::{BenchmarkSource, SourceOptions};
@@ -11,16 +15,19 @@ use crate::jvm::trial_runner::{Trial, TrialRunner};
 use crate::pipeline::candidates::CandidatePool;
 use crate::pipeline::candidates::changed_targets::ChangedTargets;
 use crate::pipeline::change::Change;
+use crate::pipeline::counting::{CountResult, PairCounter, TestPair};
 use crate::system::progress::Progress;
 use anyhow::Result;
+use std::collections::{BTreeSet, HashSet};
 
-/// Holds a test's trace on each side. The test passes on both.
-pub type TestPair<'a> = PerSide<&'a TracedTest>;
+/// A test that was traced at more than this gives too few calls in a turn to be a further choice.
+const LONGEST_QUICK_TEST_NANOS: u64 = 100_000_000;
 
 /// Holds what is known of a test that passes on both sides.
 pub struct ComparableTest<'a> {
     pub traces: TestPair<'a>,
-    pub counts: ExecutionCounts<'a>,
+    pub traced: ExecutionCounts<'a>,
+    pub counts: CountResult,
 }
 
 /// Holds tests from which benchmarks are picked together. Methods name a test by its index among the members.
@@ -33,12 +40,18 @@ pub struct TestGroup<'a> {
     /// The pool has the head's trace of each member, under the same index.
     pub pool: CandidatePool<'a>,
     pub targets: ChangedTargets<'a>,
+    pub counter: PairCounter<'a>,
     pub trial_runners: PerSide<TrialRunner<'a>>,
+    /// Some counted member calls each of these affected methods.
+    counted_methods: HashSet<&'a MethodId>,
+    /// The change to these methods is of a kind that counts miss.
+    missed_by_counts: HashSet<&'a MethodId>,
 }
 
 impl<'a> TestGroup<'a> {
-    /// Makes a group of these tests. The pool must have the head's side of each pair, in the same order.
-    pub fn new(
+    /// Makes a group of these tests, and counts their cost. The pool must have the head's side of each pair, in the
+    /// same order.
+    pub fn count(
         version: TestVersion,
         change: &'a Change,
         sides: PerSide<TraceInputs<'a>>,
@@ -46,18 +59,90 @@ impl<'a> TestGroup<'a> {
         pairs: Vec<TestPair<'a>>,
     ) -> Result<Self> {
         let targets = ChangedTargets::new(change, sides.base.index, &pool, |member| Some(pairs[member].base));
+        let mut counter = PairCounter::new(change, sides, pairs.clone());
         let classes = sides.map(|side| side.index);
-        let with_counts = |traces| ComparableTest { traces, counts: ExecutionCounts::new(change, classes, traces) };
-        let members = pairs.into_iter().map(with_counts).collect();
+        let member =
+            |(traces, counts)| ComparableTest { traces, traced: ExecutionCounts::new(change, classes, traces), counts };
+        let members: Vec<_> = pairs.into_iter().zip(counter.count_all()?).map(member).collect();
         let trial_runners = PerSide::try_from_fn(|side| {
             let TraceInputs { out, project, settings, .. } = sides[side];
             TrialRunner::new(out, project, settings)
         })?;
-        Ok(TestGroup { version, change, sides, members, pool, targets, trial_runners })
+        let counted = (0..members.len()).filter(|member| members[*member].counts.is_ok());
+        let counted_methods = counted.flat_map(|member| targets.all_calls(member)).collect();
+        let mut missed_by_counts: HashSet<_> = (0..members.len()).flat_map(|one| targets.all_calls(one)).collect();
+        missed_by_counts.retain(|method| change.what_counts_miss(method).is_some());
+        Ok(TestGroup {
+            version,
+            change,
+            sides,
+            members,
+            pool,
+            targets,
+            counter,
+            trial_runners,
+            counted_methods,
+            missed_by_counts,
+        })
     }
 
-    pub fn counts(&self, member: usize) -> &ExecutionCounts<'a> {
-        &self.members[member].counts
+    pub fn counts(&self, member: usize) -> Option<&CountedTest> {
+        self.members[member].counts.as_ref().ok()
+    }
+
+    /// Gives the members that were counted, each with its counts.
+    pub fn counted(&self) -> impl Iterator<Item = (usize, &CountedTest)> {
+        (0..self.members.len()).filter_map(|member| Some((member, self.counts(member)?)))
+    }
+
+    /// Gives a member's cost on the head, divided by that on the base.
+    pub fn growth(&self, member: usize) -> f64 {
+        let counted = self.counts(member).map(|counts| counts.whole_call_ratio(Metric::Time));
+        counted.unwrap_or_else(|| self.members[member].traced.growth())
+    }
+
+    pub fn is_quick(&self, member: usize) -> bool {
+        self.pool.candidate(member).nanos <= LONGEST_QUICK_TEST_NANOS
+    }
+
+    /// Gives the reason why JMH is not to time a member as a whole, if there is one.
+    pub fn reason_not_to_time(&self, member: usize) -> Option<NoVerdictReason> {
+        let noise = affected_tests::reason_not_to_time(self.pool.test_filter(), self.members[member].traces);
+        noise.or((!self.pool.is_usable(member)).then_some(NoVerdictReason::BenchmarkFails))
+    }
+
+    pub fn is_quiet(&self, member: usize) -> bool {
+        self.reason_not_to_time(member).is_none()
+    }
+
+    pub fn is_in_scope(&self, cause: Cause) -> bool {
+        cause.is_none_or(|method| self.pool.test_filter().is_in_packages(method))
+    }
+
+    pub fn is_missed_by_counts(&self, method: &MethodId) -> bool {
+        self.missed_by_counts.contains(method)
+    }
+
+    /// Gives the methods on which a member gives a verdict, when it is measured for this cause.
+    pub fn watched_for(&self, member: usize, cause: Cause<'a>) -> BTreeSet<&'a MethodId> {
+        cause.map_or_else(|| self.targets.named_calls(member).collect(), |method| [method].into())
+    }
+
+    /// Says how much an affected method needs a member's time, unless the member's counts settle it.
+    pub fn need_for_timing(&self, member: usize, method: &MethodId) -> Option<Purpose> {
+        let Some(counts) = self.counts(member).filter(|_| !self.is_missed_by_counts(method)) else {
+            // A hand-written benchmark has inputs that its author thought typical.
+            let adds_nothing = self.pool.test(member).kind.is_test()
+                && self.counted_methods.contains(method)
+                && !self.is_missed_by_counts(method);
+            return (!adds_nothing).then_some(Purpose::Required);
+        };
+        let is_changed = self.change.methods.contains_key(method);
+        let region = if is_changed { Region::Method(method.clone()) } else { Region::WholeCall };
+        if counts.last_run(Metric::Time).head.region(&region).work.has_unknown_length() {
+            return Some(if self.change.is_changed_itself(method) { Purpose::Required } else { Purpose::Optional });
+        }
+        (!counts.is_equal(&region)).then_some(Purpose::Optional)
     }
 
     /// Gives one side's traces of the tests in a pick.
@@ -76,14 +161,6 @@ impl<'a> TestGroup<'a> {
             test,
             BenchmarkSource::generate(SourceOptions { project, index, ..self.pool.source_options(pick) }, &[test])?,
         ))
-    }
-
-    /// Tries a test as a benchmark on the head, and tells whether it works.
-    pub fn passes_trial(&mut self, member: usize) -> Result<bool> {
-        if self.pool.is_usable(member) {
-            self.pool.try_picks(&mut self.trial_runners.head, Trial::Alone, &[vec![member]])?;
-        }
-        Ok(self.pool.is_usable(member))
     }
 
     /// Finds the tests that work as benchmarks on the base, and that fail on the head in a second trial too.

@@ -39,9 +39,14 @@ pub fn section(id: &'static str, title: &'static str, stored: &StoredVerdicts) -
             row.slowdown
                 .map(|slowdown| HtmlCell::figure(slowdown, row.ratio()).with_note(&row.range()))
                 .unwrap_or_default(),
-            HtmlCell::markup(IntervalPlot { row, scale, threshold }.render()?)
-                .sorted_by(row.interval.map(|[low, _]| low)),
-            HtmlCell::figure(row.after.as_ref().map_or(0.0, |side| side.time_ns), row.times()),
+            HtmlCell::markup(
+                IntervalPlot { row, scale, threshold: row.threshold.map_or(threshold, |own| 1.0 + own) }.render()?,
+            )
+            .sorted_by(row.interval.map(|[low, _]| low)),
+            match row.after.as_ref().and_then(|side| side.time_ns) {
+                Some(nanos) => HtmlCell::figure(nanos, row.times()),
+                None => HtmlCell::figure(0.0, row.allocation().unwrap_or(row.times())),
+            },
         ])
     };
     let rows = all.sorted().into_iter().enumerate().map(row).collect::<Result<Vec<_>>>()?;
@@ -79,13 +84,17 @@ fn remarks(row: &ComparisonRow) -> String {
         [only] => format!("<p>Suspect: {}</p>", suspect(only)),
         [first, rest @ ..] => collapsible(&format!("Suspect: {}", suspect(first)), rest.iter().map(suspect)),
     };
-    suspects + &row.remark().map_or(String::new(), |remark| format!("<small>{}</small>", escape_html(&remark)))
+    let counted: String =
+        row.counted_remarks().iter().map(|remark| format!("<p>{}</p>", escape_html(remark))).collect();
+    suspects
+        + &counted
+        + &row.remark().map_or(String::new(), |remark| format!("<small>{}</small>", escape_html(&remark)))
 }
 
 /// Divides the time of each fork of one side by the mean time before the change.
 fn ratios(row: &ComparisonRow, side: &Option<Timing>) -> Vec<f64> {
     let forks = side.iter().flat_map(|side| &side.forks);
-    forks.filter_map(|nanos| Some(nanos / row.before.as_ref()?.time_ns)).collect()
+    forks.filter_map(|nanos| Some(nanos / row.before.as_ref()?.time_ns?)).collect()
 }
 
 impl IntervalPlot<'_> {

@@ -7,12 +7,9 @@ import dev.jmhmin.worker.JvmDefaults;
 import dev.jmhmin.worker.Request;
 import dev.jmhmin.worker.Watchdog;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 
@@ -33,44 +30,9 @@ public final class TrialRunner {
    */
   private static final long LONG_CALL_NANOS = 4_000_000_000L;
 
-  /** Names the class to blame if something goes wrong now. */
-  private static volatile String running = "";
-
-  private final List<Member> members = new ArrayList<>();
+  private final List<GeneratedBenchmark> members = new ArrayList<>();
   private long calls;
   private boolean tearingDown;
-
-  /**
-   * Holds an instance of one generated benchmark class, which may be one of several in a bundle.
-   */
-  private static final class Member {
-    private final Object instance;
-    private final Map<String, Method> methods = new HashMap<>();
-    private final Method timed;
-
-    Member(String name, String method) throws ReflectiveOperationException {
-      running = name;
-      instance = Class.forName(name).getConstructor().newInstance();
-      for (Method declared : instance.getClass().getDeclaredMethods()) {
-        methods.put(declared.getName(), declared);
-      }
-      timed = methods.get(method);
-    }
-
-    void fixture(String name) throws ReflectiveOperationException {
-      if (methods.containsKey(name)) {
-        call(methods.get(name));
-      }
-    }
-
-    /** Calls a method, and returns the nanoseconds that it took. */
-    long call(Method method) throws ReflectiveOperationException {
-      running = instance.getClass().getName();
-      long start = System.nanoTime();
-      method.invoke(instance);
-      return System.nanoTime() - start;
-    }
-  }
 
   /** Asks for one trial. {@code src/jvm/trial_runner.rs} explains the fields. */
   private static final class TrialRequest {
@@ -105,7 +67,7 @@ public final class TrialRunner {
   public static void main(String[] args) {
     Channel channel = new Channel();
     Watchdog watchdog =
-        new Watchdog(cause -> channel.send("dying", "cause", cause, "class", running));
+        new Watchdog(cause -> channel.send("dying", "cause", cause, "class", GeneratedBenchmark.running));
     JvmDefaults defaults = new JvmDefaults(Console::discard);
     channel.greet();
     while (true) {
@@ -117,7 +79,7 @@ public final class TrialRunner {
       } catch (Throwable e) {
         Throwable cause = e instanceof InvocationTargetException ? e.getCause() : e;
         String detail = trial.stage() + ": " + Failures.describe(cause);
-        channel.send("failed", "detail", detail, "class", running);
+        channel.send("failed", "detail", detail, "class", GeneratedBenchmark.running);
       }
       watchdog.allow(0);
       defaults.restore();
@@ -136,10 +98,10 @@ public final class TrialRunner {
     long minNanos = TimeUnit.MILLISECONDS.toNanos(request.minMillis);
     long maxNanos = TimeUnit.MILLISECONDS.toNanos(request.maxMillis);
     for (BenchmarkName name : request.benchmarks) {
-      members.add(new Member(name.className, name.method));
+      members.add(new GeneratedBenchmark(name.className, name.method));
       members.get(members.size() - 1).fixture("beforeTrial");
     }
-    List<Member> order = new ArrayList<>(members);
+    List<GeneratedBenchmark> order = new ArrayList<>(members);
     Random random = new Random(0);
     long first = timeOne(order);
     if (first > LONG_CALL_NANOS) {
@@ -167,14 +129,14 @@ public final class TrialRunner {
     return Math.max(best, 1);
   }
 
-  private long timeOne(List<Member> order) throws ReflectiveOperationException {
+  private long timeOne(List<GeneratedBenchmark> order) throws ReflectiveOperationException {
     calls++;
-    for (Member member : members) {
+    for (GeneratedBenchmark member : members) {
       member.fixture("beforeCall");
     }
     long nanos = 0;
-    for (Member member : order) {
-      nanos += member.call(member.timed);
+    for (GeneratedBenchmark member : order) {
+      nanos += member.call();
     }
     tearDown("afterCall");
     return nanos;

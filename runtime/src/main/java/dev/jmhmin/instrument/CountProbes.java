@@ -3,6 +3,7 @@ package dev.jmhmin.instrument;
 import dev.jmhmin.worker.SymbolTable;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.ObjIntConsumer;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
@@ -30,6 +31,13 @@ final class CountProbes {
 
   /** Counts each basic block in full as it starts, even if an exception then cuts it short. */
   static void countInstructions(MethodNode method, int number) {
+    forEachBlock(
+        method,
+        (first, size) -> Probe.atStart(method, first, Probe.call("Recorder", "block", number, size)));
+  }
+
+  /** Gives each basic block's first instruction, and its number of instructions, to an action. */
+  static void forEachBlock(MethodNode method, ObjIntConsumer<AbstractInsnNode> action) {
     Set<AbstractInsnNode> targets = jumpTargets(method);
     AbstractInsnNode first = null;
     int size = 0;
@@ -40,7 +48,7 @@ final class CountProbes {
       boolean ends =
           node instanceof JumpInsnNode || targets.contains(node) || node.getNext() == null;
       if (ends && size > 0) {
-        Probe.atStart(method, first, Probe.call("Recorder", "block", number, size));
+        action.accept(first, size);
         size = 0;
       }
     }

@@ -1,6 +1,11 @@
 package dev.jmhmin.instrument;
 
 import dev.jmhmin.recorder.Feature;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.util.HashSet;
+import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -16,6 +21,11 @@ final class Probe {
   static final String OBJECT = "Ljava/lang/Object;";
 
   private Probe() {}
+
+  /** Reads the lines of the file that a system property names. */
+  static Set<String> readNames(String property) throws IOException {
+    return new HashSet<>(Files.readAllLines(Paths.get(System.getProperty(property))));
+  }
 
   static ClassNode read(byte[] bytes) {
     ClassNode node = new ClassNode();

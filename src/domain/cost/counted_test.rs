@@ -1,0 +1,165 @@
+//! Compares the runs of one test on both sides, and finds where its cost has risen.
+
+use super::{Region, RunCost, Work};
+use crate::domain::ids::MethodId;
+use crate::domain::side::{PerSide, Side};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+/// Counts that differ by no more than this share are equal.
+const TOLERANCE: f64 = 0.01;
+
+/// A smaller rise in the cost of one call is ignored, since the JIT compiler removes that much from a small method.
+const LEAST_COST_PER_CALL: f64 = 30.0;
+
+/// A smaller rise in the bytes of one call is ignored. The forks of one build differ by nearly this much.
+const LEAST_BYTES_PER_CALL: f64 = 256.0;
+
+/// A smaller rise in the cost of a first call is ignored. It is about a millisecond in a JVM that has just started.
+const LEAST_FIRST_CALL_COST: f64 = 1e6;
+
+/// Says what a comparison is about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Metric {
+    /// This is the time of a call in the steady state.
+    #[default]
+    Time,
+    Allocation,
+    /// This is the time of the first call in a new JVM.
+    FirstCall,
+}
+
+impl Metric {
+    /// Gives the count that stands in for this metric.
+    pub fn count(self, work: &Work) -> f64 {
+        if self == Metric::Allocation { work.allocated_bytes as f64 } else { work.cost() }
+    }
+
+    /// Gives the smallest rise that matters, in nanoseconds or bytes, when a region is measured over this many calls.
+    pub fn floor(self, calls: f64) -> f64 {
+        match self {
+            Metric::Time => 3.0 * calls,
+            Metric::Allocation => LEAST_BYTES_PER_CALL * calls,
+            Metric::FirstCall => 1e6,
+        }
+    }
+}
+
+/// Describes a region whose count is higher on the head.
+#[derive(Clone, Debug)]
+pub struct Rise {
+    pub metric: Metric,
+    pub region: Region,
+    /// These are the base's highest count and the head's lowest.
+    pub counts: PerSide<f64>,
+    /// The region is entered this often in one run of the test.
+    pub calls: f64,
+    /// This is the ratio of the counts, without the work that only moved into the region or came with more calls.
+    pub ratio: f64,
+}
+
+/// Holds all runs of a test that passed each time on both sides.
+pub struct CountedTest {
+    /// The first run includes the class's fixtures, and any initialisers that the test was the first to need.
+    pub first: PerSide<RunCost>,
+    /// A test that takes very long has no later runs.
+    pub later: Vec<PerSide<RunCost>>,
+}
+
+impl CountedTest {
+    /// Gives the runs from which a metric is judged. There is at least one.
+    fn runs(&self, metric: Metric) -> &[PerSide<RunCost>] {
+        if metric == Metric::FirstCall || self.later.is_empty() {
+            std::slice::from_ref(&self.first)
+        } else {
+            &self.later
+        }
+    }
+
+    /// Gives the last run from which a metric is judged.
+    pub fn last_run(&self, metric: Metric) -> &PerSide<RunCost> {
+        self.runs(metric).last().unwrap_or(&self.first)
+    }
+
+    /// Gives the changed methods that ran on either side, in any run.
+    pub fn methods(&self) -> BTreeSet<&MethodId> {
+        let runs = self.later.iter().chain([&self.first]);
+        runs.flat_map(|run| run.base.methods().chain(run.head.methods())).collect()
+    }
+
+    /// Gives the lowest and the highest count of a region on one side.
+    fn range(&self, metric: Metric, region: &Region, side: Side) -> [f64; 2] {
+        let counts = self.runs(metric).iter().map(|run| metric.count(&run[side].region(region).work));
+        counts.fold([f64::INFINITY, 0.0], |[low, high], count| [low.min(count), high.max(count)])
+    }
+
+    /// Gives the base's highest count and the head's lowest, so that no spread between runs can pass for a rise.
+    fn cautious_counts(&self, metric: Metric, region: &Region) -> PerSide<f64> {
+        PerSide { base: self.range(metric, region, Side::Base)[1], head: self.range(metric, region, Side::Head)[0] }
+    }
+
+    /// Gives the head's cost divided by the base's, for all of the test's calls into production code.
+    pub fn whole_call_ratio(&self, metric: Metric) -> f64 {
+        self.cautious_counts(metric, &Region::WholeCall).map(|count| count.max(1.0)).ratio()
+    }
+
+    /// Tells whether a region has the same cost in all steady runs of both sides.
+    pub fn is_equal(&self, region: &Region) -> bool {
+        let [base, head] = Side::BOTH.map(|side| self.range(Metric::Time, region, side));
+        base[1].max(head[1]) <= (1.0 + TOLERANCE) * base[0].min(head[0])
+    }
+
+    /// Tells whether each side has the same cost in all its steady runs.
+    pub fn repeats(&self) -> bool {
+        let is_narrow = |[low, high]: [f64; 2]| high <= (1.0 + TOLERANCE) * low;
+        Side::BOTH.into_iter().all(|side| is_narrow(self.range(Metric::Time, &Region::WholeCall, side)))
+    }
+
+    /// Tells whether the sides differ anywhere, in which case only a further run can show if that is chance.
+    pub fn differs(&self) -> bool {
+        let last = self.last_run(Metric::Time);
+        last.base.regions().chain(last.head.regions()).any(|region| !self.is_equal(region))
+    }
+
+    /// Gives each region whose count has risen by more than its floor.
+    pub fn rises(&self, metric: Metric) -> Vec<Rise> {
+        self.last_run(metric).head.regions().filter_map(|region| self.rise(metric, region)).collect()
+    }
+
+    fn rise(&self, metric: Metric, region: &Region) -> Option<Rise> {
+        let calls = self.last_run(metric).as_ref().map(|run| run.region(region).calls as f64);
+        let counts = self.cautious_counts(metric, region);
+        // Work that the test did elsewhere before has only moved.
+        let added = counts.increase().min(self.cautious_counts(metric, &Region::WholeCall).increase());
+        let floor = match metric {
+            Metric::Time => LEAST_COST_PER_CALL * calls.head.max(1.0),
+            Metric::Allocation => LEAST_BYTES_PER_CALL * calls.head.max(1.0),
+            // A first call also has all that each later call has gained.
+            Metric::FirstCall => LEAST_FIRST_CALL_COST + self.cautious_counts(Metric::Time, region).increase().max(0.0),
+        };
+        let mut ratio = 1.0 + added / counts.base.max(1.0);
+        if *region != Region::WholeCall {
+            // If it is only called more often, the cause is in a caller.
+            ratio = ratio.min(counts.head / counts.base.max(1.0) * calls.base / calls.head.max(1.0));
+        }
+        (added >= floor && ratio > 1.0).then(|| Rise {
+            metric,
+            region: region.clone(),
+            counts,
+            calls: calls.head,
+            ratio,
+        })
+    }
+
+    /// Gives the count that the head has added in a changed method's own work. It may be negative.
+    pub fn added_by(&self, metric: Metric, method: &MethodId) -> f64 {
+        self.last_run(metric).as_ref().map(|run| metric.count(&run.own_work(method))).increase()
+    }
+
+    /// Gives the count that the head has added outside all changed methods. It may be negative.
+    pub fn added_elsewhere(&self, metric: Metric) -> f64 {
+        let in_all = self.last_run(metric).as_ref().map(|run| metric.count(&run.whole_call())).increase();
+        in_all - self.methods().into_iter().map(|method| self.added_by(metric, method)).sum::<f64>()
+    }
+}

@@ -1,0 +1,19 @@
+//! Compares the counted cost of a test on the two sides of a change.
+//!
+//! A counting JVM gives a [`CallProfile`] of [`Work`] for each run. A [`RunCost`] sums that up for the changed methods,
+//! and a [`CountedTest`] finds each [`Rise`] in the runs of both sides.
+
+mod counted_test;
+mod explanation;
+mod profile;
+mod run_cost;
+mod work;
+
+pub use counted_test::{CountedTest, Metric, Rise};
+pub use explanation::CostByMethod;
+pub use profile::CallProfile;
+pub use run_cost::{Region, RunCost, WatchedMethod};
+pub use work::Work;
+
+#[cfg(test)]
+mod tests;

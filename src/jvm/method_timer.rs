@@ -1,0 +1,109 @@
+//! Starts a JVM that calls a generated benchmark in short turns, and measures only some of the methods below it.
+//! `exercise/MethodTimer.java` is the other end.
+
+use crate::domain::benchmark::Benchmark;
+use crate::domain::cost::Metric;
+use crate::domain::ids::MethodId;
+use crate::jvm::cost_agent;
+use crate::jvm::embedded::EmbeddedJar;
+use crate::jvm::jmh::Launch;
+use crate::jvm::worker::{Reply, Worker};
+use crate::settings::OutputFolder;
+use crate::system::secrets;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+use tempfile::TempDir;
+
+const WORKER: EmbeddedJar =
+    EmbeddedJar { name: "method-timer.jar", classes: &["exercise/MethodTimer"], manifest: &[], resources: &[] };
+
+/// A test's fixtures get this long to clean up.
+const TEAR_DOWN_LIMIT: Duration = Duration::from_secs(30);
+
+/// A method that is a small part of its test is called rarely. These let the optimising compiler reach it soon.
+const EARLY_COMPILATION: [&str; 3] =
+    ["-XX:Tier4InvocationThreshold=1000", "-XX:Tier4MinInvocationThreshold=200", "-XX:Tier4CompileThreshold=3000"];
+
+#[derive(Serialize)]
+struct TurnRequest {
+    turn_ms: u128,
+    /// This asks for the class's tear-down instead of a turn.
+    ends: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+enum Event {
+    Turn(Turn),
+    Ended {},
+    Failed { detail: String },
+}
+
+/// Holds what one turn measured.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Turn {
+    /// These are the nanoseconds or the bytes of the methods in one call of the benchmark, without the probes' own.
+    pub amount: f64,
+    /// The methods were entered this often from outside.
+    pub entries: u64,
+    /// The JIT compiler has worked for this long since the JVM started.
+    pub compiler_ms: u64,
+}
+
+/// Says why a turn gave no result.
+pub enum NoTurn {
+    Failed(String),
+    TimedOut,
+}
+
+pub struct MethodTimer {
+    worker: Worker,
+    _scratch: TempDir,
+}
+
+impl MethodTimer {
+    /// Starts a JVM that measures these methods while it calls a generated benchmark.
+    pub fn start(
+        out: &OutputFolder,
+        Launch { module, jar, jvm_args }: &Launch,
+        benchmark: &Benchmark,
+        methods: &[MethodId],
+        metric: Metric,
+    ) -> Result<MethodTimer> {
+        let (scratch, mut java) = (out.scratch()?, module.java());
+        java.arg(format!("-XX:ErrorFile={}", out.log("crash-%p").display()));
+        java.args(module.timed_args()).args(jvm_args).args(cost_agent::arguments(
+            out,
+            module,
+            "StopwatchInstrumenter",
+        )?);
+        java.arg(cost_agent::names_argument(scratch.path(), "timed", methods.iter())?);
+        java.arg(format!("-Djmhmin.readsBytes={}", metric == Metric::Allocation));
+        if metric != Metric::FirstCall {
+            java.arg("-XX:+IgnoreUnrecognizedVMOptions").args(EARLY_COMPILATION);
+        }
+        java.arg("-cp").arg(std::env::join_paths([jar, &WORKER.compile_for(out, &module.jdk, &[])?])?);
+        let (class, method) = benchmark.name.rsplit_once('.').unwrap_or_default();
+        java.args(["dev.jmhmin.exercise.MethodTimer", class, method]);
+        Ok(MethodTimer { worker: Worker::start(java, &out.log("method-timer"))?, _scratch: scratch })
+    }
+
+    /// Calls the benchmark for this long. A first turn of no length gives the first call, with the class's set-up.
+    pub fn take_turn(&mut self, length: Duration, limit: Duration) -> Result<Result<Turn, NoTurn>> {
+        self.worker.send(&TurnRequest { turn_ms: length.as_millis(), ends: false })?;
+        Ok(match self.worker.reply_within(limit)? {
+            Reply::Event(Event::Turn(turn)) => Ok(turn),
+            Reply::Event(Event::Ended {}) => Err(NoTurn::Failed("it has ended".into())),
+            Reply::Event(Event::Failed { detail }) | Reply::Died(detail) => Err(NoTurn::Failed(secrets::hide(&detail))),
+            Reply::Stuck => Err(NoTurn::TimedOut),
+        })
+    }
+
+    /// Lets the test's class clean up, and ends the JVM.
+    pub fn finish(mut self) -> Result<()> {
+        self.worker.send(&TurnRequest { turn_ms: 0, ends: true })?;
+        self.worker.reply_within::<Event>(TEAR_DOWN_LIMIT).map(drop)
+    }
+}

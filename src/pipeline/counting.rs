@@ -1,0 +1,204 @@
+//! Counts the cost of tests on both sides of a change.
+//!
+//! A count depends a little on what ran earlier in its JVM. So the two JVMs run the same tests in the same order, one
+//! class at a time, and both start again if one of them ends.
+
+use crate::domain::cost::{CallProfile, CostByMethod, CountedTest, RunCost, WatchedMethod};
+use crate::domain::ids::MethodId;
+use crate::domain::side::{PerSide, Side};
+use crate::jvm::counting::{CountingJvm, JvmEnded, RunKind};
+use crate::jvm::trace::{TraceInputs, TracedTest, features};
+use crate::pipeline::change::{Change, ChangeKind};
+use crate::system::progress::Progress;
+use crate::system::text::counted;
+use anyhow::Result;
+use std::collections::{BTreeMap, HashMap};
+
+/// A test is not repeated if it costs this much and its steady run was traced at this many nanoseconds.
+const LONG_TEST: (f64, u64) = (2e8, 100_000_000);
+
+/// A test whose counts do not repeat gets this many runs after its first.
+const MOST_LATER_RUNS: usize = 4;
+
+/// A class is given up once its tests have ended a JVM this often.
+const MOST_RESTARTS: usize = 3;
+
+/// Holds a test's trace on each side. The test passes on both.
+pub type TestPair<'a> = PerSide<&'a TracedTest>;
+
+/// This is a test's count, or the reason why it has none.
+pub type CountResult = Result<CountedTest, String>;
+
+/// Counts some tests. It keeps the JVMs of the last module, and names a test by its index.
+pub struct PairCounter<'a> {
+    change: &'a Change,
+    sides: PerSide<TraceInputs<'a>>,
+    tests: Vec<TestPair<'a>>,
+    /// These are the changed methods, under the ids that each side has for them.
+    watched: PerSide<HashMap<MethodId, WatchedMethod>>,
+    jvms: Option<(usize, PerSide<CountingJvm<'a>>)>,
+}
+
+impl<'a> PairCounter<'a> {
+    pub fn new(change: &'a Change, sides: PerSide<TraceInputs<'a>>, tests: Vec<TestPair<'a>>) -> Self {
+        let mut watched = PerSide::<HashMap<_, _>>::default();
+        for (id, changed) in &change.methods {
+            let is_removed = changed.kind == ChangeKind::OverrideRemoved;
+            let ids = PerSide { base: change.id_in_base(id).or(is_removed.then_some(id)), head: Some(id) };
+            for side in Side::BOTH {
+                let method =
+                    WatchedMethod { id_in_head: id.clone(), is_on_both_sides: ids.base.is_some() && !is_removed };
+                watched[side].extend(ids[side].map(|own| (own.clone(), method)));
+            }
+        }
+        PairCounter { change, sides, tests, watched, jvms: None }
+    }
+
+    /// Gives a result for each test.
+    pub fn count_all(&mut self) -> Result<Vec<CountResult>> {
+        let not_counted = |_| Err("hand-written benchmarks are not counted".to_owned());
+        let mut results: Vec<CountResult> = self.tests.iter().map(not_counted).collect();
+        let classes = self.by_class((0..self.tests.len()).filter(|test| self.tests[*test].head.kind.is_test()));
+        if classes.is_empty() {
+            return Ok(results);
+        }
+        let task = format!("Counting the cost of {} on both sides", counted(classes.concat().len(), "test"));
+        let progress = Progress::new(&task, classes.len());
+        for mut class in classes {
+            for attempt in 1..=MOST_RESTARTS {
+                match self.count_class(&class)? {
+                    Ok(mut counts) => {
+                        let failed = || "it fails while it is counted".to_owned();
+                        class.iter().for_each(|test| results[*test] = counts.remove(test).ok_or_else(failed));
+                        break;
+                    }
+                    Err(JvmEnded { test: culprit, detail }) => {
+                        let is_lost =
+                            |test: &mut usize| attempt == MOST_RESTARTS || culprit.is_none_or(|one| one == *test);
+                        class.extract_if(.., is_lost).for_each(|test| results[test] = Err(detail.clone()));
+                    }
+                }
+            }
+            progress.step();
+        }
+        Ok(results)
+    }
+
+    /// Runs these tests again, and gives the cost of every method for those that pass. Long tests are left out.
+    pub fn cost_by_method(&mut self, tests: impl Iterator<Item = usize>) -> Result<BTreeMap<usize, CostByMethod>> {
+        let (change, classes) = (self.change, self.sides.map(|side| side.index));
+        let id_in_head = |side: Side, id: &MethodId| {
+            let id = Some(id).filter(|id| classes[side].is_production(id.class()))?;
+            Some(if side == Side::Base { change.id_in_head(id) } else { id }.clone())
+        };
+        let mut found = BTreeMap::new();
+        for class in self.by_class(tests.filter(|test| !self.has_long_trace(*test))).into_iter().rev() {
+            let is_warm = self.jvms.as_ref().is_some_and(|(module, _)| *module == self.tests[class[0]].head.module);
+            if !is_warm && self.run(&class, RunKind::Later, |_, _| ())?.is_err() {
+                continue;
+            }
+            for (test, profiles) in self.run(&class, RunKind::Detailed, |profile, _| profile)?.unwrap_or_default() {
+                found.insert(test, CostByMethod::new(profiles.as_ref(), id_in_head));
+            }
+        }
+        Ok(found)
+    }
+
+    /// Ends the JVMs, so that nothing of theirs runs beside a measurement.
+    pub fn stop(&mut self) {
+        self.jvms = None;
+    }
+
+    fn by_class(&self, tests: impl Iterator<Item = usize>) -> Vec<Vec<usize>> {
+        let mut classes = BTreeMap::<_, Vec<_>>::new();
+        for test in tests {
+            let TracedTest { module, unit, .. } = self.tests[test].head;
+            classes.entry((module, unit)).or_default().push(test);
+        }
+        classes.into_values().collect()
+    }
+
+    fn has_long_trace(&self, test: usize) -> bool {
+        let nanos = self.tests[test].map(|test| test.outcome.profile().map_or(0, |profile| profile.nanos));
+        nanos.base.max(nanos.head) >= LONG_TEST.1
+    }
+
+    /// Runs the tests of a class twice, and then those again whose counts leave a doubt.
+    fn count_class(&mut self, class: &[usize]) -> Result<Result<BTreeMap<usize, CountedTest>, JvmEnded>> {
+        let (mut counts, mut due) = (BTreeMap::<usize, CountedTest>::new(), class.to_vec());
+        let mut kind = RunKind::First;
+        while !due.is_empty() {
+            let runs = match self.run(&due, kind, |profile, watched| RunCost::new(&profile, |id| watched.get(id)))? {
+                Ok(runs) => runs,
+                Err(ended) => return Ok(Err(ended)),
+            };
+            counts.retain(|test, _| runs.contains_key(test) || !due.contains(test));
+            due = runs.keys().copied().collect();
+            for (test, run) in runs {
+                match counts.get_mut(&test) {
+                    Some(known) => known.later.push(run),
+                    None => drop(counts.insert(test, CountedTest { first: run, later: Vec::new() })),
+                }
+            }
+            due.retain(|test| self.needs_another_run(*test, &counts[test]));
+            kind = RunKind::Later;
+        }
+        Ok(Ok(counts))
+    }
+
+    fn needs_another_run(&self, test: usize, counts: &CountedTest) -> bool {
+        match counts.later.len() {
+            0 => {
+                let first = counts.first.as_ref().map(|run| run.whole_call().cost()).larger();
+                first < LONG_TEST.0 || !self.has_long_trace(test)
+            }
+            1 => counts.differs(),
+            runs => runs < MOST_LATER_RUNS && !counts.repeats(),
+        }
+    }
+
+    /// Runs tests of one module once on each side, and gives the summaries of those that pass on both.
+    fn run<T: Send>(
+        &mut self,
+        tests: &[usize],
+        kind: RunKind,
+        summarise: impl Fn(CallProfile, &HashMap<MethodId, WatchedMethod>) -> T + Sync,
+    ) -> Result<Result<BTreeMap<usize, PerSide<T>>, JvmEnded>> {
+        let module = self.tests[tests[0]].head.module;
+        let mut jvms = match self.jvms.take().filter(|(known, _)| *known == module) {
+            Some((_, jvms)) => jvms,
+            None => PerSide::try_from_fn(|side| {
+                let own = self.tests.iter().map(|pair| pair[side]).filter(|test| test.module == module);
+                CountingJvm::new(self.sides[side], &Vec::from_iter(own), self.watched[side].keys())
+            })?,
+        };
+        let traces = PerSide::from_fn(|side| Vec::from_iter(tests.iter().map(|test| self.tests[*test][side])));
+        let watched = &self.watched;
+        let run = |side: Side, jvm: &mut CountingJvm| {
+            jvm.run(&traces[side], kind, |profile| summarise(profile, &watched[side]))
+        };
+        // Both sides of a test would want the same file or port.
+        let has_effects = |test: &&TracedTest| test.usage.as_ref().and_then(features::external_effect).is_some();
+        let in_turn = self.sides.head.settings.jobs() < 2 || traces.base.iter().chain(&traces.head).any(has_effects);
+        let PerSide { base, head } = &mut jvms;
+        let (base, head) = if in_turn {
+            (run(Side::Base, base), run(Side::Head, head))
+        } else {
+            std::thread::scope(|scope| {
+                let on_base = scope.spawn(|| run(Side::Base, base));
+                let on_head = run(Side::Head, head);
+                (on_base.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), on_head)
+            })
+        };
+        Ok(match (base?, head?) {
+            (Ok(base), Ok(head)) => {
+                self.jvms = Some((module, jvms));
+                let both = |(test, (base, head)): (&usize, (Option<T>, Option<T>))| {
+                    Some((*test, PerSide { base: base?, head: head? }))
+                };
+                Ok(tests.iter().zip(base.into_iter().zip(head)).filter_map(both).collect())
+            }
+            (Err(ended), _) | (_, Err(ended)) => Err(JvmEnded { test: ended.test.map(|index| tests[index]), ..ended }),
+        })
+    }
+}
