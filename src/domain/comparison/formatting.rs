@@ -15,8 +15,7 @@ impl ComparisonRow {
     pub fn title(&self, with_mode: &bool) -> String {
         let part = match (self.quantity.metric, self.quantity.scope) {
             (Metric::Time, Scope::Test) => String::new(),
-            (Metric::Time, Scope::Method) => format!(", in {}", self.measured_part()),
-            (Metric::Allocation, _) => format!(", bytes in {}", self.measured_part()),
+            (Metric::Time | Metric::Allocation, _) => format!(", in {}", self.measured_part()),
             (Metric::FirstCall, _) => format!(", first call of {}", self.measured_part()),
         };
         one_line(&(if *with_mode { self.label_with_mode() } else { self.label() } + &part))

@@ -104,10 +104,12 @@ impl CountedTest {
         self.cautious_counts(metric, &Region::WholeCall).map(|count| count.max(1.0)).ratio()
     }
 
-    /// Tells whether a region has the same cost in all steady runs of both sides.
+    /// Tells whether a region has the same cost and bytes in all steady runs of both sides.
     pub fn is_equal(&self, region: &Region) -> bool {
-        let [base, head] = Side::BOTH.map(|side| self.range(Metric::Time, region, side));
-        base[1].max(head[1]) <= (1.0 + TOLERANCE) * base[0].min(head[0])
+        [Metric::Time, Metric::Allocation].into_iter().all(|metric| {
+            let [base, head] = Side::BOTH.map(|side| self.range(metric, region, side));
+            base[1].max(head[1]) <= (1.0 + TOLERANCE) * base[0].min(head[0])
+        })
     }
 
     /// Tells whether each side has the same cost in all its steady runs.

@@ -92,7 +92,7 @@ impl MethodCost {
         let library = self.library_calls.iter().map(|(id, cost)| (id, added(metric, *cost)));
         let library = library.filter(|(_, added)| *added > all / 2.0).max_by(|(_, a), (_, b)| a.total_cmp(b));
         let place = library.map_or(String::new(), |(id, _)| format!(", mostly in {}", id.short_name()));
-        format!("now {verb} {} a call{before}{place}", with_noun(head, noun))
+        format!("now {verb} {} per call{before}{place}", with_noun(head, noun))
     }
 }
 

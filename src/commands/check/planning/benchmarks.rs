@@ -127,8 +127,8 @@ fn threshold(options: &CheckOptions, group: &TestGroup, pick: &PickedBenchmark) 
 
 /// Adds each test of a bundle as a pick that waits for the bundle, unless the test is already picked alone.
 fn append_single_tests_of_bundles(picks: &mut Vec<GroupPick>) {
-    for index in 0..picks.len() {
-        let group = picks[index].group;
+    for index in Vec::from_iter((0..picks.len()).filter(|index| picks[*index].pick.members.len() > 1)) {
+let group = picks[index].group;
         for members in single_picks(&picks[index].pick.members) {
             let is_same = |other: &GroupPick| other.group == group && other.pick.is_whole_test(&members);
             if !picks.iter().any(is_same) {

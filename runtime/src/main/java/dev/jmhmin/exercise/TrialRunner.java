@@ -67,7 +67,8 @@ public final class TrialRunner {
   public static void main(String[] args) {
     Channel channel = new Channel();
     Watchdog watchdog =
-        new Watchdog(cause -> channel.send("dying", "cause", cause, "class", GeneratedBenchmark.running));
+        new Watchdog(
+            cause -> channel.send("dying", "cause", cause, "class", GeneratedBenchmark.running));
     JvmDefaults defaults = new JvmDefaults(Console::discard);
     channel.greet();
     while (true) {

@@ -35,7 +35,8 @@ public final class CostInstrumenter implements ClassFileTransformer {
       throws IOException, UnmodifiableClassException {
     ObjectSizes.instrumentation = instrumentation;
     CostInstrumenter instrumenter =
-        new CostInstrumenter(Probe.readNames("jmhmin.production"), Probe.readNames("jmhmin.watched"));
+        new CostInstrumenter(
+            Probe.readNames("jmhmin.production"), Probe.readNames("jmhmin.watched"));
     // This loads the classes that instrumenting needs. It throws if the JDK is too new for ASM.
     instrumenter.instrument(new ClassReader("java.util.concurrent.ConcurrentHashMap"));
     instrumenter.instrument(new ClassReader("java.lang.Thread"));
@@ -96,11 +97,11 @@ public final class CostInstrumenter implements ClassFileTransformer {
         continue;
       }
       if (!isProduction && UncountedCode.pausesCounting(owner.name, method)) {
-        new CostProbes(method).pause();
+        new CostProbes(owner, method).pause();
       } else if (isProduction || !UncountedCode.isIntrinsic(owner.name, method)) {
         String id = className.concat("#").concat(signature);
         int number = MethodNames.add(id, watchedMethods.contains(id));
-        new CostProbes(method).count(owner.name, natives, number, isProduction, overflowed == 0);
+        new CostProbes(owner, method).count(natives, number, isProduction, overflowed == 0);
       }
     }
     return Probe.write(owner);

@@ -7,11 +7,13 @@ import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LdcInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -26,6 +28,8 @@ final class CostProbes {
   private static final String NODE_TYPE = "L" + NODE + ";";
   private static final String THREAD_CALLS = "dev/jmhmin/cost/ThreadCalls";
 
+  private final String owner;
+  private final boolean hasFrames;
   private final MethodNode method;
   private final InsnList code;
   private final AbstractInsnNode[] original;
@@ -36,7 +40,9 @@ final class CostProbes {
   /** Is the local variable that holds the method's own node. */
   private final int ownSlot;
 
-  CostProbes(MethodNode method) {
+  CostProbes(ClassNode owner, MethodNode method) {
+    this.owner = owner.name;
+    hasFrames = (owner.version & 0xffff) >= Opcodes.V1_6;
     this.method = method;
     code = method.instructions;
     original = code.toArray();
@@ -64,15 +70,16 @@ final class CostProbes {
   void pause() {
     InsnList enter = new InsnList();
     enter.add(onNode("enterUncounted", "()" + NODE_TYPE));
+    restoreOnThrow();
     trackCalls("current", enter);
   }
 
   /** Counts the method's work. Without {@code inDetail}, each call counts all its instructions. */
-  void count(String owner, Set<String> natives, int number, boolean production, boolean inDetail) {
+  void count(Set<String> natives, int number, boolean production, boolean inDetail) {
     if (inDetail) {
       countInstructions();
       for (AbstractInsnNode node : original) {
-        countOtherWork(node, owner, natives);
+        countOtherWork(node, natives);
       }
     } else {
       code.insert(probe("execute", original.length));
@@ -82,6 +89,10 @@ final class CostProbes {
     }
     if (owner.equals("java/lang/Thread") && method.name.equals("exit")) {
       code.insert(onClass(THREAD_CALLS, "threadEnds", "()V"));
+    }
+    if (owner.startsWith("java/lang/reflect/")
+        && (method.name.equals("invoke") || method.name.equals("newInstance"))) {
+      restoreOnThrow();
     }
     InsnList enter = new InsnList();
     enter.add(constant(number));
@@ -101,7 +112,7 @@ final class CostProbes {
         });
   }
 
-  private void countOtherWork(AbstractInsnNode node, String owner, Set<String> natives) {
+  private void countOtherWork(AbstractInsnNode node, Set<String> natives) {
     switch (node.getOpcode()) {
       case Opcodes.NEW:
         code.insert(node, probe("allocateObject", ObjectSizes.number(((TypeInsnNode) node).desc)));
@@ -121,7 +132,7 @@ final class CostProbes {
         break;
       default:
         if (node instanceof MethodInsnNode) {
-          countCall((MethodInsnNode) node, owner, natives);
+          countCall((MethodInsnNode) node, natives);
         }
     }
   }
@@ -141,7 +152,7 @@ final class CostProbes {
     }
   }
 
-  private void countCall(MethodInsnNode call, String owner, Set<String> natives) {
+  private void countCall(MethodInsnNode call, Set<String> natives) {
     NativeWork work = NativeCalls.work(call, owner, natives);
     if (work != null) {
       code.insertBefore(call, nativeWork(work));
@@ -175,6 +186,26 @@ final class CostProbes {
     start.add(enter);
     start.add(new VarInsnNode(Opcodes.ASTORE, ownSlot));
     code.insert(start);
+  }
+
+  /** Restores the caller's node if the method throws, for a catcher that has no probes. */
+  private void restoreOnThrow() {
+    if (method.name.equals("<init>")) {
+      return;
+    }
+    LabelNode start = new LabelNode();
+    LabelNode handler = new LabelNode();
+    FrameNode frame =
+        new FrameNode(Opcodes.F_NEW, 0, new Object[0], 1, new Object[] {"java/lang/Throwable"});
+    addLocals(frame);
+    code.insert(start);
+    code.add(handler);
+    if (hasFrames) {
+      code.add(frame);
+    }
+    code.add(restore(callerSlot, "resume"));
+    code.add(new InsnNode(Opcodes.ATHROW));
+    method.tryCatchBlocks.add(new TryCatchBlockNode(start, handler, handler, null));
   }
 
   /** Returns the first instruction of each handler that catches all, or of each other handler. */

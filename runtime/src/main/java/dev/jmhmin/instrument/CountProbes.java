@@ -33,7 +33,8 @@ final class CountProbes {
   static void countInstructions(MethodNode method, int number) {
     forEachBlock(
         method,
-        (first, size) -> Probe.atStart(method, first, Probe.call("Recorder", "block", number, size)));
+        (first, size) ->
+            Probe.atStart(method, first, Probe.call("Recorder", "block", number, size)));
   }
 
   /** Gives each basic block's first instruction, and its number of instructions, to an action. */

@@ -59,7 +59,9 @@ final class UncountedCode {
     }
   }
 
-  /** Tells whether the quick JIT compiler replaces a method, and with it any probe, at some time. */
+  /**
+   * Tells whether the quick JIT compiler replaces a method, and with it any probe, at some time.
+   */
   static boolean isIntrinsic(String owner, MethodNode method) {
     switch (owner) {
       case "java/lang/Math":
