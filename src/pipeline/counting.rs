@@ -14,8 +14,11 @@ use crate::system::text::counted;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap};
 
-/// A test is not repeated if it costs this much and its steady run was traced at this many nanoseconds.
+/// A test is never repeated if it costs this much and its steady run was traced at this many nanoseconds.
 const LONG_TEST: (f64, u64) = (2e8, 100_000_000);
+
+/// Beside this many instructions in production code, a first run's extra work hides no rise that matters.
+const HEAVY_TEST_INSTRUCTIONS: u64 = 2_000_000;
 
 /// A test whose counts do not repeat gets this many runs after its first.
 const MOST_LATER_RUNS: usize = 4;
@@ -123,7 +126,7 @@ impl<'a> PairCounter<'a> {
         nanos.base.max(nanos.head) >= LONG_TEST.1
     }
 
-    /// Runs the tests of a class twice, and then those again whose counts leave a doubt.
+    /// Runs the tests of a class, and runs those again whose counts leave a doubt.
     fn count_class(&mut self, class: &[usize]) -> Result<Result<BTreeMap<usize, CountedTest>, JvmEnded>> {
         let (mut counts, mut due) = (BTreeMap::<usize, CountedTest>::new(), class.to_vec());
         let mut kind = RunKind::First;
@@ -147,13 +150,13 @@ impl<'a> PairCounter<'a> {
     }
 
     fn needs_another_run(&self, test: usize, counts: &CountedTest) -> bool {
+        let traced = self.tests[test].base.outcome.profile().into_iter().flat_map(|profile| &profile.counts);
+        let is_heavy = traced.map(|(.., instructions)| instructions).sum::<u64>() >= HEAVY_TEST_INSTRUCTIONS;
+        let first = counts.first.as_ref().map(|run| run.whole_call().cost()).larger();
         match counts.later.len() {
-            0 => {
-                let first = counts.first.as_ref().map(|run| run.whole_call().cost()).larger();
-                first < LONG_TEST.0 || !self.has_long_trace(test)
-            }
-            1 => counts.differs(),
-            runs => runs < MOST_LATER_RUNS && !counts.repeats(),
+            0 if first >= LONG_TEST.0 && self.has_long_trace(test) => false,
+            0 => !is_heavy || counts.may_have_risen(),
+            runs => runs < MOST_LATER_RUNS && counts.may_have_risen() && !counts.repeats(),
         }
     }
 

@@ -123,9 +123,9 @@ pub struct PlannedBenchmark {
     /// This share is the smallest slowdown that makes it a regression. Without one, the plan's threshold applies.
     #[serde(default)]
     pub threshold: Option<f64>,
-    /// This is true if it is of no use once the check is sure to fail.
+    /// This is true if an earlier benchmark is meant to show the same slowdown.
     #[serde(default)]
-    pub is_spared_by_any_regression: bool,
+    pub is_second_choice: bool,
 }
 
 /// Says why a benchmark is measured. The most urgent purpose sorts first.

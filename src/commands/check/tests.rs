@@ -3,8 +3,11 @@
 use super::measuring;
 use super::measuring::budget::OVERTIME;
 use super::measuring::measurer::{Measurer, PairOutcome, PairTimes};
-use super::plan::CheckPlan;
-use crate::domain::outcomes::{ChangedItem, CheckStatus, ItemKind, NoVerdictReason, Outcome, WatchedBy};
+use super::plan::{CheckPlan, MethodTiming, Purpose};
+use crate::domain::cost::Metric;
+use crate::domain::outcomes::{
+    ChangedItem, CheckStatus, CountedOutcome, Evidence, ItemKind, NoVerdictReason, Outcome, WatchedBy,
+};
 use crate::domain::side::PerSide;
 use crate::pipeline::verdicts::check_report::CheckReport;
 use crate::system::progress::Progress;
@@ -236,4 +239,92 @@ fn a_dependency_that_the_suspect_calls_is_blamed_before_one_that_anything_may_re
     plan.items =
         vec![jar("any.jar", WatchedBy::Any), jar("called.jar", WatchedBy::Methods([method(0).as_str().into()].into()))];
     assert_eq!(outcomes(&check(&plan, &[Ratio(9.0)]).0), [Outcome::Inconclusive, Outcome::Regressed]);
+}
+
+/// Makes a plan whose methods were counted, and whose benchmarks have this purpose.
+fn counted_plan(benchmarks: usize, budget: u32, purpose: Purpose) -> CheckPlan {
+    let mut plan = plan_with(benchmarks, budget, false);
+    for (benchmark, item) in plan.benchmarks.iter_mut().zip(&mut plan.items) {
+        let (counted, threshold) = match purpose {
+            Purpose::Confirming => (CountedOutcome::MoreWork("it rose".into()), 0.5),
+            Purpose::Required => (CountedOutcome::NeedsTime, 0.1),
+            Purpose::Optional => (CountedOutcome::NoRise, 0.25),
+        };
+        (benchmark.purpose, benchmark.threshold, item.counted) = (purpose, Some(threshold), Some(counted));
+        let timing = MethodTiming { metric: Metric::Time, methods: PerSide::default(), calls: 1.0 };
+        benchmark.method_timing = (purpose == Purpose::Confirming).then_some(timing);
+    }
+    plan
+}
+
+#[test]
+fn counts_and_times_together_give_one_outcome_with_its_evidence() {
+    use Outcome::{Improved, Inconclusive, MoreWork, NotChecked, Regressed, Unchanged};
+    use Purpose::{Confirming, Optional, Required};
+    let (counts, both) = (&[Evidence::Counts][..], &[Evidence::Counts, Evidence::Time][..]);
+    // Each case has the purpose, the behaviour, the budget, the outcome, its evidence, and the pairs that it takes.
+    let table = [
+        (Confirming, Ratio(2.0), 240, Regressed, both, 3),
+        (Confirming, Ratio(2.0), 1, Regressed, both, 3),
+        (Confirming, Ratio(1.6), 240, Regressed, both, 6),
+        (Confirming, Ratio(1.4), 240, MoreWork, both, 3),
+        (Confirming, Ratio(1.0), 240, MoreWork, both, 2),
+        (Confirming, Ratio(0.5), 240, MoreWork, both, 2),
+        (Confirming, Fail(false, true), 240, MoreWork, counts, 1),
+        (Required, Ratio(1.15), 240, Regressed, both, 6),
+        (Required, Ratio(1.0), 240, Unchanged, both, 3),
+        (Required, Ratio(1.0), 1, NotChecked, &[], 0),
+        (Optional, Ratio(1.0), 240, Unchanged, both, 1),
+        (Optional, NeverSteady(1.0), 240, Unchanged, both, 1),
+        (Optional, Ratio(1.15), 240, Unchanged, both, 3),
+        (Optional, Ratio(1.3), 240, Regressed, both, 6),
+        (Optional, Ratio(0.5), 240, Improved, both, 3),
+        (Optional, Noisy, 240, Unchanged, counts, 6),
+        (Optional, Ratio(1.3), 11, Regressed, both, 6),
+        (Optional, Ratio(1.3), 6, Inconclusive, both, 1),
+        (Optional, Ratio(1.3), 1, Unchanged, counts, 0),
+    ];
+    for (purpose, sides, budget, outcome, evidence, pairs) in table {
+        let (report, fake) = check(&counted_plan(1, budget, purpose), &[sides]);
+        let (found, case) = (&report.methods[0], format!("{purpose:?} {sides:?} in {budget} s"));
+        assert_eq!((found.outcome, &found.evidence[..], fake.order.len()), (outcome, evidence, pairs), "{case}");
+        let status = match outcome {
+            Regressed => CheckStatus::Regressed,
+            NotChecked => CheckStatus::NoVerdict,
+            _ => CheckStatus::Passed,
+        };
+        assert_eq!(report.status, status, "{case}");
+    }
+}
+
+#[test]
+fn more_work_has_the_figures_and_fails_only_a_strict_check() {
+    let mut plan = counted_plan(1, 240, Purpose::Confirming);
+    plan.verdicts.strict = true;
+    let report = check(&plan, &[Ratio(1.1)]).0;
+    assert_eq!(report.methods[0].reason.as_deref(), Some("it rose, but measuring gave 1.10×"));
+    assert!(report.summary.ends_with("it was checked and 1 does more work."), "{}", report.summary);
+    assert_eq!(report.status, CheckStatus::Doubtful);
+}
+
+#[test]
+fn a_rise_below_its_floor_is_no_regression_whatever_its_ratio() {
+    // The fake base takes 100 ns, or allocates 100 bytes.
+    let table = [(Metric::Allocation, 3.0, 4.0), (Metric::FirstCall, 9000.0, 11_000.0)];
+    for (metric, below, above) in table {
+        let mut plan = counted_plan(1, 240, Purpose::Confirming);
+        plan.benchmarks[0].method_timing.as_mut().unwrap().metric = metric;
+        let found = [below, above].map(|ratio| check(&plan, &[Ratio(ratio)]).0.methods[0].outcome);
+        assert_eq!(found, [Outcome::MoreWork, Outcome::Regressed], "{metric:?}");
+    }
+}
+
+#[test]
+fn a_regression_spares_the_optional_benchmarks_and_the_second_choices() {
+    let mut plan = counted_plan(4, 240, Purpose::Confirming);
+    plan.benchmarks[2].is_second_choice = true;
+    (plan.benchmarks[3].purpose, plan.items[3].counted) = (Purpose::Optional, Some(CountedOutcome::NoRise));
+    let (report, fake) = check(&plan, &[Ratio(9.0); 4]);
+    assert_eq!(fake.order, [0, 0, 0, 1, 1, 1]);
+    assert_eq!(outcomes(&report), [Outcome::Regressed, Outcome::Regressed, Outcome::MoreWork, Outcome::Unchanged]);
 }

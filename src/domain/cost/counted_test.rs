@@ -9,6 +9,9 @@ use std::collections::BTreeSet;
 /// Counts that differ by no more than this share are equal.
 const TOLERANCE: f64 = 0.01;
 
+/// A test whose counts have risen by a smaller ratio is not run again to see whether they repeat.
+const LEAST_RISE_TO_REPEAT: f64 = 1.05;
+
 /// A smaller rise in the cost of one call is ignored, since the JIT compiler removes that much from a small method.
 const LEAST_COST_PER_CALL: f64 = 30.0;
 
@@ -63,7 +66,7 @@ pub struct Rise {
 pub struct CountedTest {
     /// The first run includes the class's fixtures, and any initialisers that the test was the first to need.
     pub first: PerSide<RunCost>,
-    /// A test that takes very long has no later runs.
+    /// A test that does very much may have no later runs.
     pub later: Vec<PerSide<RunCost>>,
 }
 
@@ -112,13 +115,23 @@ impl CountedTest {
         })
     }
 
-    /// Tells whether each side has the same cost in all its steady runs.
+    /// Tells whether each side has had the same cost in its last two runs.
     pub fn repeats(&self) -> bool {
-        let is_narrow = |[low, high]: [f64; 2]| high <= (1.0 + TOLERANCE) * low;
-        Side::BOTH.into_iter().all(|side| is_narrow(self.range(Metric::Time, &Region::WholeCall, side)))
+        let mut latest = self.later.iter().rev().chain([&self.first]);
+        let (Some(last), Some(before)) = (latest.next(), latest.next()) else { return false };
+        Side::BOTH.into_iter().all(|side| {
+            let [last, before] = [last, before].map(|run| run[side].whole_call().cost());
+            last.max(before) <= (1.0 + TOLERANCE) * last.min(before)
+        })
     }
 
-    /// Tells whether the sides differ anywhere, in which case only a further run can show if that is chance.
+    /// Tells whether some count is so much higher on the head that it matters whether that is chance.
+    pub fn may_have_risen(&self) -> bool {
+        let rises = [Metric::Time, Metric::Allocation].into_iter().flat_map(|metric| self.rises(metric));
+        rises.into_iter().any(|rise| rise.ratio > LEAST_RISE_TO_REPEAT)
+    }
+
+    /// Tells whether the sides differ in any region.
     pub fn differs(&self) -> bool {
         let last = self.last_run(Metric::Time);
         last.base.regions().chain(last.head.regions()).any(|region| !self.is_equal(region))

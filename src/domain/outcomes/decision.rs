@@ -148,7 +148,7 @@ fn find_outcome(item: &ChangedItem, items: &[ChangedItem], rows: &[ObservedRow])
         (_, Some(CountedOutcome::MoreWork(figures))) => {
             let timed = watching.iter().filter_map(|one| one.row.slowdown).reduce(f64::max);
             let timed =
-                timed.map_or("it could not be measured".into(), |ratio| format!("measuring gave {}×", figure(ratio)));
+                timed.map_or("it was not measured".into(), |ratio| format!("measuring gave {}×", figure(ratio)));
             Ok((Outcome::MoreWork, Some(format!("{figures}, but {timed}"))))
         }
         (Err(_), Some(CountedOutcome::NoRise)) if item.doubt.is_some() => {

@@ -15,6 +15,9 @@ const CHANCE_AT_A_LOOK: f64 = FALSE_ALARMS / LOOKS.len() as f64;
 /// three pairs.
 pub const HUGE_FACTOR: f64 = 5.0;
 
+/// If counts show the slowdown too, this many times the threshold is enough for that.
+const CLEAR_FACTOR: f64 = 1.2;
+
 /// Before the first look, pairs that are all this many times the threshold make a slowdown likely.
 const SUSPICIOUS_FACTOR: f64 = 1.3;
 
@@ -36,6 +39,8 @@ pub struct SequentialTest {
     threshold: f64,
     /// This is the chance of a wrong answer that one look of the fresh series is allowed.
     confirming_chance: f64,
+    /// A slowdown needs no fresh series if each pair's logarithm is above this.
+    beyond_doubt: f64,
     /// Holds the logarithm of head over base for each pair of the first series.
     first: Vec<f64>,
     /// Holds the same for the fresh series, once that has begun.
@@ -50,7 +55,15 @@ impl SequentialTest {
     /// over all the benchmarks.
     pub fn new(threshold: f64, benchmarks: usize) -> SequentialTest {
         let confirming_chance = CHANCE_AT_A_LOOK.min(1.0 / (benchmarks * LOOKS.len()) as f64);
-        SequentialTest { threshold: threshold.ln_1p(), confirming_chance, first: Vec::new(), fresh: None, answer: None }
+        let threshold = threshold.ln_1p();
+        let beyond_doubt = threshold + HUGE_FACTOR.ln();
+        SequentialTest { threshold, confirming_chance, beyond_doubt, first: Vec::new(), fresh: None, answer: None }
+    }
+
+    /// Gives the same test for a benchmark that was singled out by its counts. Those are evidence of their own, so only
+    /// a slowdown near the threshold needs a fresh series.
+    pub fn backed_by_counts(self) -> SequentialTest {
+        SequentialTest { beyond_doubt: self.threshold + CLEAR_FACTOR.ln(), ..self }
     }
 
     /// Adds one pair's logarithm of head over base. At a look, this may give the answer or begin the fresh series.
@@ -64,7 +77,7 @@ impl SequentialTest {
         let (estimate, last) = (Estimate::paired(pairs), LOOKS.last() == Some(&pairs.len()));
         let chance = if confirming { self.confirming_chance } else { CHANCE_AT_A_LOOK };
         let beyond = |estimate: Estimate| estimate.p_slower() <= chance && estimate.mean > self.threshold;
-        let is_huge = pairs.iter().all(|pair| *pair > self.threshold + HUGE_FACTOR.ln());
+        let is_huge = pairs.iter().all(|pair| *pair > self.beyond_doubt);
         self.answer = match () {
             _ if is_huge => Some(SequentialAnswer::Slower),
             _ if beyond(estimate) && confirming => Some(SequentialAnswer::Slower),
@@ -84,7 +97,7 @@ impl SequentialTest {
     pub fn is_clearly_slower(&self) -> bool {
         match &self.fresh {
             Some(fresh) => fresh.iter().sum::<f64>() >= self.threshold * fresh.len() as f64,
-            None => !self.first.is_empty() && self.first.iter().all(|pair| *pair > self.threshold + HUGE_FACTOR.ln()),
+            None => !self.first.is_empty() && self.first.iter().all(|pair| *pair > self.beyond_doubt),
         }
     }
 

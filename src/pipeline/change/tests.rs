@@ -189,6 +189,52 @@ fn only_what_a_test_expects_is_left_out_of_its_actions() {
 }
 
 #[test]
+fn the_changes_that_counts_miss_are_told_from_the_others() {
+    let (long, huge) = ("n++;".repeat(40), "n++;".repeat(900));
+    let subtype = "static class B extends A { int a() { return 2; } }";
+    // Each case has a class's body with both versions, and part of the reason for each changed method that has one.
+    let cases = [
+        ("int n; int a() { return n + «1¦2»; }".into(), vec![]),
+        ("«¦volatile» int n; int a() { return n; }".into(), vec!["`volatile` or `final`"]),
+        ("static «final¦» int[] T = {1}; int a() { return T[0]; }".into(), vec!["`volatile` or `final`"]),
+        ("«¦synchronized» void a() {} void b() { «¦synchronized (this)» {} }".into(), vec!["a further lock"; 2]),
+        ("«synchronized¦» void a() {}".into(), vec![]),
+        (format!("int n; void a() {{ «¦{long}» }} void b() {{ {long} «¦n++;» }}"), vec!["too large to be inlined"]),
+        (format!("int n; void a() {{ {long} «¦{huge}» }}"), vec!["too large to be compiled"]),
+        (
+            "int a() { return 1; } static class B extends A { «¦int a() { return 2; } void b() {}» }".into(),
+            vec!["is a further target"],
+        ),
+        (
+            format!("int a() {{ return 1; }} A make() {{ return new «A¦B»(); }} {subtype}"),
+            vec!["creates a further target"],
+        ),
+    ];
+    let (versions, folder) = (regex::Regex::new("«([^¦]*)¦([^»]*)»").unwrap(), tempfile::tempdir().unwrap());
+    let [base, head] = ["$1", "$2"].map(|side| {
+        let source = |(number, (body, _)): (usize, &(String, _))| {
+            (
+                format!("c{number}/A.java"),
+                format!("package c{number}; class A {{ {} }}", versions.replace_all(body, side)),
+            )
+        };
+        compile_sources(&folder.path().join(&side[1..]), cases.iter().enumerate().map(source), &[])
+    });
+    let mut diff = diff::diff(&base, &head);
+    fields::add_readers(&mut diff, &base, &head);
+    let code = uncounted::BothVersions { base: &base, head: &head };
+    for (number, (source, expected)) in cases.iter().enumerate() {
+        let own = diff.methods.iter().filter(|(id, _)| id.starts_with(&format!("c{number}.")));
+        let found: Vec<_> = own
+            .filter_map(|(id, changed)| code.what_counts_miss(&changed.kind, base.method(id), head.method(id)?))
+            .collect();
+        let fits =
+            found.len() == expected.len() && found.iter().zip(expected).all(|(found, part)| found.contains(part));
+        assert!(fits, "{source:.200}: {found:?}");
+    }
+}
+
+#[test]
 fn a_search_or_a_further_loop_inside_a_loop_is_noticed() {
     let source = "import java.util.*; class A { int n;
         void once(List<Integer> all) { for (int i : all) { if (i == 0) { continue; } n++; } while (n > 9) { n--; } all.contains(1); }

@@ -16,8 +16,25 @@ impl Change {
         if self.indirect.causes.iter().filter(is_annotated).any(|cause| cause.may_affect(method)) {
             return Some("a framework may treat its class differently");
         }
-        let (kind, now) = (&self.methods.get(method)?.kind, self.head_code.method(method)?);
         let before = self.id_in_base(method).and_then(|id| self.base_code.method(id));
+        let code = BothVersions { base: &self.base_code, head: &self.head_code };
+        code.what_counts_miss(&self.methods.get(method)?.kind, before, self.head_code.method(method)?)
+    }
+}
+
+/// Holds the production code of both sides.
+pub(super) struct BothVersions<'a> {
+    pub base: &'a Bytecode,
+    pub head: &'a Bytecode,
+}
+
+impl BothVersions<'_> {
+    pub fn what_counts_miss(
+        &self,
+        kind: &ChangeKind,
+        before: Option<&MethodOutline>,
+        now: &MethodOutline,
+    ) -> Option<&'static str> {
         match (kind, before) {
             _ if now.is_inline() => Some("its code is compiled into its callers"),
             _ if self.uses_a_field_with_other_modifiers(now) => {
@@ -43,8 +60,8 @@ impl Change {
             fields.iter().find(|(field, _)| field.name() == name).map(|(_, flags)| *flags)
         };
         method.reads.iter().any(|field| {
-            self.head_code.with_supertypes(field.class()).into_iter().any(|class| {
-                let [before, now] = [&self.base_code, &self.head_code].map(|code| modifiers(code, class, field.name()));
+            self.head.with_supertypes(field.class()).into_iter().any(|class| {
+                let [before, now] = [self.base, self.head].map(|code| modifiers(code, class, field.name()));
                 before.zip(now).is_some_and(|(before, now)| before != now)
             })
         })
@@ -52,9 +69,9 @@ impl Change {
 
     /// Tells whether a method overrides or implements one of the project's.
     fn overrides(&self, method: &MethodOutline) -> bool {
-        let supertypes = self.head_code.with_supertypes(method.id.class());
+        let supertypes = self.head.with_supertypes(method.id.class());
         let supertypes = supertypes.into_iter().filter(|name| *name != method.id.class());
-        let mut inherited = supertypes.filter_map(|name| self.head_code.classes.get(name)).flat_map(|one| &one.methods);
+        let mut inherited = supertypes.filter_map(|name| self.head.classes.get(name)).flat_map(|one| &one.methods);
         method.overridable && inherited.any(|other| other.overridable && other.signature == method.signature)
     }
 
@@ -62,8 +79,6 @@ impl Change {
     fn makes_another_subtype(&self, before: &MethodOutline, now: &MethodOutline) -> bool {
         let was_made = |class: &str| before.calls.iter().any(|id| id.is_constructor() && id.class() == class);
         let made = now.calls.iter().filter(|id| id.is_constructor() && !was_made(id.class()));
-        made.filter_map(|id| self.head_code.class_of(id))
-            .flat_map(|class| &class.methods)
-            .any(|one| self.overrides(one))
+        made.filter_map(|id| self.head.class_of(id)).flat_map(|class| &class.methods).any(|one| self.overrides(one))
     }
 }

@@ -2,7 +2,7 @@
 
 use super::measurer::Measurer;
 use super::paired_run::PairedRun;
-use crate::commands::check::plan::Purpose;
+use crate::commands::check::plan::{CheckPlan, Purpose};
 use crate::domain::ids::MethodId;
 use crate::domain::stats::sequential::{LOOKS, SequentialAnswer};
 use crate::system::progress::Progress;
@@ -45,7 +45,14 @@ fn urgency(run: &PairedRun, is_first_half_of_budget: bool) -> Urgency {
 
 /// Measures a pair for the most urgent run, again and again, until no open run fits into the seconds that are left.
 /// The runs must be in order of suspicion, since the earlier one wins a tie.
-pub fn spend(budget: f64, runs: &mut [PairedRun], measurer: &mut impl Measurer, progress: &Progress) -> Result<()> {
+pub fn spend(
+    plan: &CheckPlan,
+    runs: &mut [PairedRun],
+    measurer: &mut impl Measurer,
+    progress: &Progress,
+) -> Result<()> {
+    // An accepted slowdown does not fail the check.
+    let (budget, may_spare) = (plan.check.budget().as_secs_f64(), plan.verdicts.accept.is_empty());
     loop {
         let spent = measurer.seconds_spent();
         let seconds_left = |run: &PairedRun| budget + if run.is_likely_slower() { OVERTIME } else { 0.0 } - spent;
@@ -67,18 +74,26 @@ pub fn spend(budget: f64, runs: &mut [PairedRun], measurer: &mut impl Measurer, 
         }
         if run.series.answer == Some(SequentialAnswer::Slower) {
             let (index, planned) = (run.index, run.planned);
-            follow_up_regression(index, planned.only_changed_method.as_ref(), runs, progress);
+            follow_up_regression(index, planned.only_changed_method.as_ref(), may_spare, runs, progress);
         }
     }
 }
 
 /// Starts the single tests of a bundle that has regressed, and spares the benchmarks that can add nothing now.
-fn follow_up_regression(index: usize, method: Option<&MethodId>, runs: &mut [PairedRun], progress: &Progress) {
+fn follow_up_regression(
+    index: usize,
+    method: Option<&MethodId>,
+    may_spare: bool,
+    runs: &mut [PairedRun],
+    progress: &Progress,
+) {
     for run in runs {
+        run.is_check_failing |= may_spare;
+        let is_a_fallback = may_spare && (run.planned.is_second_choice || run.planned.purpose == Purpose::Optional);
         let has_same_method = method.is_some() && run.planned.only_changed_method.as_ref() == method;
         if run.waits_for.take_if(|bundle| *bundle == index).is_some() {
             progress.add_step();
-        } else if run.is_open() && (run.planned.is_spared_by_any_regression || has_same_method) {
+        } else if run.is_open() && (is_a_fallback || has_same_method) {
             run.is_spared = true;
             progress.step();
         }

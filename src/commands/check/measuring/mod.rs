@@ -65,7 +65,7 @@ pub fn measure_with(
         PairedRun::new(index, &plan.benchmarks[index], threshold, plan.picks().count())
     };
     let mut runs: Vec<_> = indexes.iter().map(start).collect();
-    budget::spend(plan.check.budget().as_secs_f64(), &mut runs, measurer, progress)?;
+    budget::spend(plan, &mut runs, measurer, progress)?;
     let benchmarks = runs.iter().map(|run| (run.index, run.result())).collect();
     Ok(CheckResults { benchmarks, seconds: measurer.seconds_spent() })
 }

@@ -40,16 +40,19 @@ pub struct PairedRun<'a> {
     /// Once a pair has failed, this has JMH's message for each side that gave no result.
     failure: Option<PerSide<Option<String>>>,
     pub is_spared: bool,
+    /// This is true once another benchmark has made sure that the check fails.
+    pub is_check_failing: bool,
 }
 
 impl<'a> PairedRun<'a> {
     /// Starts the run of one of this many benchmarks.
     pub fn new(index: usize, planned: &'a PlannedBenchmark, threshold: f64, benchmarks: usize) -> PairedRun<'a> {
+        let series = SequentialTest::new(threshold, benchmarks);
         PairedRun {
             index,
             planned,
             waits_for: planned.waits_for,
-            series: SequentialTest::new(threshold, benchmarks),
+            series: if planned.purpose == Purpose::Confirming { series.backed_by_counts() } else { series },
             threshold,
             all_ratios: Vec::new(),
             nanos: PerSide::default(),
@@ -58,13 +61,18 @@ impl<'a> PairedRun<'a> {
             longest_warm_up_needed: 0.0,
             failure: None,
             is_spared: false,
+            is_check_failing: false,
         }
     }
 
     /// Tells whether the benchmark needs another pair.
     pub fn is_open(&self) -> bool {
-        let has_had_its_share =
-            self.planned.purpose == Purpose::Optional && self.pairs() >= LOOKS[1] && !self.is_likely_slower();
+        let most_pairs = match self.planned.purpose {
+            Purpose::Confirming if self.is_check_failing && !self.series.is_confirming() => LOOKS[0],
+            Purpose::Optional if !self.is_likely_slower() => LOOKS[1],
+            _ => usize::MAX,
+        };
+        let has_had_its_share = self.pairs() >= most_pairs;
         let has_ended = self.series.answer.is_some() || self.failure.is_some() || self.is_far_from_the_threshold();
         !has_ended && !has_had_its_share && !self.is_spared && self.waits_for.is_none()
     }

@@ -97,9 +97,7 @@ pub fn add_to_plan<'a>(
             is_secondary: pick.suspicion <= 1.0 && !pick.watches.iter().any(is_primary),
             purpose: pick.purpose,
             threshold: Some(threshold(inputs.options, group, &pick)),
-            is_spared_by_any_regression: may_spare
-                && waits_for.is_none()
-                && (pick.is_second_choice || pick.purpose == Purpose::Optional),
+            is_second_choice: pick.is_second_choice,
             method_timing: pick.method_timing,
         });
         for side in Side::BOTH.into_iter().filter(|side| group.version.origin_for(*side) == *side) {
@@ -128,11 +126,16 @@ fn threshold(options: &CheckOptions, group: &TestGroup, pick: &PickedBenchmark) 
 /// Adds each test of a bundle as a pick that waits for the bundle, unless the test is already picked alone.
 fn append_single_tests_of_bundles(picks: &mut Vec<GroupPick>) {
     for index in Vec::from_iter((0..picks.len()).filter(|index| picks[*index].pick.members.len() > 1)) {
-let group = picks[index].group;
+        let group = picks[index].group;
         for members in single_picks(&picks[index].pick.members) {
             let is_same = |other: &GroupPick| other.group == group && other.pick.is_whole_test(&members);
             if !picks.iter().any(is_same) {
-                let pick = PickedBenchmark { members, suspicion: 1.0, ..picks[index].pick.clone() };
+                let pick = PickedBenchmark {
+                    members,
+                    suspicion: 1.0,
+                    purpose: Purpose::Required,
+                    ..picks[index].pick.clone()
+                };
                 picks.push(GroupPick { group, pick, waits_for: Some(index) });
             }
         }

@@ -31,6 +31,12 @@ pub fn rank(
     changed.extend(by_trace.iter().map(|(id, _)| *id).chain(reached));
     let mut seen = HashSet::new();
     changed.retain(|id| change.methods.contains_key(*id) && seen.insert(*id));
+    // A method that only reads a changed field is cleared by its counts.
+    let is_cleared = |id: &MethodId| {
+        let has_no_new_cost = counts.as_ref().is_ok_and(|counts| counts.added_by(metric, id) <= 0.0);
+        has_no_new_cost && !change.is_changed_itself(id) && !picked_for.contains(&id)
+    };
+    changed.retain(|id| !is_cleared(id));
     changed.sort_by_key(|id| !picked_for.contains(id));
     changed.truncate(MOST_CHANGED_SUSPECTS);
 

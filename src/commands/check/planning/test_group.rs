@@ -139,7 +139,9 @@ impl<'a> TestGroup<'a> {
         };
         let is_changed = self.change.methods.contains_key(method);
         let region = if is_changed { Region::Method(method.clone()) } else { Region::WholeCall };
-        if counts.last_run(Metric::Time).head.region(&region).work.has_unknown_length() {
+        // A method that is too large for probes shows no count of its own.
+        let has_no_count = is_changed && !counts.methods().contains(method);
+        if has_no_count || counts.last_run(Metric::Time).head.region(&region).work.has_unknown_length() {
             return Some(if self.change.is_changed_itself(method) { Purpose::Required } else { Purpose::Optional });
         }
         (!counts.is_equal(&region)).then_some(Purpose::Optional)

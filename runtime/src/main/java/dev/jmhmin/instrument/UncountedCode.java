@@ -10,6 +10,9 @@ final class UncountedCode {
     "org/junit/platform/",
     "org/junit/jupiter/engine/",
     "org/junit/vintage/",
+    // These only make mocks and look them up, and instrumenting them takes longer still.
+    "net/bytebuddy/",
+    "org/mockito/internal/util/concurrent/",
     // The JIT compiler replaces the methods of these with a few instructions.
     "jdk/internal/misc/Unsafe",
     "jdk/internal/misc/ScopedMemoryAccess",
@@ -51,6 +54,11 @@ final class UncountedCode {
       case "java/lang/ref/ReferenceQueue":
       case "java/lang/ref/SoftReference":
       case "sun/instrument/InstrumentationImpl":
+        return true;
+      // Once a class is mocked, each call of any of its objects asks these whether it is a mock.
+      case "org/mockito/internal/creation/bytebuddy/MockMethodAdvice":
+        return method.name.startsWith("is");
+      case "org/mockito/internal/creation/bytebuddy/inject/MockMethodDispatcher":
         return true;
       case "java/lang/ClassLoader":
         return method.name.equals("findNative") || method.name.equals("checkPackageAccess");
