@@ -10,6 +10,7 @@ mod checking_builds;
 mod comparing;
 mod constructs;
 mod contest;
+mod counting;
 mod edited_tests;
 mod errors;
 mod evaluating;
