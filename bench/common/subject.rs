@@ -66,7 +66,12 @@ impl Subject {
     }
 
     pub fn command(&self, arguments: &str) -> Command {
-        let mut jmhmin = Command::new(env!("CARGO_BIN_EXE_jmhmin"));
+        self.command_with(Path::new(env!("CARGO_BIN_EXE_jmhmin")), arguments)
+    }
+
+    /// Gives a command like that of `command`, for another build of jmhmin.
+    pub fn command_with(&self, binary: &Path, arguments: &str) -> Command {
+        let mut jmhmin = Command::new(binary);
         jmhmin.args(arguments.split(' ')).args(["--format", "json"]).current_dir(&self.root);
         // Cleaning the project then also forgets the compiled runtime.
         jmhmin.env("JMHMIN_CACHE", self.root.join("target/cache"));
@@ -86,14 +91,18 @@ impl Subject {
     }
 }
 
-fn assemble(coordinates: &str, property: &str, root: &Path) -> Result<()> {
-    let download = |kind: &str| -> Result<Vec<u8>> {
-        let folder = tempfile::tempdir()?;
-        let mut maven = Command::new("mvn");
-        maven.args(["-B", "-q", "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy", "-DoutputDirectory=."]);
-        timed(maven.arg(format!("-Dartifact={coordinates}:{kind}")).current_dir(folder.path()))?;
-        Ok(fs::read(fs::read_dir(folder.path())?.next().context("nothing was downloaded")??.path())?)
-    };
+/// Fetches one file of a release with Maven. Its kind is a packaging and any classifier, such as `jar:sources`.
+pub fn download(coordinates: &str, kind: &str) -> Result<Vec<u8>> {
+    let folder = tempfile::tempdir()?;
+    let mut maven = Command::new("mvn");
+    maven.args(["-B", "-q", "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy", "-DoutputDirectory=."]);
+    timed(maven.arg(format!("-Dartifact={coordinates}:{kind}")).current_dir(folder.path()))?;
+    Ok(fs::read(fs::read_dir(folder.path())?.next().context("nothing was downloaded")??.path())?)
+}
+
+/// Makes a Maven project from a release's pom, sources and test sources, and adds any property to the pom.
+pub fn assemble(coordinates: &str, property: &str, root: &Path) -> Result<()> {
+    let download = |kind| download(coordinates, kind);
     let pom = String::from_utf8(download("pom")?)?.replacen("<properties>", &format!("<properties>{property}"), 1);
     write(&root.join("pom.xml"), pom.as_bytes())?;
     for (kind, set) in [("jar:sources", "main"), ("jar:test-sources", "test")] {
