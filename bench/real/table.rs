@@ -1,0 +1,40 @@
+//! Prints the outcomes as a Markdown table, and their totals.
+
+use crate::case::Case;
+use crate::common::timing::median;
+use crate::outcome::Outcome;
+
+pub fn print_header() {
+    println!("| Case | Fix | Tuned on | Input | Slowdown | Exit status | Right first suspect | Seconds |");
+    println!("|---|---|---|---|---|---|---|---|");
+}
+
+pub fn print_row(case: &Case, outcome: &Outcome) {
+    let Case { name, fix, input, slowdown, .. } = case;
+    let Outcome { status, seconds, .. } = outcome;
+    let [tuned, right] = [case.tuned, outcome.has_right_suspect(case)].map(|is| if is { "yes" } else { "no" });
+    println!("| {name} | {fix} | {tuned} | {input} | {slowdown}× | {status} | {right} | {seconds:.0} |");
+}
+
+/// Prints the totals of the tuned cases apart from the others, because only the others predict how new cases will do.
+pub fn print_totals(results: &[(&Case, Outcome)]) {
+    println!();
+    for (title, kinds) in [("Tuned on", &[true][..]), ("Not tuned on", &[false]), ("All", &[true, false])] {
+        let group: Vec<_> = results.iter().filter(|(case, _)| kinds.contains(&case.tuned)).collect();
+        if group.is_empty() {
+            continue;
+        }
+        let caught: Vec<_> = group.iter().filter(|(_, outcome)| outcome.is_caught()).collect();
+        let seconds: Vec<_> = group.iter().map(|(_, outcome)| outcome.seconds).collect();
+        println!(
+            "{title}: {} of {} caught, {} with a right first suspect, {} without a verdict; \
+             {:.0} s at the median, {:.0} s at most.",
+            caught.len(),
+            group.len(),
+            caught.iter().filter(|(case, outcome)| outcome.has_right_suspect(case)).count(),
+            group.iter().filter(|(_, outcome)| !outcome.has_verdict()).count(),
+            median(seconds.clone()),
+            seconds.into_iter().fold(0.0, f64::max),
+        );
+    }
+}
