@@ -21,9 +21,15 @@ const WORKER: EmbeddedJar =
 /// A test's fixtures get this long to clean up.
 const TEAR_DOWN_LIMIT: Duration = Duration::from_secs(30);
 
-/// A method that is a small part of its test is called rarely. These let the optimising compiler reach it soon.
-const EARLY_COMPILATION: [&str; 3] =
-    ["-XX:Tier4InvocationThreshold=1000", "-XX:Tier4MinInvocationThreshold=200", "-XX:Tier4CompileThreshold=3000"];
+const QUICK_WARM_UP: [&str; 5] = [
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    // A compilation is reported only when it ends, so one in the background would pass for a compiler at rest.
+    "-XX:-BackgroundCompilation",
+    // A method that is a small part of its test is called rarely, and would wait long for the optimising compiler.
+    "-XX:Tier4InvocationThreshold=1000",
+    "-XX:Tier4MinInvocationThreshold=200",
+    "-XX:Tier4CompileThreshold=3000",
+];
 
 #[derive(Serialize)]
 struct TurnRequest {
@@ -82,7 +88,7 @@ impl MethodTimer {
         java.arg(cost_agent::names_argument(scratch.path(), "timed", methods.iter())?);
         java.arg(format!("-Djmhmin.readsBytes={}", metric == Metric::Allocation));
         if metric != Metric::FirstCall {
-            java.arg("-XX:+IgnoreUnrecognizedVMOptions").args(EARLY_COMPILATION);
+            java.args(QUICK_WARM_UP);
         }
         java.arg("-cp").arg(std::env::join_paths([jar, &WORKER.compile_for(out, &module.jdk, &[])?])?);
         let (class, method) = benchmark.name.rsplit_once('.').unwrap_or_default();
@@ -90,9 +96,13 @@ impl MethodTimer {
         Ok(MethodTimer { worker: Worker::start(java, &out.log("method-timer"))?, _scratch: scratch })
     }
 
-    /// Calls the benchmark for this long. A first turn of no length gives the first call, with the class's set-up.
-    pub fn take_turn(&mut self, length: Duration, limit: Duration) -> Result<Result<Turn, NoTurn>> {
-        self.worker.send(&TurnRequest { turn_ms: length.as_millis(), ends: false })?;
+    /// Has the benchmark called for this long. A first turn of no length is the first call, with the class's set-up.
+    pub fn start_turn(&mut self, length: Duration) -> Result<()> {
+        self.worker.send(&TurnRequest { turn_ms: length.as_millis(), ends: false })
+    }
+
+    /// Waits at most this long for the turn that was started.
+    pub fn await_turn(&mut self, limit: Duration) -> Result<Result<Turn, NoTurn>> {
         Ok(match self.worker.reply_within(limit)? {
             Reply::Event(Event::Turn(turn)) => Ok(turn),
             Reply::Event(Event::Ended {}) => Err(NoTurn::Failed("it has ended".into())),

@@ -12,7 +12,7 @@ use crate::pipeline::change::{Change, ChangeKind};
 use crate::system::progress::Progress;
 use crate::system::text::counted;
 use anyhow::Result;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// A test is never repeated if it costs this much and its steady run was traced at this many nanoseconds.
 const LONG_TEST: (f64, u64) = (2e8, 100_000_000);
@@ -40,6 +40,8 @@ pub struct PairCounter<'a> {
     /// These are the changed methods, under the ids that each side has for them.
     watched: PerSide<HashMap<MethodId, WatchedMethod>>,
     jvms: Option<(usize, PerSide<CountingJvm<'a>>)>,
+    /// These test classes run on one side after the other, since both sides would want the same file or port.
+    exclusive: HashSet<&'a str>,
 }
 
 impl<'a> PairCounter<'a> {
@@ -54,7 +56,10 @@ impl<'a> PairCounter<'a> {
                 watched[side].extend(ids[side].map(|own| (own.clone(), method)));
             }
         }
-        PairCounter { change, sides, tests, watched, jvms: None }
+        let has_effects = |test: &&TracedTest| test.usage.as_ref().and_then(features::external_effect).is_some();
+        let with_effects = tests.iter().filter(|pair| has_effects(&pair.base) || has_effects(&pair.head));
+        let exclusive = with_effects.map(|pair| pair.head.unit.as_str()).collect();
+        PairCounter { change, sides, tests, watched, jvms: None, exclusive }
     }
 
     /// Gives a result for each test.
@@ -160,7 +165,7 @@ impl<'a> PairCounter<'a> {
         }
     }
 
-    /// Runs tests of one module once on each side, and gives the summaries of those that pass on both.
+    /// Runs tests of one class once on each side, and gives the summaries of those that pass on both.
     fn run<T: Send>(
         &mut self,
         tests: &[usize],
@@ -180,9 +185,8 @@ impl<'a> PairCounter<'a> {
         let run = |side: Side, jvm: &mut CountingJvm| {
             jvm.run(&traces[side], kind, |profile| summarise(profile, &watched[side]))
         };
-        // Both sides of a test would want the same file or port.
-        let has_effects = |test: &&TracedTest| test.usage.as_ref().and_then(features::external_effect).is_some();
-        let in_turn = self.sides.head.settings.jobs() < 2 || traces.base.iter().chain(&traces.head).any(has_effects);
+        let class = self.tests[tests[0]].head.unit.as_str();
+        let in_turn = self.sides.head.settings.jobs() < 2 || self.exclusive.contains(class);
         let PerSide { base, head } = &mut jvms;
         let (base, head) = if in_turn {
             (run(Side::Base, base), run(Side::Head, head))
@@ -194,6 +198,12 @@ impl<'a> PairCounter<'a> {
             })
         };
         Ok(match (base?, head?) {
+            // Its fixtures may have been in each other's way, which no trace of a test shows.
+            (Ok(base), Ok(head)) if !in_turn && base.iter().zip(&head).any(|(a, b)| a.is_some() != b.is_some()) => {
+                self.exclusive.insert(class);
+                drop(jvms);
+                return self.run(tests, kind, summarise);
+            }
             (Ok(base), Ok(head)) => {
                 self.jvms = Some((module, jvms));
                 let both = |(test, (base, head)): (&usize, (Option<T>, Option<T>))| {

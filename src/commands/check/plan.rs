@@ -148,6 +148,8 @@ pub struct MethodTiming {
     pub methods: PerSide<Vec<MethodId>>,
     /// The test enters those methods this often.
     pub calls: f64,
+    /// This is true if the test uses files, sockets or threads, so that its two sides must not run at the same moment.
+    pub is_noisy: bool,
 }
 
 /// Holds what is known of a test or a hand-written benchmark that is in some pick.

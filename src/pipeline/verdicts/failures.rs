@@ -1,7 +1,7 @@
 //! Tells the user the verdicts of `compare` and `check`: it prints them, and words the errors for those that fail.
 
 use super::Verdicts;
-use crate::domain::comparison::{Comparison, ComparisonRow, Verdict};
+use crate::domain::comparison::{Comparison, Verdict};
 use crate::system::text::{counted, first_few};
 use crate::system::{errors, progress};
 use anyhow::Result;
@@ -32,7 +32,7 @@ pub fn print(verdicts: &Verdicts, json: &impl Serialize, format: VerdictFormat) 
 
 /// Counts and names the benchmarks with a verdict, if there are any.
 fn name_benchmarks(comparison: &Comparison, verdict: Verdict, what: &str) -> Option<String> {
-    let names: Vec<_> = comparison.rows_with(verdict).into_iter().map(ComparisonRow::label).collect();
+    let names: Vec<_> = comparison.rows_with(verdict).into_iter().map(|row| row.title(&false)).collect();
     (!names.is_empty())
         .then(|| format!("{} {what}: {}", counted(names.len(), "benchmark"), first_few(&names, 3, str::to_owned)))
 }

@@ -59,9 +59,13 @@ impl<'a> FakeMeasurer<'a> {
         let launch = self.compiled.launch(&plan::launch_name(side, index))?;
         if let Some(timing) = &self.benchmarks[index].method_timing {
             let mut timer = MethodTimer::start(self.out, launch, benchmark, &timing.methods[side], Metric::Allocation)?;
-            let mut turn = timer.take_turn(Duration::ZERO, TIME_LIMIT)?;
+            let mut take_turn = |millis| {
+                timer.start_turn(Duration::from_millis(millis))?;
+                timer.await_turn(TIME_LIMIT)
+            };
+            let mut turn = take_turn(0)?;
             if timing.metric != Metric::FirstCall {
-                turn = timer.take_turn(Duration::from_millis(20), TIME_LIMIT)?;
+                turn = take_turn(20)?;
             }
             return Ok(turn.map(|turn| LEAST_NANOS + turn.amount).map_err(|_| " the turn failed".into()));
         }

@@ -17,6 +17,9 @@ const TURN: Duration = Duration::from_millis(20);
 /// The result is the median of each side's last turns, and this many of them must be steady.
 const WINDOW: usize = 10;
 
+/// Fewer turns are enough if they take this many seconds, as those of a long test do.
+const LONG_WINDOW: f64 = 1.0;
+
 /// In steady turns, the JIT compiler works for no more than this share of the time.
 const STEADY_COMPILER_SHARE: f64 = 0.1;
 
@@ -39,40 +42,67 @@ pub fn expected_seconds(pair: &BenchmarkPair) -> f64 {
 }
 
 pub fn measure(pair: &BenchmarkPair, timing: &MethodTiming, options: &PairOptions) -> Result<PairOutcome> {
-    let (MethodTiming { metric, methods, .. }, first) = (timing, options.first);
-    let mut timers = PerSide::try_from_fn(|side| {
-        MethodTimer::start(options.out, options.launches[side], pair.benchmark_on(side), &methods[side], *metric)
-    })?;
+    let run = |sides: &[Side]| take_turns(pair, timing, options, sides);
+    let first = options.first;
+    let amounts = match run(&[first, first.other()])? {
+        Ok(amounts) => amounts.map(Ok),
+        Err(NoTurn::TimedOut) => return Ok(PairOutcome::TimedOut),
+        // The two may have been in each other's way.
+        Err(NoTurn::Failed(_)) => PerSide::try_from_fn(|side| run(&[side]).map(|alone| alone.map(|both| both[side])))?,
+    };
+    // The probes can't tell a method that takes next to nothing from one that takes nothing.
+    let least = if timing.metric == Metric::Time { timing.calls } else { 1.0 };
+    Ok(match amounts {
+        PerSide { base: Ok(base), head: Ok(head) } => {
+            let nanos = PerSide { base, head }.map(|amount| amount.max(least));
+            PairOutcome::Measured(PairTimes { nanos, warm_up_needed: 0.0, is_steady: true })
+        }
+        PerSide { base: Err(NoTurn::TimedOut), .. } | PerSide { head: Err(NoTurn::TimedOut), .. } => {
+            PairOutcome::TimedOut
+        }
+        amounts => PairOutcome::Failed(amounts.map(|amount| match amount {
+            Err(NoTurn::Failed(detail)) => Some(format!(" {detail}")),
+            _ => None,
+        })),
+    })
+}
+
+/// Starts a JVM for each of these sides, and gives their typical amounts. A side that runs alone stands for both.
+fn take_turns(
+    pair: &BenchmarkPair,
+    MethodTiming { metric, methods, is_noisy, .. }: &MethodTiming,
+    options: &PairOptions,
+    sides: &[Side],
+) -> Result<Result<PerSide<f64>, NoTurn>> {
+    let start_jvm = |side: &Side| {
+        MethodTimer::start(options.out, options.launches[*side], pair.benchmark_on(*side), &methods[*side], *metric)
+    };
+    let mut timers = sides.iter().map(start_jvm).collect::<Result<Vec<_>>>()?;
     let (start, mut rounds) = (Instant::now(), Vec::new());
     while !has_enough(&rounds, *metric) {
-        let mut take_turn = |side: Side| {
-            let limit = options.deadline.saturating_duration_since(Instant::now());
-            timers[side].take_turn(if rounds.is_empty() { Duration::ZERO } else { TURN }, limit)
-        };
-        match PerSide::starting_with(first, take_turn(first)?, take_turn(first.other())?) {
-            PerSide { base: Ok(base), head: Ok(head) } => {
-                rounds.push(Round { turns: PerSide { base, head }, seconds: start.elapsed().as_secs_f64() })
+        let (mut turns, length) = (Vec::new(), if rounds.is_empty() { Duration::ZERO } else { TURN });
+        // While the compilers are at work, the turns only warm up, and both JVMs can do that at once.
+        let at_once = !is_noisy && matches!(rounds[..], [.., before, last] if !is_compiler_at_rest(before, last));
+        if at_once {
+            timers.iter_mut().try_for_each(|timer| timer.start_turn(length))?;
+        }
+        for timer in &mut timers {
+            if !at_once {
+                timer.start_turn(length)?;
             }
-            PerSide { base: Err(NoTurn::TimedOut), .. } | PerSide { head: Err(NoTurn::TimedOut), .. } => {
-                return Ok(PairOutcome::TimedOut);
-            }
-            turns => {
-                let message =
-                    |turn| if let Err(NoTurn::Failed(detail)) = turn { Some(format!(" {detail}")) } else { None };
-                return Ok(PairOutcome::Failed(turns.map(message)));
+            match timer.await_turn(options.deadline.saturating_duration_since(Instant::now()))? {
+                Ok(turn) => turns.push(turn),
+                Err(cause) => return Ok(Err(cause)),
             }
         }
+        let turns = PerSide::starting_with(sides[0], turns[0], turns[turns.len() - 1]);
+        rounds.push(Round { turns, seconds: start.elapsed().as_secs_f64() });
     }
-    timers.base.finish()?;
-    timers.head.finish()?;
-    let unseen = PerSide::from_fn(|side| window(&rounds).iter().all(|round| round.turns[side].entries == 0));
-    if unseen.base || unseen.head {
-        return Ok(PairOutcome::Failed(unseen.map(|unseen| unseen.then(|| " it does not call the methods".into()))));
+    timers.into_iter().try_for_each(MethodTimer::finish)?;
+    if Side::BOTH.into_iter().any(|side| window(&rounds).iter().all(|round| round.turns[side].entries == 0)) {
+        return Ok(Err(NoTurn::Failed("it does not call the methods".into())));
     }
-    // The probes can't tell a method that takes next to nothing from one that takes nothing.
-    let least = if *metric == Metric::Time { timing.calls } else { 1.0 };
-    let nanos = typical_amounts(&rounds).map(|amount| amount.max(least));
-    Ok(PairOutcome::Measured(PairTimes { nanos, warm_up_needed: 0.0, is_steady: true }))
+    Ok(Ok(typical_amounts(&rounds)))
 }
 
 /// Gives the last rounds, which are never more than the later half.
@@ -84,24 +114,26 @@ fn typical_amounts(rounds: &[Round]) -> PerSide<f64> {
     PerSide::from_fn(|side| Data::new(Vec::from_iter(window(rounds).iter().map(|one| one.turns[side].amount))).median())
 }
 
+fn is_compiler_at_rest(from: Round, to: Round) -> bool {
+    let millis = |side: Side| to.turns[side].compiler_ms.saturating_sub(from.turns[side].compiler_ms);
+    millis(Side::Base).max(millis(Side::Head)) as f64 / 1e3 <= STEADY_COMPILER_SHARE * (to.seconds - from.seconds)
+}
+
 fn has_enough(rounds: &[Round], metric: Metric) -> bool {
-    let (Some(last), count) = (rounds.last(), rounds.len()) else { return false };
+    let (Some(&last), count) = (rounds.last(), rounds.len()) else { return false };
     if metric == Metric::FirstCall || count < 2 {
         return metric == Metric::FirstCall;
     }
-    let before = rounds[count - window(rounds).len() - 1];
-    let (seconds, warm_up) = (last.seconds - before.seconds, before.seconds - rounds[0].seconds);
-    let is_steady = |side: Side| {
-        let compiler_seconds = last.turns[side].compiler_ms.saturating_sub(before.turns[side].compiler_ms) as f64 / 1e3;
-        let entries: u64 = rounds[..count - window(rounds).len()].iter().map(|one| one.turns[side].entries).sum();
-        compiler_seconds <= STEADY_COMPILER_SHARE * seconds
-            && (entries >= LEAST_WARM_UP.0 || warm_up >= LEAST_WARM_UP.1)
-    };
+    let warm_up = &rounds[..count - window(rounds).len()];
+    let before = warm_up[warm_up.len() - 1];
+    let entries = |side: Side| warm_up.iter().map(|round| round.turns[side].entries).sum::<u64>();
+    let was_called_enough = entries(Side::Base).min(entries(Side::Head)) >= LEAST_WARM_UP.0
+        || before.seconds - rounds[0].seconds >= LEAST_WARM_UP.1;
     let amounts = typical_amounts(rounds);
     // Escape analysis can remove any share of the bytes, so those always wait for the compiler.
     let is_huge = metric == Metric::Time && amounts.base > 0.0 && amounts.ratio() >= RATIO_BEYOND_WARM_UP;
-    let fills_window = seconds >= 2.0 * WINDOW as f64 * TURN.as_secs_f64();
-    last.seconds >= LONGEST_PAIR || fills_window && (is_huge || Side::BOTH.into_iter().all(is_steady))
+    let fills_window = window(rounds).len() == WINDOW || last.seconds - before.seconds >= LONG_WINDOW;
+    last.seconds >= LONGEST_PAIR || fills_window && (is_huge || was_called_enough && is_compiler_at_rest(before, last))
 }
 
 #[cfg(test)]

@@ -6,11 +6,13 @@
 use super::causes::{self, Cause};
 use super::test_group::TestGroup;
 use crate::commands::check::plan::{MethodTiming, Purpose};
-use crate::domain::cost::{CountedTest, Metric, Region, Rise};
+use crate::domain::cost::{Metric, Region, Rise};
 use crate::domain::ids::MethodId;
 use crate::domain::selector::Pick;
 use crate::domain::side::{PerSide, Side};
+use crate::jvm::trace::TracedTest;
 use crate::jvm::trial_runner::Trial;
+use crate::pipeline::test_filter::why_noisy;
 use crate::settings::CheckOptions;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -144,7 +146,7 @@ fn confirming_picks<'a>(
             picks.push(PickedBenchmark {
                 members: vec![*member],
                 purpose: if is_past_threshold(rise, options) { Purpose::Confirming } else { Purpose::Optional },
-                method_timing: group.counts(*member).map(|counts| method_timing(group, counts, &rise.region, *metric)),
+                method_timing: method_timing(group, *member, &rise.region, *metric),
                 watches: group.watched_for(*member, *cause),
                 suspicion: rise.ratio,
                 is_second_choice: rank > 0 || follows_time,
@@ -197,7 +199,7 @@ fn picks_without_a_quiet_test<'a>(group: &TestGroup<'a>, earlier: &[PickedBenchm
         Some(PickedBenchmark {
             members: vec![member],
             purpose: group.need_for_timing(member, method)?,
-            method_timing: Some(method_timing(group, group.counts(member)?, &region, Metric::Time)),
+            method_timing: Some(method_timing(group, member, &region, Metric::Time)?),
             watches: [method].into(),
             suspicion: 1.0,
             is_second_choice: false,
@@ -235,8 +237,9 @@ fn most_sensitive_picks<'a>(
     Ok(picks)
 }
 
-/// Says which methods stand for a region on each side.
-fn method_timing(group: &TestGroup, counts: &CountedTest, region: &Region, metric: Metric) -> MethodTiming {
+/// Says which methods stand for a region of a counted member on each side.
+fn method_timing(group: &TestGroup, member: usize, region: &Region, metric: Metric) -> Option<MethodTiming> {
+    let counts = group.counts(member)?;
     let (change, run) = (group.change, counts.last_run(metric));
     let methods = PerSide::from_fn(|side| {
         let changed: Vec<_> = match region {
@@ -247,5 +250,10 @@ fn method_timing(group: &TestGroup, counts: &CountedTest, region: &Region, metri
         let on_this_side = |id| change.id_in_base(id).map(|in_base| if side == Side::Base { in_base } else { id });
         changed.into_iter().filter_map(on_this_side).cloned().collect()
     });
-    MethodTiming { metric, methods, calls: run.head.region(region).calls.max(1) as f64 }
+    let is_noisy = |side| {
+        let test: &TracedTest = group.members[member].traces[side];
+        test.outcome.profile().is_some_and(|profile| why_noisy(test, profile).is_some())
+    };
+    let calls = run.head.region(region).calls.max(1) as f64;
+    Some(MethodTiming { metric, methods, calls, is_noisy: Side::BOTH.into_iter().any(is_noisy) })
 }
