@@ -9,12 +9,13 @@ use crate::domain::side::{PerSide, Side};
 use crate::jvm::counting::{CountingJvm, JvmEnded, RunKind};
 use crate::jvm::trace::{TraceInputs, TracedTest, features};
 use crate::pipeline::change::{Change, ChangeKind};
+use crate::pipeline::test_filter::why_noisy;
 use crate::system::progress::Progress;
 use crate::system::text::counted;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-/// A test is never repeated if it costs this much and its steady run was traced at this many nanoseconds.
+/// A test without noise is never repeated if it costs this much and its steady run was traced at this many nanoseconds.
 const LONG_TEST: (f64, u64) = (2e8, 100_000_000);
 
 /// Beside this many instructions in production code, a first run's extra work hides no rise that matters.
@@ -31,6 +32,13 @@ pub type TestPair<'a> = PerSide<&'a TracedTest>;
 
 /// This is a test's count, or the reason why it has none.
 pub type CountResult = Result<CountedTest, String>;
+
+/// Tells whether a test uses threads, files or sockets, or waits, on either side.
+pub fn is_noisy(test: TestPair) -> bool {
+    [test.base, test.head]
+        .into_iter()
+        .any(|test| test.outcome.profile().is_some_and(|run| why_noisy(test, run).is_some()))
+}
 
 /// Counts some tests. It keeps the JVMs of the last module, and names a test by its index.
 pub struct PairCounter<'a> {
@@ -159,7 +167,9 @@ impl<'a> PairCounter<'a> {
         let is_heavy = traced.map(|(.., instructions)| instructions).sum::<u64>() >= HEAVY_TEST_INSTRUCTIONS;
         let first = counts.first.as_ref().map(|run| run.whole_call().cost()).larger();
         match counts.later.len() {
-            0 if first >= LONG_TEST.0 && self.has_long_trace(test) => false,
+            0 if first >= LONG_TEST.0 && self.has_long_trace(test) => {
+                is_noisy(self.tests[test]) && counts.may_have_risen()
+            }
             0 => !is_heavy || counts.may_have_risen(),
             runs => runs < MOST_LATER_RUNS && counts.may_have_risen() && !counts.repeats(),
         }

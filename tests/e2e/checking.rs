@@ -1,9 +1,8 @@
 //! Tests the verdicts and suspects of `check`. Seeded slowdowns are tenfold or more, so that a busy machine does not
 //! hide them from real forks. Tests that are not about timing use the fake measurer.
 
-use crate::harness::{Fixture, SLOW, list, outcomes, text, tree, verdicts};
-use serde_json::{Value, json};
-use std::collections::BTreeSet;
+use crate::harness::{Fixture, SLOW, WHOLE_TESTS_ONLY, list, outcomes, text, tree, verdicts};
+use serde_json::json;
 
 const CALC: &str = "src/main/java/p/Calc.java";
 const CALC_TEST: &str = "src/test/java/p/CalcTest.java";
@@ -36,33 +35,31 @@ fn a_regression_fails_with_its_suspect_and_leaves_the_repository_alone() {
     assert_eq!(row["suspects"], json!(["p.Calc#negate(I)I"]));
     assert_eq!((&row["evidence"][0]["file"], &row["evidence"][0]["line"]), (&json!(CALC), &json!(17)));
     assert_eq!(outcomes(&report), [("p.Calc.negate(int)", "regressed"), ("p.Calc.one()", "new")].into());
-    assert_eq!((&row["metric"], &row["scope"], &row["scale"]), (&json!("time"), &json!("test"), &json!(1)));
-    assert!(report["resolution"].as_f64().unwrap() > 0.0);
+    assert_eq!((&row["metric"], &row["scope"], &row["scale"]), (&json!("time"), &json!("method"), &json!(1)));
     assert!(fixture.read(".jmhmin/check/summary.md").contains("**regressed**"));
     assert!(fixture.read(".jmhmin/check/junit.xml").contains(r#"failures="1" errors="0" skipped="1""#));
     assert!(!fixture.root.join(".jmhmin/selection.json").exists());
 
     let again = text(&row["reproduce"]).strip_prefix("jmhmin ").unwrap();
-    let hurried = fixture.run(&format!("{again} --budget 1s --strict --format json")).exits(1);
-    let hurried = hurried.says("the budget left 1 benchmark unmeasured").never_says("Tracing").printed();
-    assert_eq!(hurried["unmeasured"], json!(["p.CalcTest#negates"]));
+    let fixture = fixture.with_fake_measurer();
+    let hurried = fixture.run(&format!("{again} --budget 1s --format json")).exits(1).never_says("Tracing").printed();
+    assert_eq!(verdicts(&hurried), [("p.CalcTest#negates", "regressed")].into());
 }
 
 #[test]
-fn a_loop_is_also_measured_on_a_large_input_though_short_calls_are_more_sensitive() {
-    let fixture = Fixture::new("small");
-    fixture.edit(CALC_TEST, "@Test", "@Test void sumsFar() { assertEquals(1249975000, Calc.sum(50000)); } @Test");
+fn equal_counts_do_not_clear_a_field_that_has_become_volatile() {
+    let fixture = Fixture::new("small").with_fake_measurer();
+    fixture.edit(CALC, "return -a;", "return zero - a;");
+    fixture.edit(CALC, "public class Calc {", "public class Calc { static int zero;");
     let fixture = fixture.branched();
-    fixture.edit(CALC, "add(sum, i)", "add(i, sum)");
-    fixture.run("check --shards 1 --plan .jmhmin/plan.json").ok();
-    let plan: Value = serde_json::from_str(&fixture.read(".jmhmin/plan.json")).unwrap();
-    let picks =
-        list(&plan["plan"]["work"]["entries"]).iter().map(|entry| text(&entry["sides"]["benchmark"]["tests"][0]));
-    assert_eq!(picks.collect::<BTreeSet<_>>(), ["p.CalcTest#sums", "p.CalcTest#sumsFar"].into());
-
-    // Among several tests, noise can make one look slower, and that one is measured past the budget.
-    let alone = fixture.run("check --test '#sums' --budget 1s --format json").exits(3).says("Raise --budget").printed();
-    assert_eq!(alone["unmeasured"], json!(["p.CalcTest#sums"]));
+    fixture.edit(CALC, "static int zero;", "static volatile int zero;");
+    let hurried = fixture.run("check --budget 1s --format json").exits(3).says("Raise --budget").printed();
+    assert_eq!(hurried["unmeasured"], json!(["p.CalcTest#negates"]));
+    assert_eq!(hurried["costs"][0]["before"], hurried["costs"][0]["after"]);
+    assert_eq!(
+        [&hurried["benchmarks"][0]["scope"], &hurried["benchmarks"][0]["threshold"]],
+        [&json!("test"), &json!(0.1)]
+    );
 }
 
 #[test]
@@ -81,8 +78,11 @@ fn forks_that_are_in_each_others_way_run_one_after_the_other() {
     fixture.edit(CALC_TEST, "@Test", &exclusive);
     let fixture = fixture.branched();
     fixture.edit(CALC, "return -a;", &format!("{SLOW} return -a;"));
-    let report = fixture.run("check --jobs 1 --format json").exits(1).printed();
-    assert_eq!(verdicts(&report), [("p.CalcTest#negates", "regressed")].into());
+    for (flags, scope) in [("", "method"), (WHOLE_TESTS_ONLY, "test")] {
+        let report = fixture.run(&format!("check --format json {flags}")).exits(1).printed();
+        assert_eq!(verdicts(&report), [("p.CalcTest#negates", "regressed")].into());
+        assert_eq!((text(&report["benchmarks"][0]["scope"]), list(&report["costs"]).len()), (scope, 1));
+    }
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn an_edited_test_is_no_regression_and_an_accepted_one_passes() {
     fixture.edit(CALC_TEST, "assertEquals(-1,", &format!("{SLOW} assertEquals(-1,"));
     assert_eq!(fixture.json("check")["benchmarks"], json!([]));
     fixture.edit(CALC, "return -a;", "return 0 - a;");
-    let report = fixture.json("check --threshold 3x");
+    let report = fixture.json("check");
     assert_eq!(verdicts(&report), [("p.CalcTest#negates", "unchanged")].into());
 
     fixture.git("checkout .");
@@ -108,7 +108,7 @@ fn a_change_cannot_hide_by_making_its_test_unusable() {
     fixture.edit(CALC_TEST, "@Test", "@Test void negatesZero() { Calc.negate(0); } @Test");
     let fixture = fixture.branched();
     fixture.edit(CALC, "return -a;", "try { Thread.sleep(150); } catch (Exception e) {} return -a;");
-    let report = fixture.run("check --format json").exits(1).never_says("Glancing").printed();
+    let report = fixture.run("check --format json").exits(1).printed();
     assert_eq!(report["benchmarks"][0]["verdict"], "regressed");
 
     for (statement, outcome) in [("while (a != 0) {}", "hangs"), ("a = 7;", "fails")] {
@@ -155,14 +155,11 @@ fn an_edited_helper_is_blamed_before_the_readers_of_a_field_that_it_helps_to_fil
         "return String.format(\"%s%s%s%s\", 1, 2.0, 3.0, 4.0).length();",
     );
     let report = fixture.run("check --format json").exits(1).printed();
-    assert_eq!(
-        ["p.Table.helper()", "p.Table.sum()"].map(|name| outcomes(&report)[name]),
-        ["regressed", "inconclusive"]
-    );
+    assert_eq!(["p.Table.helper()", "p.Table.sum()"].map(|name| outcomes(&report)[name]), ["regressed", "unchanged"]);
 }
 
 #[test]
-fn the_test_whose_work_grew_goes_first_and_spares_the_most_sensitive() {
+fn the_test_whose_work_grew_most_goes_first_and_spares_the_others() {
     let fixture = Fixture::new("small").with_fake_measurer();
     fixture.edit(CALC_TEST, "@Test", "@Test void large() { assertEquals(124_750, Calc.sum(500)); } @Test");
     let fixture = fixture.branched();
@@ -173,7 +170,7 @@ fn the_test_whose_work_grew_goes_first_and_spares_the_most_sensitive() {
     );
     let report = fixture.run("check --format json").exits(1).printed();
     assert_eq!(verdicts(&report), [("p.CalcTest#large", "regressed")].into());
-    assert_eq!(report["spared"], json!(["p.CalcTest#sums"]));
+    assert!(list(&report["spared"]).contains(&json!("p.CalcTest#sums")));
     let row = &report["benchmarks"][0];
     assert_eq!(row["suspects"], json!(["p.Calc#sum(I)I", "p.Calc#add(II)I"]));
     assert_eq!(row["evidence"][1]["calls"], json!([500.0, 124_750.0]));
@@ -215,7 +212,7 @@ fn an_interrupt_leaves_the_repository_alone_and_no_verdict_behind() {
     let checks_out = || {
         std::fs::read_to_string(fixture.root.join(".jmhmin/logs/git.log")).is_ok_and(|log| log.contains("read-tree"))
     };
-    let measures = || fixture.root.join(".jmhmin/logs/jmh.log").exists();
+    let measures = || fixture.root.join(".jmhmin/logs/method-timer.log").exists();
     for ready in [&checks_out as &dyn Fn() -> bool, &measures] {
         crate::running::interrupts::interrupt(&fixture, "check", "-INT", ready).exits(130);
         assert_eq!(tree(&fixture.root), before);

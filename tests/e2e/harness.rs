@@ -14,6 +14,9 @@ use walkdir::WalkDir;
 /// measurer sees it too.
 pub const SLOW: &str = "java.util.regex.Pattern.compile(\"(a|b)+c\").matcher(\"ababab\").find();";
 
+/// With these flags no method is measured by itself, so that JMH times whole tests.
+pub const WHOLE_TESTS_ONLY: &str = "--method-threshold 1000000x --allocation-threshold 1000000x";
+
 /// This command picks every usable test, so that each is generated, compiled and exercised.
 pub const EVERYTHING: &str = "select --strategy total-coverage --count 999";
 

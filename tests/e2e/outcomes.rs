@@ -14,7 +14,7 @@ fn reason<'a>(report: &'a Value, name: &str) -> &'a str {
 
 #[test]
 fn what_is_not_checked_has_a_reason_and_fails_only_where_tests_reach_it() {
-    let fixture = Fixture::new("small");
+    let fixture = Fixture::new("small").with_fake_measurer();
     fixture.write(
         ODD,
         "package p; class Odd { static Object first = new int[1]; static Integer known;
@@ -56,12 +56,19 @@ fn what_is_not_checked_has_a_reason_and_fails_only_where_tests_reach_it() {
     {
         fixture.edit(ODD, old, new);
     }
-    let report =
-        fixture.run("check --format json").exits(3).says("tests reach the change and none was measured").printed();
-    assert!(outcomes(&report).values().all(|outcome| *outcome == "not-checked"));
-    assert!(reason(&report, "p.Odd.compute()").contains("only in a first call"));
-    assert!(reason(&report, "p.Odd.waits()").contains("--allow-noisy"));
-    assert!(reason(&report, "the static initialiser of p.Odd").contains("runs once"));
+    let report = fixture.json("check");
+    for (name, evidence) in [
+        ("p.Odd.compute()", json!(["counts"])),
+        ("the static initialiser of p.Odd", json!(["counts"])),
+        ("p.Odd.waits()", json!(["counts", "time"])),
+    ] {
+        let method = list(&report["methods"]).iter().find(|method| method["name"] == name).unwrap();
+        assert_eq!((text(&method["outcome"]), &method["evidence"]), ("unchanged", &evidence), "{name}");
+    }
+
+    fixture.git("checkout .");
+    fixture.edit(ODD, "Thread.sleep(1);", "Thread.sleep(2);");
+    fixture.run("check --budget 1s").exits(3).says("tests reach the change and none was measured");
     assert!(fixture.read(".jmhmin/check/junit.xml").contains("<error message=\"not-checked: "));
 }
 

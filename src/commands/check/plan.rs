@@ -108,7 +108,7 @@ pub struct PlannedBenchmark {
     pub directives: PerSide<Option<Value>>,
     #[serde(default, rename = "tests")]
     pub test_version: TestVersion,
-    /// This is the largest ratio by which its counts rose.
+    /// This is the head's count divided by the base's, for its test where that is highest.
     #[serde(default)]
     pub suspicion: f64,
     /// This is true if it is under no suspicion, and watches neither an edited method nor a caller of a changed

@@ -251,6 +251,7 @@ fn counted_plan(benchmarks: usize, budget: u32, purpose: Purpose) -> CheckPlan {
             Purpose::Optional => (CountedOutcome::NoRise, 0.25),
         };
         (benchmark.purpose, benchmark.threshold, item.counted) = (purpose, Some(threshold), Some(counted));
+        benchmark.suspicion = 0.9;
         let timing = MethodTiming { metric: Metric::Time, methods: PerSide::default(), calls: 1.0, is_noisy: false };
         benchmark.method_timing = (purpose == Purpose::Confirming).then_some(timing);
     }

@@ -36,7 +36,12 @@ pub enum Metric {
 impl Metric {
     /// Gives the count that stands in for this metric.
     pub fn count(self, work: &Work) -> f64 {
-        if self == Metric::Allocation { work.allocated_bytes as f64 } else { work.cost() }
+        match self {
+            Metric::Time => work.cost(),
+            Metric::Allocation => work.allocated_bytes as f64,
+            // How often threads wait for each other is chance, and no second run can show the spread.
+            Metric::FirstCall => Work { waits: 0, contended_locks: 0, ..*work }.cost(),
+        }
     }
 
     /// Gives the smallest rise that matters, in nanoseconds or bytes, when a region is measured over this many calls.

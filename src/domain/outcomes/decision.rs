@@ -1,7 +1,7 @@
 //! Decides the outcome of each changed item, and the status of the whole check.
 
 use super::{ChangedItem, CountedOutcome, Evidence, Finding, ItemKind, NoVerdictReason, Outcome, WatchedBy};
-use crate::domain::comparison::{ComparisonRow, Verdict};
+use crate::domain::comparison::{ComparisonRow, Scope, Verdict};
 use crate::domain::ids::MethodId;
 use crate::system::text::{counted, figure};
 use std::collections::BTreeSet;
@@ -146,7 +146,8 @@ fn find_outcome(item: &ChangedItem, items: &[ChangedItem], rows: &[ObservedRow])
     let found = match (by_time, &item.counted) {
         (found @ Ok((Outcome::Regressed, _)), _) => found,
         (_, Some(CountedOutcome::MoreWork(figures))) => {
-            let timed = watching.iter().filter_map(|one| one.row.slowdown).reduce(f64::max);
+            let of_methods = watching.iter().filter(|one| one.row.quantity.scope == Scope::Method);
+            let timed = of_methods.filter_map(|one| one.row.slowdown).reduce(f64::max);
             let timed =
                 timed.map_or("it was not measured".into(), |ratio| format!("measuring gave {}×", figure(ratio)));
             Ok((Outcome::MoreWork, Some(format!("{figures}, but {timed}"))))

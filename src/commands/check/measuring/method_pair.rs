@@ -4,6 +4,7 @@
 use super::benchmark_pair::{BenchmarkPair, PairOptions};
 use super::measurer::{PairOutcome, PairTimes};
 use super::paired_run::RATIO_BEYOND_WARM_UP;
+use super::turns;
 use crate::commands::check::plan::MethodTiming;
 use crate::domain::cost::Metric;
 use crate::domain::side::{PerSide, Side};
@@ -74,8 +75,12 @@ fn take_turns(
     options: &PairOptions,
     sides: &[Side],
 ) -> Result<Result<PerSide<f64>, NoTurn>> {
+    // The threads that a test starts would inherit the one core.
+    let core = turns::current_core().filter(|_| !is_noisy).map(|core| format!("-Djmhmin.core={core}"));
     let start_jvm = |side: &Side| {
-        MethodTimer::start(options.out, options.launches[*side], pair.benchmark_on(*side), &methods[*side], *metric)
+        let mut launch = options.launches[*side].clone();
+        launch.jvm_args.extend(core.clone());
+        MethodTimer::start(options.out, &launch, pair.benchmark_on(*side), &methods[*side], *metric)
     };
     let mut timers = sides.iter().map(start_jvm).collect::<Result<Vec<_>>>()?;
     let (start, mut rounds) = (Instant::now(), Vec::new());

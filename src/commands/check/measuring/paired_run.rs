@@ -82,8 +82,9 @@ impl<'a> PairedRun<'a> {
         let (least_pairs, lowest) = match self.planned.purpose {
             Purpose::Required => return false,
             Purpose::Confirming => (2, 0.0),
-            // A ratio below this may be an improvement.
-            Purpose::Optional => (1, 1.0 / (1.0 + self.threshold)),
+            // Where the counts fell too, a ratio below this may be an improvement.
+            Purpose::Optional if self.planned.suspicion < 1.0 => (1, 1.0 / (1.0 + self.threshold)),
+            Purpose::Optional => (1, 0.0),
         };
         let far = lowest..(1.0 + self.threshold).sqrt();
         self.all_ratios.len() >= least_pairs && self.all_ratios.iter().all(|ratio| far.contains(ratio))

@@ -43,7 +43,7 @@ pub fn run_in_turns<T: Send>(
 }
 
 /// Gives the core that this thread runs on. This process may use that core, and Linux found it free.
-fn current_core() -> Option<u32> {
+pub fn current_core() -> Option<u32> {
     let status = std::fs::read_to_string("/proc/thread-self/stat").ok()?;
     status.rsplit_once(") ")?.1.split(' ').nth(36)?.parse().ok()
 }

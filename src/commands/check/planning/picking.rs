@@ -10,9 +10,9 @@ use crate::domain::cost::{Metric, Region, Rise};
 use crate::domain::ids::MethodId;
 use crate::domain::selector::Pick;
 use crate::domain::side::{PerSide, Side};
-use crate::jvm::trace::TracedTest;
+
 use crate::jvm::trial_runner::Trial;
-use crate::pipeline::test_filter::why_noisy;
+
 use crate::settings::CheckOptions;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -32,7 +32,7 @@ pub struct PickedBenchmark<'a> {
     pub method_timing: Option<MethodTiming>,
     /// The benchmark gives a verdict on these methods.
     pub watches: BTreeSet<&'a MethodId>,
-    /// This is the ratio by which the counts rose, or else 1.
+    /// This is the head's count divided by the base's.
     pub suspicion: f64,
     /// This is true if an earlier benchmark is meant to show the same slowdown.
     pub is_second_choice: bool,
@@ -57,11 +57,15 @@ pub type RisesByCause<'a> = BTreeMap<(Cause<'a>, Metric), Vec<MemberRise>>;
 /// Finds the rises that reach half of their threshold. Counts tell the size of a slowdown only roughly.
 pub fn find_rises<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> RisesByCause<'a> {
     let mut all = RisesByCause::new();
+    // A first call can't be repeated, so outside the changed methods it is chance unless something else has changed.
+    let has_a_cause = |rise: &Rise| {
+        rise.metric != Metric::FirstCall || rise.region != Region::WholeCall || !group.change.indirect.causes.is_empty()
+    };
     for (member, counts) in group.counted() {
         for metric in [Metric::Time, Metric::Allocation, Metric::FirstCall] {
             let least = 1.0 + options.threshold_for(metric) * if metric == Metric::Time { 0.5 } else { 1.0 };
             let mut best = BTreeMap::<Cause, Rise>::new();
-            for rise in counts.rises(metric).into_iter().filter(|rise| rise.ratio > least) {
+            for rise in counts.rises(metric).into_iter().filter(|rise| rise.ratio > least && has_a_cause(rise)) {
                 let cause = causes::cause_of(group, counts, &rise);
                 if best.get(&cause).is_none_or(|known| clarity(&rise) > clarity(known)) {
                     best.insert(cause, rise);
@@ -75,9 +79,10 @@ pub fn find_rises<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> RisesByC
     for rises in all.values_mut() {
         // A long test gives few calls for the time that it takes.
         let usefulness = |one: &MemberRise| {
-            clarity(&one.rise).ln() / (1.0 + (group.pool.candidate(one.member).nanos as f64 / 2e7).ln_1p())
+            clarity(&one.rise).ln() / (1.0 + (group.pool.candidate(one.member).nanos as f64 / 2e6).ln_1p())
         };
-        let key = |one: &MemberRise| (is_past_threshold(&one.rise, options), usefulness(one));
+        let key =
+            |one: &MemberRise| (is_past_threshold(&one.rise, options), !group.is_noisy(one.member), usefulness(one));
         rises.sort_by(|a, b| key(b).partial_cmp(&key(a)).unwrap_or(std::cmp::Ordering::Equal));
     }
     all
@@ -134,7 +139,7 @@ fn confirming_picks<'a>(
         let usable: Vec<_> = all.iter().filter(|one| group.pool.is_usable(one.member)).collect();
         let past: Vec<_> = usable.iter().copied().filter(|one| is_past_threshold(&one.rise, options)).collect();
         let per_call = |one: &MemberRise| (one.rise.ratio - 1.0) * one.rise.counts.base / one.rise.calls.max(1.0);
-        let quick = past.iter().filter(|one| group.is_quick(one.member));
+        let quick = past.iter().filter(|one| group.is_quick(one.member) && !group.is_noisy(one.member));
         let largest = quick.max_by(|a, b| per_call(a).total_cmp(&per_call(b)));
         let most = if *metric == Metric::Time { 3 } else { 1 };
         let mut seen = HashSet::new();
@@ -229,7 +234,7 @@ fn most_sensitive_picks<'a>(
             purpose: purpose.unwrap_or(Purpose::Optional),
             method_timing: None,
             watches: named.collect(),
-            suspicion: members.iter().map(|member| group.growth(*member)).fold(1.0, f64::max),
+            suspicion: members.iter().map(|member| group.growth(*member)).fold(0.0, f64::max),
             is_second_choice: false,
             members,
         });
@@ -250,10 +255,6 @@ fn method_timing(group: &TestGroup, member: usize, region: &Region, metric: Metr
         let on_this_side = |id| change.id_in_base(id).map(|in_base| if side == Side::Base { in_base } else { id });
         changed.into_iter().filter_map(on_this_side).cloned().collect()
     });
-    let is_noisy = |side| {
-        let test: &TracedTest = group.members[member].traces[side];
-        test.outcome.profile().is_some_and(|profile| why_noisy(test, profile).is_some())
-    };
     let calls = run.head.region(region).calls.max(1) as f64;
-    Some(MethodTiming { metric, methods, calls, is_noisy: Side::BOTH.into_iter().any(is_noisy) })
+    Some(MethodTiming { metric, methods, calls, is_noisy: group.is_noisy(member) })
 }

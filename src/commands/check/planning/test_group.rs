@@ -15,7 +15,7 @@ use crate::jvm::trial_runner::{Trial, TrialRunner};
 use crate::pipeline::candidates::CandidatePool;
 use crate::pipeline::candidates::changed_targets::ChangedTargets;
 use crate::pipeline::change::Change;
-use crate::pipeline::counting::{CountResult, PairCounter, TestPair};
+use crate::pipeline::counting::{self, CountResult, PairCounter, TestPair};
 use crate::system::progress::Progress;
 use anyhow::Result;
 use std::collections::{BTreeSet, HashSet};
@@ -103,6 +103,10 @@ impl<'a> TestGroup<'a> {
 
     pub fn is_quick(&self, member: usize) -> bool {
         self.pool.candidate(member).nanos <= LONGEST_QUICK_TEST_NANOS
+    }
+
+    pub fn is_noisy(&self, member: usize) -> bool {
+        counting::is_noisy(self.members[member].traces)
     }
 
     /// Gives the reason why JMH is not to time a member as a whole, if there is one.

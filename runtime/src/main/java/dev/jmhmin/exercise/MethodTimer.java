@@ -1,6 +1,7 @@
 package dev.jmhmin.exercise;
 
 import dev.jmhmin.cost.Stopwatch;
+import dev.jmhmin.support.CorePinning;
 import dev.jmhmin.worker.Channel;
 import dev.jmhmin.worker.Failures;
 import dev.jmhmin.worker.Watchdog;
@@ -26,6 +27,7 @@ public final class MethodTimer {
   private final Channel channel = new Channel();
   private final CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
   private GeneratedBenchmark benchmark;
+  private int turns;
 
   private MethodTimer() {}
 
@@ -54,6 +56,10 @@ public final class MethodTimer {
         if (benchmark == null) {
           benchmark = new GeneratedBenchmark(className, method);
           benchmark.fixture("beforeTrial");
+        }
+        // Classes that ask for the number of cores have done so in the first turn.
+        if (turns++ == 1) {
+          CorePinning.pinCurrentThread();
         }
         takeTurn(TimeUnit.MILLISECONDS.toNanos(millis));
       } catch (Throwable e) {

@@ -42,7 +42,7 @@ public final class AlternatingExecutor extends ThreadPoolExecutor {
     try {
       // Classes that ask for the number of cores have done so in the first iteration.
       if (iterations++ == 1) {
-        pinToCore(System.getProperty("jmhmin.core"));
+        CorePinning.pinCurrentThread();
         awaitOtherFork();
       }
       // Without this first lock, the fork that has just had its turn could take the next too.
@@ -71,16 +71,6 @@ public final class AlternatingExecutor extends ThreadPoolExecutor {
     Files.write(folder.resolve(System.getProperty("jmhmin.side")), new byte[0]);
     while (!Files.exists(folder.resolve("0")) || !Files.exists(folder.resolve("1"))) {
       LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
-    }
-  }
-
-  /** Pins the current thread to a core. The garbage collector and the compiler keep all cores. */
-  private static void pinToCore(String core) {
-    try {
-      Path thread = Files.readSymbolicLink(Paths.get("/proc/thread-self")).getFileName();
-      new ProcessBuilder("taskset", "-pc", core, thread.toString()).start().waitFor();
-    } catch (IOException | InterruptedException e) {
-      // Without Linux or taskset the forks still share whatever slows the whole machine.
     }
   }
 
