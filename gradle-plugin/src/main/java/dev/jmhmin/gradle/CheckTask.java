@@ -48,6 +48,24 @@ public abstract class CheckTask extends CompiledCodeTask {
   @Input
   @Optional
   @Option(
+      option = "method-threshold",
+      description =
+          "The smallest slowdown of the changed methods, with all that they call, that"
+              + " counts as a regression. Default: 50%, or --threshold if that is larger.")
+  public abstract Property<String> getMethodThreshold();
+
+  @Input
+  @Optional
+  @Option(
+      option = "allocation-threshold",
+      description =
+          "The smallest rise in the bytes that the changed methods allocate that counts as"
+              + " a regression. Default: 100%, or --threshold if that is larger.")
+  public abstract Property<String> getAllocationThreshold();
+
+  @Input
+  @Optional
+  @Option(
       option = "count",
       description = "The most benchmarks to pick for the changed methods. Default: 50.")
   public abstract Property<Integer> getCount();
@@ -235,6 +253,8 @@ public abstract class CheckTask extends CompiledCodeTask {
     line.flag("extra-tests", getExtraTests().getOrNull());
     line.flag("base", getBase().getOrNull());
     line.flag("budget", getBudget().getOrNull());
+    line.flag("method-threshold", getMethodThreshold().getOrNull());
+    line.flag("allocation-threshold", getAllocationThreshold().getOrNull());
     line.flag("count", getCount().getOrNull());
     line.flag("bundle", getBundle().getOrNull());
     line.flag("seed", getSeed().getOrNull());

@@ -13,6 +13,9 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --after for jmhCompare. */
   Property<String> getAfter();
 
+  /** Sets --allocation-threshold for jmhCheck. */
+  Property<String> getAllocationThreshold();
+
   /** Sets --allow-noisy for jmhMinimise, jmhCheck, jmhEvaluate, jmhFeatures, jmhRedundant. */
   Property<Boolean> getAllowNoisy();
 
@@ -162,6 +165,9 @@ public interface JmhminExtension extends CommonSettings {
 
   /** Sets --merge-results for jmhMerge. */
   Property<String> getMergeResults();
+
+  /** Sets --method-threshold for jmhCheck. */
+  Property<String> getMethodThreshold();
 
   /** Sets --min-complexity for jmhContestSample. */
   Property<Integer> getMinComplexity();

@@ -46,6 +46,20 @@ public class CheckMojo extends CommandMojo {
   @Parameter(property = "jmhmin.budget")
   String budget;
 
+  /**
+   * The smallest slowdown of the changed methods, with all that they call, that counts as a
+   * regression. Default: 50%, or --threshold if that is larger.
+   */
+  @Parameter(property = "jmhmin.methodThreshold")
+  String methodThreshold;
+
+  /**
+   * The smallest rise in the bytes that the changed methods allocate that counts as a regression.
+   * Default: 100%, or --threshold if that is larger.
+   */
+  @Parameter(property = "jmhmin.allocationThreshold")
+  String allocationThreshold;
+
   /** The most benchmarks to pick for the changed methods. Default: 50. */
   @Parameter(property = "jmhmin.count")
   Integer count;
@@ -168,6 +182,8 @@ public class CheckMojo extends CommandMojo {
     line.flag("extra-tests", given("extraTests", this.extraTests));
     line.flag("base", given("base", this.base));
     line.flag("budget", given("budget", this.budget));
+    line.flag("method-threshold", given("methodThreshold", this.methodThreshold));
+    line.flag("allocation-threshold", given("allocationThreshold", this.allocationThreshold));
     line.flag("count", given("count", this.count));
     line.flag("bundle", given("bundle", this.bundle));
     line.flag("seed", given("seed", this.seed));
