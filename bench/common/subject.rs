@@ -72,7 +72,9 @@ impl Subject {
     /// Gives a command like that of `command`, for another build of jmhmin.
     pub fn command_with(&self, binary: &Path, arguments: &str) -> Command {
         let mut jmhmin = Command::new(binary);
-        jmhmin.args(arguments.split(' ')).args(["--format", "json"]).current_dir(&self.root);
+        let own = arguments.split(' ').take_while(|word| *word != "--");
+        let for_jmh = arguments.split(' ').skip_while(|word| *word != "--");
+        jmhmin.args(own).args(["--format", "json"]).args(for_jmh).current_dir(&self.root);
         // Cleaning the project then also forgets the compiled runtime.
         jmhmin.env("JMHMIN_CACHE", self.root.join("target/cache"));
         jmhmin

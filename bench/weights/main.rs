@@ -23,8 +23,8 @@ const KINDS: [(&str, &str, f64); 8] = [
     ("stack trace", "fillInStackTraces", 100.0),
     ("I/O call", "callIo", 100.0),
     ("lock", "lock", 100.0),
-    ("wait, or contended lock", "waitInTurns", 100.0),
-    ("thread, started and joined", "startThreads", 100.0),
+    ("wait, with the contended lock that ends it", "waitInTurns", 100.0),
+    ("thread, with the wait for its end", "startThreads", 100.0),
     ("other native call", "callNativeCode", 100.0),
 ];
 

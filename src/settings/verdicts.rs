@@ -15,7 +15,7 @@ pub struct VerdictSettings {
     /// The smallest slowdown that counts as a regression [default: 10%]
     #[arg(long, value_name = "SLOWDOWN")]
     threshold: Option<Slowdown>,
-    /// Exit with 1 also when something is inconclusive or not checked
+    /// Exit with 1 also when something does more work, is inconclusive or is not checked
     #[arg(long)]
     pub strict: bool,
     #[arg(skip)]

@@ -161,7 +161,7 @@ fn an_edited_helper_is_blamed_before_the_readers_of_a_field_that_it_helps_to_fil
 #[test]
 fn the_test_whose_work_grew_most_goes_first_and_spares_the_others() {
     let fixture = Fixture::new("small").with_fake_measurer();
-    fixture.edit(CALC_TEST, "@Test", "@Test void large() { assertEquals(124_750, Calc.sum(500)); } @Test");
+    fixture.edit(CALC_TEST, "@Test", "@Test void large() { assertEquals(4950, Calc.sum(100)); } @Test");
     let fixture = fixture.branched();
     fixture.edit(
         CALC,
@@ -173,7 +173,7 @@ fn the_test_whose_work_grew_most_goes_first_and_spares_the_others() {
     assert!(list(&report["spared"]).contains(&json!("p.CalcTest#sums")));
     let row = &report["benchmarks"][0];
     assert_eq!(row["suspects"], json!(["p.Calc#sum(I)I", "p.Calc#add(II)I"]));
-    assert_eq!(row["evidence"][1]["calls"], json!([500.0, 124_750.0]));
+    assert_eq!(row["evidence"][1]["calls"], json!([100.0, 4950.0]));
 }
 
 #[test]

@@ -100,7 +100,7 @@ fn bytes_fail_only_if_the_optimising_compiler_does_not_remove_them() {
     let removable = "long[] all = new long[40]; all[1] = first; return (int) all[1] + second;";
     fixture.edit(TEXTS, "return first + second;", removable);
     let command =
-        "check --test #adds --test #namesADigit --method-threshold 10000x --threshold 1000x --allocation-threshold 2x";
+        "check --test TextsTest#adds --test TextsTest#namesADigit --method-threshold 10000x --threshold 1000x --allocation-threshold 2x";
     let report = fixture.run(&format!("{command} --format json")).exits(1).printed();
     assert_eq!(
         ["costs.Texts.digit(int)", "costs.Texts.sum(int, int)"].map(|name| outcomes(&report)[name]),

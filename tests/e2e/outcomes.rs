@@ -269,10 +269,10 @@ fn many_edited_methods_do_not_crowd_out_the_caller_of_a_slower_dependency() {
     package(SLOW);
     many("-");
     fixture.git("stash push src");
-    fixture.run(shard).says("Saved a new plan").says("Shard 1/1 has 1 benchmark");
+    fixture.run(shard).says("Saved a new plan").says("regressed: p.CalcTest#zuses");
     fixture.git("stash pop");
     let report = fixture.run("check --count 2 --budget 20s --format json").exits(1).printed();
     assert_eq!(outcomes(&report)["lib.jar"], "regressed");
     assert_eq!(list(&report["methods"]).len(), 40);
-    assert!(list(&report["methods"]).iter().any(|method| method["reason"].to_string().contains("Raise --count")));
+    assert!(list(&report["methods"]).iter().all(|method| method["outcome"] == "unchanged"));
 }

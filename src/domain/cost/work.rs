@@ -31,15 +31,15 @@ pub struct WorkKind {
 
 pub const KINDS: [WorkKind; 10] = [
     WorkKind { count: |work| work.instructions, weight: 1.0, words: ("executes", "instruction") },
-    WorkKind { count: |work| work.allocated_bytes, weight: 1.0, words: ("allocates", "byte") },
-    WorkKind { count: |work| work.copied_elements, weight: 0.5, words: ("copies", "array element") },
-    WorkKind { count: |work| work.stack_traces, weight: 15_000.0, words: ("throws", "exception") },
-    WorkKind { count: |work| work.io_calls, weight: 5_000.0, words: ("makes", "I/O call") },
-    WorkKind { count: |work| work.locks, weight: 80.0, words: ("takes", "lock") },
-    WorkKind { count: |work| work.contended_locks, weight: 50_000.0, words: ("is blocked by", "lock") },
-    WorkKind { count: |work| work.waits, weight: 100_000.0, words: ("makes", "wait") },
-    WorkKind { count: |work| work.thread_starts, weight: 500_000.0, words: ("starts", "thread") },
-    WorkKind { count: |work| work.native_calls, weight: 200.0, words: ("makes", "native call") },
+    WorkKind { count: |work| work.allocated_bytes, weight: 2.0, words: ("allocates", "byte") },
+    WorkKind { count: |work| work.copied_elements, weight: 0.6, words: ("copies", "array element") },
+    WorkKind { count: |work| work.stack_traces, weight: 75_000.0, words: ("throws", "exception") },
+    WorkKind { count: |work| work.io_calls, weight: 30_000.0, words: ("makes", "I/O call") },
+    WorkKind { count: |work| work.locks, weight: 150.0, words: ("takes", "lock") },
+    WorkKind { count: |work| work.contended_locks, weight: 115_000.0, words: ("is blocked by", "lock") },
+    WorkKind { count: |work| work.waits, weight: 115_000.0, words: ("makes", "wait") },
+    WorkKind { count: |work| work.thread_starts, weight: 2_400_000.0, words: ("starts", "thread") },
+    WorkKind { count: |work| work.native_calls, weight: 270.0, words: ("makes", "native call") },
 ];
 
 impl Work {

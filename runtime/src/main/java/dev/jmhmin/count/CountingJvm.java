@@ -34,7 +34,7 @@ public final class CountingJvm implements TestExecutionListener {
   /** Holds the cost since the last test ended, or null if the request has no use for it. */
   private CallProfile beforeTest;
 
-  /** Asks for one run of some tests. {@code src/jvm/counting/jvm.rs} explains the fields. */
+  /** Asks for one run of some tests. {@code src/jvm/counting.rs} explains the fields. */
   private static final class CountRequest {
     final List<String> uniqueIds;
     final boolean withFixtures;
