@@ -21,7 +21,7 @@ const WORKER: EmbeddedJar =
 /// A test's fixtures get this long to clean up.
 const TEAR_DOWN_LIMIT: Duration = Duration::from_secs(30);
 
-const QUICK_WARM_UP: [&str; 5] = [
+const QUICK_WARM_UP: [&str; 7] = [
     "-XX:+IgnoreUnrecognizedVMOptions",
     // A compilation is reported only when it ends, so one in the background would pass for a compiler at rest.
     "-XX:-BackgroundCompilation",
@@ -29,6 +29,9 @@ const QUICK_WARM_UP: [&str; 5] = [
     "-XX:Tier4InvocationThreshold=1000",
     "-XX:Tier4MinInvocationThreshold=200",
     "-XX:Tier4CompileThreshold=3000",
+    "-XX:Tier3InvokeNotifyFreqLog=8",
+    // The first touch of a page can take as long as hundreds of allocations, and a short run would do little else.
+    "-XX:MaxNewSize=32m",
 ];
 
 #[derive(Serialize)]

@@ -107,11 +107,21 @@ impl EvaluateOptions {
 impl CheckOptions {
     /// Gives the threshold for the changed methods, as a share such as 0.5 for 50%.
     pub fn threshold_for(&self, metric: Metric) -> f64 {
-        let (given, default) = match metric {
-            Metric::Time | Metric::FirstCall => (self.check.method_threshold, 0.5),
-            Metric::Allocation => (self.check.allocation_threshold, 1.0),
-        };
-        given.map_or(self.verdicts.threshold().max(default), |threshold| threshold.0)
+        self.given_threshold(metric).unwrap_or_else(|| self.default_threshold(metric))
+    }
+
+    /// Gives the threshold for one method that is a minor part of a change. By default it is twice as high.
+    pub fn threshold_for_a_minor_part(&self, metric: Metric) -> f64 {
+        self.given_threshold(metric).unwrap_or_else(|| 2.0 * self.default_threshold(metric))
+    }
+
+    fn given_threshold(&self, metric: Metric) -> Option<f64> {
+        let is_for_bytes = metric == Metric::Allocation;
+        if is_for_bytes { self.check.allocation_threshold } else { self.check.method_threshold }.map(|given| given.0)
+    }
+
+    fn default_threshold(&self, metric: Metric) -> f64 {
+        self.verdicts.threshold().max(if metric == Metric::Allocation { 1.0 } else { 0.5 })
     }
 }
 

@@ -99,8 +99,7 @@ fn bytes_fail_only_if_the_optimising_compiler_does_not_remove_them() {
     fixture.edit(TEXTS, "return NUMBERS.get(value);", "kept = new long[100]; return NUMBERS.get(value);");
     let removable = "long[] all = new long[40]; all[1] = first; return (int) all[1] + second;";
     fixture.edit(TEXTS, "return first + second;", removable);
-    let command =
-        "check --test TextsTest#adds --test TextsTest#namesADigit --method-threshold 10000x --threshold 1000x --allocation-threshold 2x";
+    let command = "check --test TextsTest#adds --test TextsTest#namesADigit --method-threshold 10000x --threshold 1000x --allocation-threshold 2x";
     let report = fixture.run(&format!("{command} --format json")).exits(1).printed();
     assert_eq!(
         ["costs.Texts.digit(int)", "costs.Texts.sum(int, int)"].map(|name| outcomes(&report)[name]),

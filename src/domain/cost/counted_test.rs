@@ -172,6 +172,17 @@ impl CountedTest {
         })
     }
 
+    /// Tells whether a rise is that of one method alone, beside changed methods that cost more, while neither those
+    /// together nor the whole call have risen past these thresholds. Among many edited methods, one often takes on a
+    /// little more work that no caller would notice.
+    pub fn is_minor_part(&self, rise: &Rise, for_methods: f64, for_whole_call: f64) -> bool {
+        let is_past = |region, threshold| self.rise(rise.metric, region).is_some_and(|all| all.ratio > 1.0 + threshold);
+        matches!(rise.region, Region::Method(_))
+            && self.cautious_counts(rise.metric, &Region::ChangedMethods).base > 2.0 * rise.counts.base
+            && !is_past(&Region::ChangedMethods, for_methods)
+            && !is_past(&Region::WholeCall, for_whole_call)
+    }
+
     /// Gives the count that the head has added in a changed method's own work. It may be negative.
     pub fn added_by(&self, metric: Metric, method: &MethodId) -> f64 {
         self.last_run(metric).as_ref().map(|run| metric.count(&run.own_work(method))).increase()

@@ -166,3 +166,19 @@ fn paths_that_are_no_tree_are_refused() {
         assert!(serde_json::from_value::<CallProfile>(paths).is_err());
     }
 }
+
+#[test]
+fn one_method_is_a_minor_part_only_beside_changed_methods_that_cost_more_and_hardly_rose() {
+    let is_minor = |entry: u64, other: [u64; 2]| {
+        let side = |edited: u64, other: u64| {
+            [("entry", 1, json!(entry)), ("entry/edited", 1, json!(edited)), ("entry/other", 1, json!(other))]
+        };
+        let test = steady(&side(1000, other[0]), &side(1600, other[1]));
+        let rise = test.rises(Metric::Time).into_iter().find(|rise| rise.region == edited()).unwrap();
+        test.is_minor_part(&rise, 0.5, 0.1)
+    };
+    assert!(is_minor(100_000, [3000, 3000]));
+    assert!(!is_minor(100_000, [500, 500]), "it is most of the changed code");
+    assert!(!is_minor(100_000, [3000, 5000]), "the changed methods have risen together");
+    assert!(!is_minor(100, [3000, 3000]), "the whole call has risen");
+}

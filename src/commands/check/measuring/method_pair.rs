@@ -24,8 +24,13 @@ const LONG_WINDOW: f64 = 1.0;
 /// In steady turns, the JIT compiler works for no more than this share of the time.
 const STEADY_COMPILER_SHARE: f64 = 0.1;
 
-/// The optimising compiler has not seen a method until it was called this often, or has run for this many seconds.
-const LEAST_WARM_UP: (u64, f64) = (3000, 1.5);
+/// A method that the compiler has just thrown away is optimised again only after this many calls. So the compiler must
+/// have been at rest for that long, or for this many seconds.
+const LEAST_REST: (u64, f64) = (3000, 1.0);
+
+/// One side can be interpreted while the other is compiled. So a huge ratio ends the warm-up only if the counts rose by
+/// this ratio too.
+const LEAST_COUNTED_RATIO_FOR_HUGE: f64 = 3.0;
 
 /// A pair ends after this many seconds, even if the compiler is still at work.
 const LONGEST_PAIR: f64 = 12.0;
@@ -42,8 +47,13 @@ pub fn expected_seconds(pair: &BenchmarkPair) -> f64 {
     2.0 + 3.0 * pair.seconds_of_both_sides()
 }
 
-pub fn measure(pair: &BenchmarkPair, timing: &MethodTiming, options: &PairOptions) -> Result<PairOutcome> {
-    let run = |sides: &[Side]| take_turns(pair, timing, options, sides);
+pub fn measure(
+    pair: &BenchmarkPair,
+    timing: &MethodTiming,
+    counted_ratio: f64,
+    options: &PairOptions,
+) -> Result<PairOutcome> {
+    let run = |sides: &[Side]| take_turns(pair, timing, counted_ratio, options, sides);
     let first = options.first;
     let amounts = match run(&[first, first.other()])? {
         Ok(amounts) => amounts.map(Ok),
@@ -72,6 +82,7 @@ pub fn measure(pair: &BenchmarkPair, timing: &MethodTiming, options: &PairOption
 fn take_turns(
     pair: &BenchmarkPair,
     MethodTiming { metric, methods, is_noisy, .. }: &MethodTiming,
+    counted_ratio: f64,
     options: &PairOptions,
     sides: &[Side],
 ) -> Result<Result<PerSide<f64>, NoTurn>> {
@@ -84,7 +95,7 @@ fn take_turns(
     };
     let mut timers = sides.iter().map(start_jvm).collect::<Result<Vec<_>>>()?;
     let (start, mut rounds) = (Instant::now(), Vec::new());
-    while !has_enough(&rounds, *metric) {
+    while !has_enough(&rounds, *metric, counted_ratio) {
         let (mut turns, length) = (Vec::new(), if rounds.is_empty() { Duration::ZERO } else { TURN });
         // While the compilers are at work, the turns only warm up, and both JVMs can do that at once.
         let at_once = !is_noisy && matches!(rounds[..], [.., before, last] if !is_compiler_at_rest(before, last));
@@ -124,21 +135,30 @@ fn is_compiler_at_rest(from: Round, to: Round) -> bool {
     millis(Side::Base).max(millis(Side::Head)) as f64 / 1e3 <= STEADY_COMPILER_SHARE * (to.seconds - from.seconds)
 }
 
-fn has_enough(rounds: &[Round], metric: Metric) -> bool {
+fn has_enough(rounds: &[Round], metric: Metric, counted_ratio: f64) -> bool {
     let (Some(&last), count) = (rounds.last(), rounds.len()) else { return false };
     if metric == Metric::FirstCall || count < 2 {
         return metric == Metric::FirstCall;
     }
-    let warm_up = &rounds[..count - window(rounds).len()];
-    let before = warm_up[warm_up.len() - 1];
-    let entries = |side: Side| warm_up.iter().map(|round| round.turns[side].entries).sum::<u64>();
-    let was_called_enough = entries(Side::Base).min(entries(Side::Head)) >= LEAST_WARM_UP.0
-        || before.seconds - rounds[0].seconds >= LEAST_WARM_UP.1;
-    let amounts = typical_amounts(rounds);
+    let window = window(rounds);
+    let before_window = count - window.len() - 1;
+    let fills_window = window.len() == WINDOW || last.seconds - rounds[before_window].seconds >= LONG_WINDOW;
+    let is_huge_turn = |round: &Round| {
+        round.turns.base.amount > 0.0 && round.turns.map(|turn| turn.amount).ratio() >= RATIO_BEYOND_WARM_UP
+    };
     // Escape analysis can remove any share of the bytes, so those always wait for the compiler.
-    let is_huge = metric == Metric::Time && amounts.base > 0.0 && amounts.ratio() >= RATIO_BEYOND_WARM_UP;
-    let fills_window = window(rounds).len() == WINDOW || last.seconds - before.seconds >= LONG_WINDOW;
-    last.seconds >= LONGEST_PAIR || fills_window && (is_huge || was_called_enough && is_compiler_at_rest(before, last))
+    let is_huge =
+        metric == Metric::Time && counted_ratio >= LEAST_COUNTED_RATIO_FOR_HUGE && window.iter().all(is_huge_turn);
+    let is_long_rest = |from: &usize| {
+        let entries =
+            |side: Side| rounds[from + 1..=before_window].iter().map(|one| one.turns[side].entries).sum::<u64>();
+        entries(Side::Base).min(entries(Side::Head)) >= LEAST_REST.0
+            || last.seconds - rounds[*from].seconds >= LEAST_REST.1
+    };
+    let is_warm = (0..=before_window).rev().find(is_long_rest).is_some_and(|from| {
+        is_compiler_at_rest(rounds[from], last) && is_compiler_at_rest(rounds[before_window], last)
+    });
+    last.seconds >= LONGEST_PAIR || fills_window && (is_huge || is_warm)
 }
 
 #[cfg(test)]
@@ -146,9 +166,9 @@ mod tests {
     use super::*;
 
     /// Gives the seconds after which a pair ends, if its compiler works until this time.
-    fn length(metric: Metric, ratio: f64, entries: u64, compiles_until: f64) -> f64 {
+    fn length(metric: Metric, [ratio, counted_ratio]: [f64; 2], entries: u64, compiles_until: f64) -> f64 {
         let mut rounds = Vec::new();
-        while !has_enough(&rounds, metric) {
+        while !has_enough(&rounds, metric, counted_ratio) {
             let seconds = 0.041 * (rounds.len() + 1) as f64;
             let compiler_ms = (1e3 * seconds.min(compiles_until)) as u64;
             let turns =
@@ -161,17 +181,19 @@ mod tests {
     #[test]
     fn a_pair_warms_up_only_as_far_as_its_answer_needs() {
         let table = [
-            (Metric::Time, 2.0, 1000, 0.0, 0.7..0.9),
-            (Metric::Time, 2.0, 1000, 3.0, 3.3..3.5),
-            (Metric::Time, 50.0, 1000, 3.0, 0.7..0.9),
-            (Metric::Allocation, 50.0, 1000, 3.0, 3.3..3.5),
-            (Metric::Time, 2.0, 1, 0.0, 1.9..2.1),
-            (Metric::Time, 2.0, 1000, 100.0, 12.0..12.1),
-            (Metric::FirstCall, 2.0, 1, 100.0, 0.0..0.05),
+            (Metric::Time, [2.0, 2.0], 1000, 0.0, 0.7..0.9),
+            (Metric::Time, [2.0, 2.0], 1000, 3.0, 3.4..3.6),
+            (Metric::Time, [50.0, 10.0], 1000, 3.0, 0.7..0.9),
+            (Metric::Time, [50.0, 1.5], 1000, 3.0, 3.4..3.6),
+            (Metric::Allocation, [50.0, 50.0], 1000, 3.0, 3.4..3.6),
+            (Metric::Time, [2.0, 2.0], 1, 0.0, 1.0..1.1),
+            (Metric::Time, [2.0, 2.0], 1, 3.0, 3.9..4.1),
+            (Metric::Time, [2.0, 2.0], 1000, 100.0, 12.0..12.1),
+            (Metric::FirstCall, [2.0, 2.0], 1, 100.0, 0.0..0.05),
         ];
         for (metric, ratio, entries, compiles_until, expected) in table {
             let seconds = length(metric, ratio, entries, compiles_until);
-            assert!(expected.contains(&seconds), "{metric:?} {ratio} {entries} {compiles_until}: {seconds}");
+            assert!(expected.contains(&seconds), "{metric:?} {ratio:?} {entries} {compiles_until}: {seconds}");
         }
     }
 }

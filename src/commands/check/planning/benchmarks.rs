@@ -113,6 +113,7 @@ fn threshold(options: &CheckOptions, group: &TestGroup, pick: &PickedBenchmark) 
     let has_no_rise =
         |member: &usize| group.counts(*member).is_some() && group.growth(*member) <= 1.0 + for_tests / 2.0;
     match &pick.method_timing {
+        Some(timing) if pick.is_minor_part => options.threshold_for_a_minor_part(timing.metric),
         Some(timing) => options.threshold_for(timing.metric),
         None if pick.members.iter().all(has_no_rise)
             && !pick.watches.iter().any(|id| group.is_missed_by_counts(id)) =>

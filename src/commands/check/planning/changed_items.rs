@@ -7,15 +7,14 @@ use crate::commands::check::plan::Purpose;
 use crate::domain::cost::{Metric, Region};
 use crate::domain::ids::MethodId;
 use crate::domain::outcomes::{ChangedItem, CountedOutcome, ItemKind, NoVerdictReason, WatchedBy};
-use crate::settings::CheckOptions;
-use crate::system::text::figure;
-
 use crate::jvm::classes::ClassIndex;
 use crate::jvm::project::Project;
 use crate::jvm::trace::{RejectionReason, TestOutcome, Trace, TracedTest};
 use crate::pipeline::change::{Change, ChangeKind};
 use crate::pipeline::test_filter::TestFilter;
+use crate::settings::CheckOptions;
 use crate::system::files;
+use crate::system::text::figure;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 

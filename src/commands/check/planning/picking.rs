@@ -10,9 +10,7 @@ use crate::domain::cost::{Metric, Region, Rise};
 use crate::domain::ids::MethodId;
 use crate::domain::selector::Pick;
 use crate::domain::side::{PerSide, Side};
-
 use crate::jvm::trial_runner::Trial;
-
 use crate::settings::CheckOptions;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -36,6 +34,8 @@ pub struct PickedBenchmark<'a> {
     pub suspicion: f64,
     /// This is true if an earlier benchmark is meant to show the same slowdown.
     pub is_second_choice: bool,
+    /// This is true if it measures one method that is a minor part of the change.
+    pub is_minor_part: bool,
 }
 
 impl PickedBenchmark<'_> {
@@ -155,6 +155,9 @@ fn confirming_picks<'a>(
                 watches: group.watched_for(*member, *cause),
                 suspicion: rise.ratio,
                 is_second_choice: rank > 0 || follows_time,
+                is_minor_part: group.counts(*member).is_some_and(|counts| {
+                    counts.is_minor_part(rise, options.threshold_for(*metric), options.verdicts.threshold())
+                }),
             });
         }
     }
@@ -179,6 +182,7 @@ fn picks_for_slower_tests<'a>(group: &TestGroup<'a>, threshold: f64) -> Vec<Pick
         watches: group.watched_for(member, cause),
         suspicion,
         is_second_choice: true,
+        is_minor_part: false,
     };
     best.into_iter().filter(|(cause, _)| group.is_in_scope(*cause)).map(pick).collect()
 }
@@ -208,6 +212,7 @@ fn picks_without_a_quiet_test<'a>(group: &TestGroup<'a>, earlier: &[PickedBenchm
             watches: [method].into(),
             suspicion: 1.0,
             is_second_choice: false,
+            is_minor_part: false,
         })
     };
     quickest.into_iter().filter_map(pick).collect()
@@ -236,6 +241,7 @@ fn most_sensitive_picks<'a>(
             watches: named.collect(),
             suspicion: members.iter().map(|member| group.growth(*member)).fold(0.0, f64::max),
             is_second_choice: false,
+            is_minor_part: false,
             members,
         });
     }
