@@ -4,6 +4,7 @@ use super::measuring;
 use super::measuring::budget::OVERTIME;
 use super::measuring::measurer::{Measurer, PairOutcome, PairTimes};
 use super::plan::{CheckPlan, MethodTiming, Purpose};
+use crate::domain::comparison::Verdict;
 use crate::domain::cost::Metric;
 use crate::domain::outcomes::{
     ChangedItem, CheckStatus, CountedOutcome, Evidence, ItemKind, NoVerdictReason, Outcome, WatchedBy,
@@ -306,6 +307,15 @@ fn more_work_has_the_figures_and_fails_only_a_strict_check() {
     assert_eq!(report.methods[0].reason.as_deref(), Some("it rose, but measuring gave 1.10×"));
     assert!(report.summary.ends_with("it was checked and 1 does more work."), "{}", report.summary);
     assert_eq!(report.status, CheckStatus::Doubtful);
+}
+
+#[test]
+fn a_rise_that_is_left_unconfirmed_after_another_regression_says_so() {
+    let report = check(&counted_plan(2, 240, Purpose::Confirming), &[Ratio(9.0), Noisy]).0;
+    let reason = report.methods.iter().find(|one| one.outcome == Outcome::MoreWork).unwrap().reason.as_deref().unwrap();
+    assert!(reason.starts_with("it rose, but the measured ") && reason.ends_with(" is not certain"), "{reason}");
+    let row = report.comparison.benchmarks.iter().find(|row| row.verdict == Verdict::Inconclusive).unwrap();
+    assert_eq!(row.note.as_deref(), Some("it was stopped early, since another benchmark has regressed"));
 }
 
 #[test]

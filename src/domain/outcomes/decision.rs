@@ -147,9 +147,12 @@ fn find_outcome(item: &ChangedItem, items: &[ChangedItem], rows: &[ObservedRow])
         (found @ Ok((Outcome::Regressed, _)), _) => found,
         (_, Some(CountedOutcome::MoreWork(figures))) => {
             let of_methods = watching.iter().filter(|one| one.row.quantity.scope == Scope::Method);
-            let timed = of_methods.filter_map(|one| one.row.slowdown).reduce(f64::max);
-            let timed =
-                timed.map_or("it was not measured".into(), |ratio| format!("measuring gave {}×", figure(ratio)));
+            let ratios = of_methods.filter_map(|one| Some((one.row.slowdown?, one.row.verdict)));
+            let timed = match ratios.max_by(|a, b| a.0.total_cmp(&b.0)) {
+                Some((ratio, Verdict::Inconclusive)) => format!("the measured {}× is not certain", figure(ratio)),
+                Some((ratio, _)) => format!("measuring gave {}×", figure(ratio)),
+                None => "it was not measured".into(),
+            };
             Ok((Outcome::MoreWork, Some(format!("{figures}, but {timed}"))))
         }
         (Err(_), Some(CountedOutcome::NoRise)) if item.doubt.is_some() => {

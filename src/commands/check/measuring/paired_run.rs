@@ -213,6 +213,9 @@ impl<'a> PairedRun<'a> {
             (None, None) if self.pairs() == 0 => {
                 noted(Verdict::Inconclusive, "warm-up used up the budget, so this ratio is a rough one")
             }
+            (None, None) if !self.is_open() && self.is_check_failing => {
+                noted(Verdict::Inconclusive, "it was stopped early, since another benchmark has regressed")
+            }
             (None, None) if !self.is_open() => noted(Verdict::Inconclusive, "too noisy, or too near the threshold"),
             (None, None) => noted(Verdict::Inconclusive, "the budget ran out"),
         }

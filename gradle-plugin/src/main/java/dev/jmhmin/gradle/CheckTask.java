@@ -95,7 +95,8 @@ public abstract class CheckTask extends CompiledCodeTask {
   @Optional
   @Option(
       option = "strict",
-      description = "Exit with 1 also when something is inconclusive or not checked.")
+      description =
+          "Exit with 1 also when something does more work, is inconclusive or is not checked.")
   public abstract Property<Boolean> getStrict();
 
   @Input

@@ -35,7 +35,7 @@ public class CompareMojo extends CommandMojo {
   @Parameter(property = "jmhmin.threshold")
   String threshold;
 
-  /** Exit with 1 also when something is inconclusive or not checked. */
+  /** Exit with 1 also when something does more work, is inconclusive or is not checked. */
   @Parameter(property = "jmhmin.strict")
   boolean strict;
 
