@@ -143,7 +143,7 @@ fn the_explanation_names_the_kind_of_work_and_the_library_call_that_does_it() {
         ("edited", 2, json!(100)),
         ("edited/jdkFind", 24, json!(0)),
         ("edited/jdkFind/jdkThrow", 24, json!({"stack_traces": 24})),
-        ("edited/plain", 2000, json!(1_000_000)),
+        ("edited/plain", 10_000, json!(1_000_000)),
     ]);
     let is_production = |_, id: &MethodId| id.starts_with("p.").then(|| id.clone());
     let sentences = CostByMethod::new(PerSide { base: &base, head: &head }, is_production).explain(Metric::Time);
@@ -152,7 +152,7 @@ fn the_explanation_names_the_kind_of_work_and_the_library_call_that_does_it() {
         without_shares,
         [
             "A.edited now throws 12 exceptions per call, up from 0, mostly in Lib.jdkFind",
-            "A.plain now runs 2000 times, up from 2"
+            "A.plain now runs 10000 times, up from 2"
         ]
     );
 }
