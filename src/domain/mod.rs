@@ -4,6 +4,7 @@ pub mod benchmark;
 pub mod candidate_kind;
 pub mod comparison;
 pub mod cost;
+pub mod growth;
 pub mod ids;
 pub mod likeness;
 pub mod measurement;

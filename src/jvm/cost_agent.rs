@@ -1,5 +1,6 @@
 //! Builds the Java agent that counts cost or times methods, and the arguments that start it.
 
+use crate::jvm::classes::ClassIndex;
 use crate::jvm::embedded::EmbeddedJar;
 use crate::jvm::project::Module;
 use crate::settings::OutputFolder;
@@ -10,7 +11,13 @@ use std::path::{Path, PathBuf};
 
 const AGENT: EmbeddedJar = EmbeddedJar {
     name: "cost-agent.jar",
-    classes: &["cost/CostAgent", "cost/Stopwatch"],
+    classes: &[
+        "cost/CostAgent",
+        "cost/Stopwatch",
+        "grow/BenchmarkStatements",
+        "grow/GrowableCalls",
+        "grow/MutedAssertion",
+    ],
     manifest: &[
         ("Premain-Class", "dev.jmhmin.cost.CostAgent"),
         ("Boot-Class-Path", "cost-agent.jar"),
@@ -21,20 +28,39 @@ const AGENT: EmbeddedJar = EmbeddedJar {
 
 const INSTRUMENTERS: EmbeddedJar = EmbeddedJar {
     name: "cost-instrumenters.jar",
-    classes: &["instrument/CostInstrumenter", "instrument/StopwatchInstrumenter"],
+    classes: &[
+        "instrument/CostInstrumenter",
+        "instrument/StopwatchInstrumenter",
+        "instrument/TestCallInstrumenter",
+        "instrument/EffectGuards",
+    ],
     manifest: &[],
     resources: &[],
 };
 
-/// Gives the JVM's arguments that install this class of the package `instrument`.
-pub fn arguments(out: &OutputFolder, module: &Module, instrumenter: &str) -> Result<Vec<String>> {
+/// These instrumenters grow a test's inputs, and keep it from acting outside its JVM.
+pub const GROWING: [&str; 2] = ["TestCallInstrumenter", "EffectGuards"];
+
+/// Gives the JVM's arguments that install these classes of the package `instrument`.
+pub fn arguments(out: &OutputFolder, module: &Module, names: &[&str]) -> Result<Vec<String>> {
     let agent = AGENT.compile_for(out, &module.jdk, &[])?;
     let instrumenters = INSTRUMENTERS.compile_for(out, &module.jdk, &module.tools.asm)?;
     let path = std::env::join_paths(module.tools.asm.iter().chain([&instrumenters]))?;
     Ok(vec![
-        format!("-javaagent:{}=dev.jmhmin.instrument.{instrumenter}", agent.display()),
+        format!("-javaagent:{}={}", agent.display(), names.join(",")),
         format!("-Djmhmin.instrumenter={}", path.display()),
     ])
+}
+
+/// Gives the argument under which an instrumenter finds the production code's classes.
+pub fn production_classes_argument(folder: &Path, index: &ClassIndex) -> Result<String> {
+    let classes = &index.symbols[index.method_count..index.first_test_class];
+    names_argument(folder, "production", classes.iter().map(|class| &class.name))
+}
+
+/// Gives the argument under which an instrumenter finds the tests' classes.
+pub fn test_classes_argument(folder: &Path, index: &ClassIndex) -> Result<String> {
+    names_argument(folder, "tests", index.symbols[index.first_test_class..].iter().map(|class| &class.name))
 }
 
 /// Writes names into a file in this folder, and gives the argument under which an instrumenter finds it.

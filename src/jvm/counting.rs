@@ -12,7 +12,7 @@ use crate::jvm::{cost_agent, jar};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use tempfile::TempDir;
 
 const WORKER: EmbeddedJar =
@@ -97,6 +97,22 @@ pub struct CountingJvm<'a> {
     _scratch: TempDir,
 }
 
+/// Gives the arguments of a JVM that counts cost, and has these further instrumenters. Their lists go into the folder.
+pub(super) fn arguments<'m>(
+    TraceInputs { out, index, .. }: TraceInputs,
+    module: &Module,
+    instrumenters: &[&str],
+    watched: impl Iterator<Item = &'m MethodId>,
+    folder: &Path,
+) -> Result<Vec<String>> {
+    // Another agent must come second, or its own probes would be counted as the project's code.
+    let mut arguments = cost_agent::arguments(out, module, &[instrumenters, &["CostInstrumenter"]].concat())?;
+    arguments.extend(module.timed_args().into_iter().chain(REPEATABLE.map(String::from)));
+    arguments.push(cost_agent::production_classes_argument(folder, index)?);
+    arguments.push(cost_agent::names_argument(folder, "watched", watched)?);
+    Ok(arguments)
+}
+
 impl<'a> CountingJvm<'a> {
     /// Prepares a JVM for these tests, which must be of one module. Profiles always keep the watched methods.
     pub fn new<'m>(
@@ -112,16 +128,11 @@ impl<'a> CountingJvm<'a> {
         let launcher = scratch.path().join("count.jar");
         jar::write_runnable(&launcher, "dev.jmhmin.count.CountingJvm", &classpath, None)?;
 
-        // Another agent must come second, or its own probes would be counted as the project's code.
-        let mut arguments = cost_agent::arguments(out, module, "CostInstrumenter")?;
-        arguments.extend(module.timed_args().into_iter().chain(REPEATABLE.map(String::from)));
+        let mut arguments = arguments(inputs, module, &[], watched, scratch.path())?;
         // Production code runs without assertions, but a test may do its work in one.
         let asserting = tests.iter().flat_map(|test| timed_code::asserting_test_classes(index, test));
         let asserting: BTreeSet<_> = asserting.filter(|_| module.has_assertions_enabled()).collect();
         arguments.extend(asserting.into_iter().map(|class| format!("-ea:{class}")));
-        let production = index.symbols[index.method_count..index.first_test_class].iter().map(|class| &class.name);
-        arguments.push(cost_agent::names_argument(scratch.path(), "production", production)?);
-        arguments.push(cost_agent::names_argument(scratch.path(), "watched", watched)?);
         Ok(CountingJvm { inputs, module, arguments, launcher, worker: None, _scratch: scratch })
     }
 

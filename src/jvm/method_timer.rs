@@ -3,6 +3,7 @@
 
 use crate::domain::benchmark::Benchmark;
 use crate::domain::cost::Metric;
+use crate::domain::growth::GrownInput;
 use crate::domain::ids::MethodId;
 use crate::jvm::cost_agent;
 use crate::jvm::embedded::EmbeddedJar;
@@ -73,21 +74,21 @@ pub struct MethodTimer {
 }
 
 impl MethodTimer {
-    /// Starts a JVM that measures these methods while it calls a generated benchmark.
+    /// Starts a JVM that measures these methods while it calls a generated benchmark. For a grown input, the launch
+    /// must name the classes of the production code and of the tests.
     pub fn start(
         out: &OutputFolder,
         Launch { module, jar, jvm_args }: &Launch,
         benchmark: &Benchmark,
         methods: &[MethodId],
         metric: Metric,
+        input: Option<&GrownInput>,
     ) -> Result<MethodTimer> {
         let (scratch, mut java) = (out.scratch()?, module.java());
         java.arg(format!("-XX:ErrorFile={}", out.log("crash-%p").display()));
-        java.args(module.timed_args()).args(jvm_args).args(cost_agent::arguments(
-            out,
-            module,
-            "StopwatchInstrumenter",
-        )?);
+        let growing = cost_agent::GROWING.into_iter().filter(|_| input.is_some());
+        let instrumenters: Vec<_> = growing.chain(["StopwatchInstrumenter"]).collect();
+        java.args(module.timed_args()).args(jvm_args).args(cost_agent::arguments(out, module, &instrumenters)?);
         java.arg(cost_agent::names_argument(scratch.path(), "timed", methods.iter())?);
         java.arg(format!("-Djmhmin.readsBytes={}", metric == Metric::Allocation));
         if metric != Metric::FirstCall {
@@ -95,7 +96,7 @@ impl MethodTimer {
         }
         java.arg("-cp").arg(std::env::join_paths([jar, &WORKER.compile_for(out, &module.jdk, &[])?])?);
         let (class, method) = benchmark.name.rsplit_once('.').unwrap_or_default();
-        java.args(["dev.jmhmin.exercise.MethodTimer", class, method]);
+        java.args(["dev.jmhmin.exercise.MethodTimer", class, method]).args(input.map(GrownInput::to_string));
         Ok(MethodTimer { worker: Worker::start(java, &out.log("method-timer"))?, _scratch: scratch })
     }
 

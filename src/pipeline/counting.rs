@@ -8,7 +8,8 @@ use crate::domain::ids::MethodId;
 use crate::domain::side::{PerSide, Side};
 use crate::jvm::counting::{CountingJvm, JvmEnded, RunKind};
 use crate::jvm::trace::{TraceInputs, TracedTest, features};
-use crate::pipeline::change::{Change, ChangeKind};
+use crate::pipeline::both_sides::{self, WatchedMethods};
+use crate::pipeline::change::Change;
 use crate::pipeline::test_filter::why_noisy;
 use crate::system::progress::Progress;
 use crate::system::text::counted;
@@ -45,8 +46,7 @@ pub struct PairCounter<'a> {
     change: &'a Change,
     sides: PerSide<TraceInputs<'a>>,
     tests: Vec<TestPair<'a>>,
-    /// These are the changed methods, under the ids that each side has for them.
-    watched: PerSide<HashMap<MethodId, WatchedMethod>>,
+    watched: WatchedMethods,
     jvms: Option<(usize, PerSide<CountingJvm<'a>>)>,
     /// These test classes run on one side after the other, since both sides would want the same file or port.
     exclusive: HashSet<&'a str>,
@@ -54,16 +54,7 @@ pub struct PairCounter<'a> {
 
 impl<'a> PairCounter<'a> {
     pub fn new(change: &'a Change, sides: PerSide<TraceInputs<'a>>, tests: Vec<TestPair<'a>>) -> Self {
-        let mut watched = PerSide::<HashMap<_, _>>::default();
-        for (id, changed) in &change.methods {
-            let is_removed = changed.kind == ChangeKind::OverrideRemoved;
-            let ids = PerSide { base: change.id_in_base(id).or(is_removed.then_some(id)), head: Some(id) };
-            for side in Side::BOTH {
-                let method =
-                    WatchedMethod { id_in_head: id.clone(), is_on_both_sides: ids.base.is_some() && !is_removed };
-                watched[side].extend(ids[side].map(|own| (own.clone(), method)));
-            }
-        }
+        let watched = both_sides::watched_methods(change);
         let has_effects = |test: &&TracedTest| test.usage.as_ref().and_then(features::external_effect).is_some();
         let with_effects = tests.iter().filter(|pair| has_effects(&pair.base) || has_effects(&pair.head));
         let exclusive = with_effects.map(|pair| pair.head.unit.as_str()).collect();
@@ -102,11 +93,6 @@ impl<'a> PairCounter<'a> {
 
     /// Runs these tests again, and gives the cost of every method for those that pass. Long tests are left out.
     pub fn cost_by_method(&mut self, tests: impl Iterator<Item = usize>) -> Result<BTreeMap<usize, CostByMethod>> {
-        let (change, classes) = (self.change, self.sides.map(|side| side.index));
-        let id_in_head = |side: Side, id: &MethodId| {
-            let id = Some(id).filter(|id| classes[side].is_production(id.class()))?;
-            Some(if side == Side::Base { change.id_in_head(id) } else { id }.clone())
-        };
         let mut found = BTreeMap::new();
         for class in self.by_class(tests.filter(|test| !self.has_long_trace(*test))).into_iter().rev() {
             let is_warm = self.jvms.as_ref().is_some_and(|(module, _)| *module == self.tests[class[0]].head.module);
@@ -114,7 +100,7 @@ impl<'a> PairCounter<'a> {
                 continue;
             }
             for (test, profiles) in self.run(&class, RunKind::Detailed, |profile, _| profile)?.unwrap_or_default() {
-                found.insert(test, CostByMethod::new(profiles.as_ref(), id_in_head));
+                found.insert(test, both_sides::cost_by_method(self.change, self.sides, profiles.as_ref()));
             }
         }
         Ok(found)
@@ -197,16 +183,7 @@ impl<'a> PairCounter<'a> {
         };
         let class = self.tests[tests[0]].head.unit.as_str();
         let in_turn = self.sides.head.settings.jobs() < 2 || self.exclusive.contains(class);
-        let PerSide { base, head } = &mut jvms;
-        let (base, head) = if in_turn {
-            (run(Side::Base, base), run(Side::Head, head))
-        } else {
-            std::thread::scope(|scope| {
-                let on_base = scope.spawn(|| run(Side::Base, base));
-                let on_head = run(Side::Head, head);
-                (on_base.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), on_head)
-            })
-        };
+        let PerSide { base, head } = both_sides::run(&mut jvms, in_turn, run);
         Ok(match (base?, head?) {
             // Its fixtures may have been in each other's way, which no trace of a test shows.
             (Ok(base), Ok(head)) if !in_turn && base.iter().zip(&head).any(|(a, b)| a.is_some() != b.is_some()) => {

@@ -1,9 +1,11 @@
 //! The fifth layer holds the steps that several commands share.
 
+mod both_sides;
 pub mod candidates;
 pub mod change;
 pub mod counting;
 pub mod features;
+pub mod growing;
 pub mod metrics;
 pub mod selection;
 pub mod shards;

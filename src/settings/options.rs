@@ -110,8 +110,8 @@ impl CheckOptions {
         self.given_threshold(metric).unwrap_or_else(|| self.default_threshold(metric))
     }
 
-    /// Gives the threshold for one method that is a minor part of a change. By default it is twice as high.
-    pub fn threshold_for_a_minor_part(&self, metric: Metric) -> f64 {
+    /// Gives the threshold for a grown input, or for a method that is a minor part of a change. By default it is twice as high.
+    pub fn doubled_threshold_for(&self, metric: Metric) -> f64 {
         self.given_threshold(metric).unwrap_or_else(|| 2.0 * self.default_threshold(metric))
     }
 

@@ -2,6 +2,7 @@
 
 use super::select;
 use crate::domain::comparison::{AcceptedSlowdown, Rule};
+use crate::domain::growth::GrownInput;
 use crate::domain::units::{BundleSize, Slowdown, TimeSpan};
 use clap::Args;
 use serde::{Deserialize, Serialize};
@@ -59,6 +60,12 @@ pub struct CheckSettings {
     /// The smallest rise in the bytes that the changed methods allocate that counts as a regression [default: 100%, or --threshold if that is larger]
     #[arg(long, value_name = "SLOWDOWN")]
     pub(super) allocation_threshold: Option<Slowdown>,
+    /// Do not run tests again with larger inputs
+    #[arg(long)]
+    pub no_growing: bool,
+    /// Grow the tests' inputs only in this way, which the output of a check gives
+    #[arg(long, value_name = "INPUT")]
+    pub grown_input: Option<GrownInput>,
     /// The most benchmarks to pick for the changed methods [default: 50]
     #[arg(long, value_name = "N")]
     count: Option<NonZeroU32>,

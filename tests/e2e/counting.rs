@@ -109,3 +109,26 @@ fn bytes_fail_only_if_the_optimising_compiler_does_not_remove_them() {
     assert_eq!((&row["metric"], &row["after"]["time_ns"]), (&json!("allocation"), &Value::Null));
     assert_eq!(row["after"]["allocated_bytes"].as_f64().unwrap().round(), 816.0);
 }
+
+#[test]
+fn an_explicit_check_in_place_of_the_jvms_own_exception_is_not_timed() {
+    let fixture = Fixture::new("small");
+    fixture.write(
+        "src/main/java/p/Name.java",
+        "package p; class Name { static int length(String text) { return text.length(); } }",
+    );
+    let test = "org.junit.jupiter.api.Assertions.assertThrows(NullPointerException.class, () -> Name.length(null));";
+    let test = format!("package p; class NameTest {{ @org.junit.jupiter.api.Test void refusesNull() {{ {test} }} }}");
+    fixture.write("src/test/java/p/NameTest.java", test);
+    let fixture = fixture.branched();
+    // The array makes the counts differ by more than they would by chance.
+    let checked = "if (text == null) { throw new NullPointerException(new String(new char[200])); } return";
+    fixture.edit("src/main/java/p/Name.java", "return", checked);
+    let report = fixture
+        .run("check --test NameTest --allocation-threshold 1000x --format json")
+        .ok()
+        .never_says("Measuring")
+        .printed();
+    let [before, after] = costs(&report, "cost")["refusesNull"];
+    assert!(after > 1.01 * before && outcomes(&report)["p.Name.length(String)"] == "unchanged", "{report}");
+}

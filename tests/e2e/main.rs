@@ -17,6 +17,7 @@ mod evaluating;
 mod exclusions;
 mod features;
 mod formats;
+mod growing;
 mod hand_written;
 mod harness;
 mod incremental;

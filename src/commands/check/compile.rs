@@ -3,7 +3,9 @@
 use super::compiler_directives;
 use super::plan::{self, CheckPlan};
 use crate::domain::side::{PerSide, Side};
+use crate::jvm::classes::ClassIndex;
 use crate::jvm::codegen::generated::GeneratedSources;
+use crate::jvm::cost_agent;
 use crate::jvm::jmh::Launch;
 use crate::jvm::package;
 use crate::jvm::project::Project;
@@ -53,15 +55,31 @@ pub fn compile_both_sides(
         let versions = [test_origin.other(), test_origin].map(|side| (&modules[side], jars[side].as_path()));
         package::package_for_versions(out, &folder, generated, &versions)?;
 
+        let mut class_lists = PerSide::<Vec<String>>::default();
         let benchmarks = plan.benchmarks.iter().enumerate();
         for (index, planned) in benchmarks.filter(|(_, planned)| planned.pair.benchmark.module == module_name) {
             for side in Side::BOTH.into_iter().filter(|side| planned.test_version.origin_for(*side) == test_origin) {
                 let (module, jar) = (modules[side].clone(), jars[side].clone());
                 let file = jar.with_extension(format!("{index}.directives"));
-                let jvm_args = compiler_directives::write(&module, planned.directives[side].as_ref(), &file)?;
+                let mut jvm_args = compiler_directives::write(&module, planned.directives[side].as_ref(), &file)?;
+                if planned.method_timing.as_ref().is_some_and(|timing| timing.grown_input.is_some()) {
+                    if class_lists[side].is_empty() {
+                        class_lists[side] = write_class_lists(projects[side], &folder.join(format!("{side}-lists")))?;
+                    }
+                    jvm_args.extend(class_lists[side].clone());
+                }
                 launches.insert(plan::launch_name(side, index), Launch { module, jar, jvm_args });
             }
         }
     }
     Ok(launches)
+}
+
+/// Gives the arguments from which a JVM that grows inputs learns which classes are tests, and which they call.
+fn write_class_lists(project: &Project, folder: &Path) -> Result<Vec<String>> {
+    let index = ClassIndex::read(project)?;
+    Ok(vec![
+        cost_agent::production_classes_argument(folder, &index)?,
+        cost_agent::test_classes_argument(folder, &index)?,
+    ])
 }

@@ -60,6 +60,7 @@ impl CheckPlan {
             comparison,
             change,
             costs: self.costs.clone(),
+            growth: self.growth.clone(),
             unmeasured: measured.iter().filter(|one| one.result.unmeasured).map(|one| one.result.row.label()).collect(),
             spared,
             resolution: (!resolutions.is_empty()).then(|| Data::new(resolutions).median()),
@@ -86,10 +87,11 @@ impl CheckPlan {
         let evidence = |test: usize| (regressed_alone(test), self.tests[&test].growth);
         let likeliest =
             pick.iter().fold(pick[0], |best, next| if evidence(*next) > evidence(best) { *next } else { best });
-        let PickedTest { id, suspects, reproduce, counted, .. } = &self.tests[&likeliest];
+        let PickedTest { id, suspects, reproduce, counted, grown, grown_benchmark, .. } = &self.tests[&likeliest];
         row.tests.sort_by_key(|test| test != id);
         row.suspects = suspects.iter().map(|suspect| suspect.method.clone()).collect();
         (row.evidence, row.reproduce, row.counted) = (suspects.clone(), Some(reproduce.clone()), counted.clone());
+        (row.grown, row.grown_benchmark) = (grown.clone(), grown_benchmark.clone());
         if pick.len() > 1 {
             let note = if regressed_alone(likeliest) {
                 "its first test is slower alone too"

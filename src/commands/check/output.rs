@@ -2,6 +2,8 @@
 
 use super::exit_status;
 use super::plan::{CheckPlan, CheckResults};
+use crate::domain::comparison::GrownBenchmark;
+use crate::jvm::codegen::grown;
 use crate::pipeline::verdicts::Verdicts;
 use crate::pipeline::verdicts::check_report::CheckReport;
 use crate::pipeline::verdicts::failures::{self, VerdictFormat};
@@ -24,11 +26,12 @@ pub fn conclude(
 /// an error unless the check has passed.
 pub fn publish(
     plan: &CheckPlan,
-    report: CheckReport,
+    mut report: CheckReport,
     out: Option<&OutputFolder>,
     results_file: Option<&Path>,
     format: VerdictFormat,
 ) -> Result<()> {
+    out.into_iter().try_for_each(|out| write_grown_benchmarks(out, &mut report))?;
     let verdicts = Verdicts { comparison: &report.comparison, check: Some(&report), strict: plan.verdicts.strict };
     if let Some(out) = out {
         files::write_json(&out.check_json(), &report)?;
@@ -44,4 +47,15 @@ pub fn publish(
     }
     failures::print(&verdicts, &report, format)?;
     exit_status::fail_unless_passed(&report)
+}
+
+/// Writes the benchmark of each regression on a grown input, and notes the file in its row.
+fn write_grown_benchmarks(out: &OutputFolder, report: &mut CheckReport) -> Result<()> {
+    for row in &mut report.comparison.benchmarks {
+        if let Some(GrownBenchmark::Source { path, text }) = &row.grown_benchmark {
+            let file = grown::write_with_helpers(&out.check_folder().join("grown"), path, text)?;
+            row.grown_benchmark_file = Some(files::relative(&file, &std::env::current_dir()?));
+        }
+    }
+    Ok(())
 }

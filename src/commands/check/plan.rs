@@ -3,8 +3,9 @@
 //! Plans and results are stored in the files of shards, so the serialised names here must not change.
 
 use super::measuring::{self, BenchmarkPair, FIRST_WARM_UP};
-use crate::domain::comparison::{ComparisonRow, CountedCost, Suspect};
+use crate::domain::comparison::{ComparisonRow, CountedCost, GrownBenchmark, Suspect};
 use crate::domain::cost::Metric;
+use crate::domain::growth::{GrownInput, GrowthReport};
 use crate::domain::ids::{MethodId, TestId};
 use crate::domain::outcomes::ChangedItem;
 use crate::domain::selector::Pick;
@@ -12,7 +13,7 @@ use crate::domain::side::{PerSide, Side};
 use crate::domain::stats::sequential::LOOKS;
 use crate::pipeline::change::ChangeSummary;
 use crate::pipeline::shards::{CompiledWork, PlannedWork, WorkUnit};
-use crate::pipeline::verdicts::check_report::{CheckSeconds, TestCost};
+use crate::pipeline::verdicts::check_report::{CheckSeconds, MethodGrowth, TestCost};
 use crate::settings::{CheckSettings, OutputFolder, VerdictSettings};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,9 @@ pub struct CheckPlan {
     /// Each counted test has its cost here.
     #[serde(default)]
     pub costs: Vec<TestCost>,
+    /// Each changed method that grown inputs made do more has an entry here.
+    #[serde(default)]
+    pub growth: Vec<MethodGrowth>,
     /// This sentence is the summary if nothing changed.
     #[serde(default, rename = "without_a_change")]
     pub no_change_summary: Option<String>,
@@ -150,6 +154,12 @@ pub struct MethodTiming {
     pub calls: f64,
     /// This is true if the test uses files, sockets or threads, so that its two sides must not run at the same moment.
     pub is_noisy: bool,
+    /// This is the head's count divided by the base's, for those methods.
+    #[serde(default)]
+    pub counted_ratio: f64,
+    /// The test runs with this input instead of its own.
+    #[serde(default)]
+    pub grown_input: Option<GrownInput>,
 }
 
 /// Holds what is known of a test or a hand-written benchmark that is in some pick.
@@ -166,6 +176,11 @@ pub struct PickedTest {
     pub reproduce: String,
     #[serde(default)]
     pub counted: Option<CountedCost>,
+    /// These two are there if the test is measured with a grown input.
+    #[serde(default)]
+    pub grown: Option<GrowthReport>,
+    #[serde(default)]
+    pub grown_benchmark: Option<GrownBenchmark>,
 }
 
 /// Describes a test that runs on one side only, and so gets a row without being measured.

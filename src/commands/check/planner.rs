@@ -78,7 +78,7 @@ impl<'a> CheckPlanner<'a> {
         let cause = if base.is_head && change.files.is_empty() {
             format!(
                 "no code changed, since the base is HEAD itself and nothing is uncommitted. To check the last commit, run `{}`",
-                self.reproduce.command_line("HEAD~1", &[])
+                self.reproduce.command_line("HEAD~1", &[], None)
             )
         } else if test_folders.any(|folder| change.files.iter().any(|file| file.starts_with(folder))) {
             format!("no production code changed since {}", base.short())
@@ -128,6 +128,7 @@ impl Planner for CheckPlanner<'_> {
             one_sided_tests: Vec::new(),
             items: Vec::new(),
             costs: Vec::new(),
+            growth: Vec::new(),
             no_change_summary: None,
             warnings,
             libraries: Some(self.libraries()),
@@ -140,7 +141,7 @@ impl Planner for CheckPlanner<'_> {
             head: TraceInputs { out, project, index: classes, settings, wanted: &test_filter.chosen },
             test_filter: &test_filter,
             change: &change,
-            reproduce: &|tests| self.reproduce.command_line(&base.commit, tests),
+            reproduce: &|tests, input| self.reproduce.command_line(&base.commit, tests, input),
         };
         let sources = planning::fill_plan(&inputs, &mut plan)?;
         plan.seconds.selecting = start.elapsed().as_secs_f64();

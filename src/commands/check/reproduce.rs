@@ -1,14 +1,16 @@
 //! Writes the command line with which a user can repeat a check, as the output shows it after "Reproduce".
 
 use crate::commands::common::Caller;
+use crate::domain::growth::GrownInput;
 use crate::jvm::build::Workspace;
 use crate::settings::BuildTool;
 use crate::system::secrets;
 
 /// These flags are left out of the repeated command, each with its value.
-const FLAGS_NOT_REPEATED: [&str; 11] = [
+const FLAGS_NOT_REPEATED: [&str; 12] = [
     "--base",
     "--test",
+    "--grown-input",
     "--format",
     "--results",
     "--shard",
@@ -33,9 +35,12 @@ pub struct ReproduceCommand<'a> {
 
 impl ReproduceCommand<'_> {
     /// Gives a shell command that checks these tests against this base. If no tests are given, it checks all.
-    pub fn command_line(&self, base: &str, tests: &[&str]) -> String {
+    pub fn command_line(&self, base: &str, tests: &[&str], input: Option<&GrownInput>) -> String {
         let base = format!("{base:.10}");
-        let words = if self.from_plugin { self.plugin_words(&base, tests) } else { self.typed_words(&base, tests) };
+        let mut words = if self.from_plugin { self.plugin_words(&base, tests) } else { self.typed_words(&base, tests) };
+        let is_for_maven = self.from_plugin && self.workspace.tool != Some(BuildTool::Gradle);
+        let flag = if is_for_maven { "-Djmhmin.grownInput" } else { "--grown-input" };
+        words.extend(input.map(|input| format!("{flag}={input}")));
         // A shell expands a tilde only at the start of a word.
         let needs_no_quotes = |word: &String| word.trim_start_matches("-Djmhmin.base=") == "HEAD~1";
         let quoted = words

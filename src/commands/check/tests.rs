@@ -253,7 +253,14 @@ fn counted_plan(benchmarks: usize, budget: u32, purpose: Purpose) -> CheckPlan {
         };
         (benchmark.purpose, benchmark.threshold, item.counted) = (purpose, Some(threshold), Some(counted));
         benchmark.suspicion = 0.9;
-        let timing = MethodTiming { metric: Metric::Time, methods: PerSide::default(), calls: 1.0, is_noisy: false };
+        let timing = MethodTiming {
+            metric: Metric::Time,
+            methods: PerSide::default(),
+            calls: 1.0,
+            is_noisy: false,
+            counted_ratio: 1.0,
+            grown_input: None,
+        };
         benchmark.method_timing = (purpose == Purpose::Confirming).then_some(timing);
     }
     plan

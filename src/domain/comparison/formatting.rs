@@ -1,7 +1,8 @@
 //! Formats the cells of a row and of a suspect, which all output formats share.
 
-use super::report::{ComparisonRow, Scope, Suspect};
+use super::report::{ComparisonRow, GrownBenchmark, Scope, Suspect};
 use crate::domain::cost::Metric;
+use crate::domain::growth::GrowthReport;
 use crate::domain::side::PerSide;
 use crate::system::text::{figure, format_nanos, one_line};
 
@@ -18,7 +19,9 @@ impl ComparisonRow {
             (Metric::Time | Metric::Allocation, _) => format!(", in {}", self.measured_part()),
             (Metric::FirstCall, _) => format!(", first call of {}", self.measured_part()),
         };
-        one_line(&(if *with_mode { self.label_with_mode() } else { self.label() } + &part))
+        let scale = self.quantity.scale;
+        let grown = if scale > 1 { format!(" with its input grown {scale}×") } else { String::new() };
+        one_line(&(if *with_mode { self.label_with_mode() } else { self.label() } + &grown + &part))
     }
 
     /// Says what a regression has done, ready to follow the title.
@@ -37,8 +40,19 @@ impl ComparisonRow {
         let methods =
             counted.methods_ratio.map(|ratio| format!("{}× in {}, and ", figure(ratio), self.measured_part()));
         let whole = figure(counted.whole_call_ratio);
-        let ratios = format!("Counted {what}: {}{whole}× in the whole call", methods.unwrap_or_default());
-        [ratios].iter().chain(&counted.explanation).map(|sentence| one_line(sentence) + ".").collect()
+        let at_size = self.grown.as_ref().map_or(String::new(), |grown| format!(" at n = {}", grown.input.size));
+        let mut sentences = self.grown.as_ref().map_or(Vec::new(), GrowthReport::sentences);
+        sentences.push(format!("Counted {what}{at_size}: {}{whole}× in the whole call", methods.unwrap_or_default()));
+        sentences.extend(counted.explanation.iter().cloned().chain(self.remark_on_grown_benchmark()));
+        sentences.iter().map(|sentence| one_line(sentence) + ".").collect()
+    }
+
+    fn remark_on_grown_benchmark(&self) -> Option<String> {
+        Some(match (self.grown_benchmark.as_ref()?, &self.grown_benchmark_file) {
+            (GrownBenchmark::Impossible(why), _) => format!("This input has no JMH benchmark to keep, since {why}"),
+            (_, Some(file)) => format!("To keep this input as a JMH benchmark, copy {file} with the helpers beside it"),
+            (_, None) => "The JSON has this input as a JMH benchmark to keep".into(),
+        })
     }
 
     fn measured_part(&self) -> String {

@@ -9,7 +9,7 @@ mod report;
 mod rules;
 
 pub use accept::{Acceptance, AcceptedSlowdown};
-pub use report::{Comparison, ComparisonRow, CountedCost, Quantity, Scope, Suspect, Timing, Verdict};
+pub use report::{Comparison, ComparisonRow, CountedCost, GrownBenchmark, Quantity, Scope, Suspect, Timing, Verdict};
 pub use rules::Rule;
 
 use crate::domain::measurement::Measurement;

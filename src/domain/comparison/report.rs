@@ -3,6 +3,7 @@
 use super::rules::Rule;
 use crate::domain::benchmark::{label_of_tests, name_with_params};
 use crate::domain::cost::Metric;
+use crate::domain::growth::GrowthReport;
 use crate::domain::ids::{MethodId, TestId};
 use crate::domain::measurement::{Measurement, Params};
 use crate::domain::side::PerSide;
@@ -67,6 +68,24 @@ pub struct ComparisonRow {
     pub measured_methods: Vec<MethodId>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counted: Option<CountedCost>,
+    /// These three are there for a regression on a grown input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grown: Option<GrowthReport>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grown_benchmark: Option<GrownBenchmark>,
+    /// The benchmark's source was written to this file, unless the row comes from a shard.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grown_benchmark_file: Option<String>,
+}
+
+/// Holds a JMH benchmark for a grown input, which the user may keep.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GrownBenchmark {
+    /// The path is below a source folder.
+    Source { path: String, text: String },
+    /// The text says why there is none.
+    Impossible(String),
 }
 
 /// Says what a row's ratio compares.
@@ -165,6 +184,9 @@ impl ComparisonRow {
             threshold: None,
             measured_methods: Vec::new(),
             counted: None,
+            grown: None,
+            grown_benchmark: None,
+            grown_benchmark_file: None,
         }
     }
 

@@ -11,6 +11,8 @@ pub enum Region {
     Method(MethodId),
     /// These are all changed methods that both sides have.
     ChangedMethods,
+    /// These are the test's calls of one method of the production code. Only runs with grown inputs have such regions.
+    Entry(MethodId),
     /// These are the test's calls into production code.
     WholeCall,
 }
@@ -71,6 +73,17 @@ impl RunCost {
             }
         }
         cost
+    }
+
+    /// Adds a region for each method that the test calls. A grown input's cost often lies in building a large object,
+    /// which would hide a slowdown of a later call.
+    pub fn with_entries(mut self, profile: &CallProfile) -> RunCost {
+        for (path, work) in
+            profile.paths().iter().zip(profile.with_callees()).filter(|(path, _)| path.caller == Some(0))
+        {
+            self.regions.insert(Region::Entry(path.method.clone()), RegionCost { calls: path.calls, work });
+        }
+        self
     }
 
     pub fn region(&self, region: &Region) -> RegionCost {

@@ -48,6 +48,11 @@ impl Work {
         KINDS.iter().map(|kind| kind.weight * (kind.count)(self) as f64).sum()
     }
 
+    /// Tells whether most of the cost is that of making exceptions.
+    pub fn is_mostly_exceptions(&self) -> bool {
+        self.cost() > 2.0 * Work { stack_traces: 0, ..*self }.cost()
+    }
+
     /// Tells whether some of the work may take any length of time, so that equal counts prove little.
     pub fn has_unknown_length(&self) -> bool {
         self.waits + self.native_calls > 0

@@ -20,6 +20,9 @@ pub struct ChangedItem {
     pub tests: Vec<String>,
     /// This says why times that show no slowdown do not clear the item.
     pub doubt: Option<String>,
+    /// This says up to what size of input the item was checked, if that matters.
+    #[serde(default)]
+    pub size_limit: Option<String>,
     /// This is what the counts showed, if a counted test reaches the item.
     #[serde(default)]
     pub counted: Option<CountedOutcome>,

@@ -2,6 +2,7 @@
 
 use super::{ChangedItem, CountedOutcome, Evidence, Finding, ItemKind, NoVerdictReason, Outcome, WatchedBy};
 use crate::domain::comparison::{ComparisonRow, Scope, Verdict};
+use crate::domain::growth::GrowthReport;
 use crate::domain::ids::MethodId;
 use crate::system::text::{counted, figure};
 use std::collections::BTreeSet;
@@ -114,7 +115,10 @@ impl ObservedRow<'_> {
                 (None, Some(other)) if other.id != item.id => {
                     (Outcome::Inconclusive, Some(format!("its test regressed, more likely through {}", other.name())))
                 }
-                (None, _) => (Outcome::Regressed, row.note.clone()),
+                (None, _) => {
+                    let order = row.grown.as_ref().and_then(GrowthReport::change_of_order);
+                    (Outcome::Regressed, order.map(|change| format!("it {change}")).or(row.note.clone()))
+                }
             }),
             Verdict::Inconclusive if !self.has_verdict() => Err(NoVerdictReason::Budget),
             Verdict::Inconclusive => Ok((Outcome::Inconclusive, row.note.clone())),
@@ -166,6 +170,7 @@ fn find_outcome(item: &ChangedItem, items: &[ChangedItem], rows: &[ObservedRow])
         (Ok((outcome, None)), WatchedBy::Methods(methods)) if item.counted.is_none() => {
             (outcome, unmeasured_among(methods, &watching))
         }
+        (Ok((outcome @ (Outcome::Unchanged | Outcome::Improved), None)), _) => (outcome, item.size_limit.clone()),
         (Ok(verdict), _) => verdict,
         (Err(NoVerdictReason::New), _) => (Outcome::New, Some(NoVerdictReason::New.explanation().into())),
         (Err(reason), _) => (Outcome::NotChecked, Some(reason.explanation().into())),

@@ -3,6 +3,7 @@
 mod body;
 mod file;
 pub mod generated;
+pub mod grown;
 pub mod name;
 pub mod source;
 pub mod timed_code;

@@ -38,6 +38,10 @@ impl Loops {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.depth == 0
+    }
+
     /// Says what these loops have gained over those before, if it makes their cost grow faster.
     pub fn growth(&self, before: &Loops) -> Option<&'static str> {
         match () {

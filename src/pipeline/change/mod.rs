@@ -179,6 +179,10 @@ impl Change {
         self.head_code.method(method)?.loops.growth(&before.loops)
     }
 
+    pub fn has_a_loop(&self, method: &MethodId) -> bool {
+        self.head_code.method(method).is_some_and(|code| !code.loops.is_empty())
+    }
+
     /// Gives the changed files that are no part of the build, and that a test may read.
     pub fn possible_data<'a>(&'a self, head: &'a Project) -> impl Iterator<Item = &'a PathBuf> {
         self.files.iter().filter(|file| {

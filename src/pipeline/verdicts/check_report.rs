@@ -2,7 +2,8 @@
 
 use crate::domain::comparison::Comparison;
 use crate::domain::cost::{CountedTest, Metric};
-use crate::domain::ids::TestId;
+use crate::domain::growth::GrowthReport;
+use crate::domain::ids::{MethodId, TestId};
 use crate::domain::outcomes::{CheckStatus, Finding, NoVerdictReason};
 use crate::domain::side::PerSide;
 use crate::pipeline::change::ChangeSummary;
@@ -22,6 +23,8 @@ pub struct CheckReport {
     pub change: ChangeSummary,
     /// Each counted test has its cost here.
     pub costs: Vec<TestCost>,
+    /// Each changed method that grown inputs made do more has an entry here.
+    pub growth: Vec<MethodGrowth>,
     /// The budget left no time for these benchmarks.
     pub unmeasured: Vec<String>,
     /// These benchmarks were skipped, since another had already shown a regression.
@@ -66,7 +69,7 @@ pub struct SideCost {
 }
 
 impl TestCost {
-    pub fn new(test: &TestId, counts: &CountedTest) -> TestCost {
+    pub fn new(test: &TestId, scale: u32, counts: &CountedTest) -> TestCost {
         let PerSide { base: before, head: after } = counts.last_run(Metric::Time).as_ref().map(|run| {
             let work = run.whole_call();
             SideCost {
@@ -75,8 +78,17 @@ impl TestCost {
                 cost: work.cost() as u64,
             }
         });
-        TestCost { test: test.clone(), scale: 1, before, after }
+        TestCost { test: test.clone(), scale, before, after }
     }
+}
+
+/// Says how the cost of a changed method grows with the input of one test.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct MethodGrowth {
+    pub method: MethodId,
+    pub test: TestId,
+    #[serde(flatten)]
+    pub report: GrowthReport,
 }
 
 /// Says how long each part of a check took.

@@ -151,7 +151,10 @@ impl Verdicts<'_> {
         let Some(check) = self.check else { return Vec::new() };
         let (seconds, mut remarks) = (&check.seconds, Vec::new());
         if !check.costs.is_empty() {
-            remarks.push(format!("Counted the cost of {} on both sides.", counted(check.costs.len(), "test")));
+            let tests = counted(check.costs.iter().filter(|cost| cost.scale == 1).count(), "test");
+            let largest = check.costs.iter().map(|cost| cost.scale).max().filter(|scale| *scale > 1);
+            let grown = largest.map_or(String::new(), |scale| format!(", and grew inputs up to {scale}×"));
+            remarks.push(format!("Counted the cost of {tests} on both sides{grown}."));
         }
         if let Some(resolution) = check.resolution {
             remarks.push(format!(

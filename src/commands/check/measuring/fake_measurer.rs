@@ -58,7 +58,8 @@ impl<'a> FakeMeasurer<'a> {
         let benchmark = self.benchmarks[index].pair.benchmark_on(side);
         let launch = self.compiled.launch(&plan::launch_name(side, index))?;
         if let Some(timing) = &self.benchmarks[index].method_timing {
-            let mut timer = MethodTimer::start(self.out, launch, benchmark, &timing.methods[side], Metric::Allocation)?;
+            let (methods, input) = (&timing.methods[side], timing.grown_input.as_ref());
+            let mut timer = MethodTimer::start(self.out, launch, benchmark, methods, Metric::Allocation, input)?;
             let mut take_turn = |millis| {
                 timer.start_turn(Duration::from_millis(millis))?;
                 timer.await_turn(TIME_LIMIT)

@@ -72,9 +72,7 @@ impl Measurer for JmhMeasurer<'_> {
             progress: self.progress,
         };
         let outcome = match &self.planned[index].method_timing {
-            Some(timing) => {
-                method_pair::measure(&self.benchmarks[index], timing, self.planned[index].suspicion, &options)
-            }
+            Some(timing) => method_pair::measure(&self.benchmarks[index], timing, &options),
             None => self.benchmarks[index].measure(&options),
         };
         self.waited += options.waited();

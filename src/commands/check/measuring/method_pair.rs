@@ -47,13 +47,8 @@ pub fn expected_seconds(pair: &BenchmarkPair) -> f64 {
     2.0 + 3.0 * pair.seconds_of_both_sides()
 }
 
-pub fn measure(
-    pair: &BenchmarkPair,
-    timing: &MethodTiming,
-    counted_ratio: f64,
-    options: &PairOptions,
-) -> Result<PairOutcome> {
-    let run = |sides: &[Side]| take_turns(pair, timing, counted_ratio, options, sides);
+pub fn measure(pair: &BenchmarkPair, timing: &MethodTiming, options: &PairOptions) -> Result<PairOutcome> {
+    let run = |sides: &[Side]| take_turns(pair, timing, options, sides);
     let first = options.first;
     let amounts = match run(&[first, first.other()])? {
         Ok(amounts) => amounts.map(Ok),
@@ -81,8 +76,7 @@ pub fn measure(
 /// Starts a JVM for each of these sides, and gives their typical amounts. A side that runs alone stands for both.
 fn take_turns(
     pair: &BenchmarkPair,
-    MethodTiming { metric, methods, is_noisy, .. }: &MethodTiming,
-    counted_ratio: f64,
+    MethodTiming { metric, methods, is_noisy, counted_ratio, grown_input, .. }: &MethodTiming,
     options: &PairOptions,
     sides: &[Side],
 ) -> Result<Result<PerSide<f64>, NoTurn>> {
@@ -91,11 +85,18 @@ fn take_turns(
     let start_jvm = |side: &Side| {
         let mut launch = options.launches[*side].clone();
         launch.jvm_args.extend(core.clone());
-        MethodTimer::start(options.out, &launch, pair.benchmark_on(*side), &methods[*side], *metric)
+        MethodTimer::start(
+            options.out,
+            &launch,
+            pair.benchmark_on(*side),
+            &methods[*side],
+            *metric,
+            grown_input.as_ref(),
+        )
     };
     let mut timers = sides.iter().map(start_jvm).collect::<Result<Vec<_>>>()?;
     let (start, mut rounds) = (Instant::now(), Vec::new());
-    while !has_enough(&rounds, *metric, counted_ratio) {
+    while !has_enough(&rounds, *metric, *counted_ratio) {
         let (mut turns, length) = (Vec::new(), if rounds.is_empty() { Duration::ZERO } else { TURN });
         // While the compilers are at work, the turns only warm up, and both JVMs can do that at once.
         let at_once = !is_noisy && matches!(rounds[..], [.., before, last] if !is_compiler_at_rest(before, last));
@@ -143,22 +144,26 @@ fn has_enough(rounds: &[Round], metric: Metric, counted_ratio: f64) -> bool {
     let window = window(rounds);
     let before_window = count - window.len() - 1;
     let fills_window = window.len() == WINDOW || last.seconds - rounds[before_window].seconds >= LONG_WINDOW;
-    let is_huge_turn = |round: &Round| {
-        round.turns.base.amount > 0.0 && round.turns.map(|turn| turn.amount).ratio() >= RATIO_BEYOND_WARM_UP
-    };
     // Escape analysis can remove any share of the bytes, so those always wait for the compiler.
-    let is_huge =
-        metric == Metric::Time && counted_ratio >= LEAST_COUNTED_RATIO_FOR_HUGE && window.iter().all(is_huge_turn);
-    let is_long_rest = |from: &usize| {
-        let entries =
-            |side: Side| rounds[from + 1..=before_window].iter().map(|one| one.turns[side].entries).sum::<u64>();
-        entries(Side::Base).min(entries(Side::Head)) >= LEAST_REST.0
-            || last.seconds - rounds[*from].seconds >= LEAST_REST.1
-    };
-    let is_warm = (0..=before_window).rev().find(is_long_rest).is_some_and(|from| {
-        is_compiler_at_rest(rounds[from], last) && is_compiler_at_rest(rounds[before_window], last)
+    let may_be_huge = metric == Metric::Time && counted_ratio >= LEAST_COUNTED_RATIO_FOR_HUGE;
+    let is_huge = may_be_huge && window.iter().all(is_beyond_warm_up);
+    last.seconds >= LONGEST_PAIR || fills_window && (is_huge || is_warm(&rounds[..=before_window], last))
+}
+
+fn is_beyond_warm_up(round: &Round) -> bool {
+    round.turns.base.amount > 0.0 && round.turns.map(|turn| turn.amount).ratio() >= RATIO_BEYOND_WARM_UP
+}
+
+/// Tells whether the compiler has been at rest from long before the window to its last round.
+fn is_warm(before_window: &[Round], last: Round) -> bool {
+    let mut entries = PerSide::<u64>::default();
+    let start_of_rest = before_window.iter().rev().find(|round| {
+        let is_early_enough =
+            entries.base.min(entries.head) >= LEAST_REST.0 || last.seconds - round.seconds >= LEAST_REST.1;
+        entries = PerSide::from_fn(|side| entries[side] + round.turns[side].entries);
+        is_early_enough
     });
-    last.seconds >= LONGEST_PAIR || fills_window && (is_huge || is_warm)
+    [start_of_rest, before_window.last()].iter().all(|from| from.is_some_and(|from| is_compiler_at_rest(*from, last)))
 }
 
 #[cfg(test)]

@@ -67,14 +67,22 @@ impl<'a> PairedRun<'a> {
 
     /// Tells whether the benchmark needs another pair.
     pub fn is_open(&self) -> bool {
-        let most_pairs = match self.planned.purpose {
-            Purpose::Confirming if self.is_check_failing && !self.series.is_confirming() => LOOKS[0],
-            Purpose::Optional if !self.is_likely_slower() => LOOKS[1],
-            _ => usize::MAX,
-        };
-        let has_had_its_share = self.pairs() >= most_pairs;
         let has_ended = self.series.answer.is_some() || self.failure.is_some() || self.is_far_from_the_threshold();
-        !has_ended && !has_had_its_share && !self.is_spared && self.waits_for.is_none()
+        !has_ended && self.why_it_gets_no_more_pairs().is_none() && self.waits_for.is_none()
+    }
+
+    /// Says why a benchmark without an answer is left at that, if it is.
+    fn why_it_gets_no_more_pairs(&self) -> Option<&'static str> {
+        let is_needless = self.planned.purpose == Purpose::Confirming
+            && self.is_check_failing
+            && !self.series.is_confirming()
+            && self.pairs() >= LOOKS[0];
+        let has_had_its_share =
+            self.planned.purpose == Purpose::Optional && !self.is_likely_slower() && self.pairs() >= LOOKS[1];
+        match () {
+            _ if self.is_spared || is_needless => Some("it was stopped early, since another benchmark has regressed"),
+            _ => has_had_its_share.then_some("too noisy, or too near the threshold"),
+        }
     }
 
     /// Tells whether a few pairs are enough to stop, since the counts give the outcome unless time shows a slowdown.
@@ -150,7 +158,7 @@ impl<'a> PairedRun<'a> {
         let quantity = self.planned.method_timing.as_ref().map_or(Quantity::default(), |timing| Quantity {
             metric: timing.metric,
             scope: Scope::Method,
-            ..Quantity::default()
+            scale: timing.grown_input.as_ref().map_or(1, |input| input.size),
         });
         let means = self.nanos.as_ref().map(|forks| forks.iter().geometric_mean());
         let timing = |side| match (quantity.metric, Some(means[side])) {
@@ -213,11 +221,9 @@ impl<'a> PairedRun<'a> {
             (None, None) if self.pairs() == 0 => {
                 noted(Verdict::Inconclusive, "warm-up used up the budget, so this ratio is a rough one")
             }
-            (None, None) if !self.is_open() && self.is_check_failing => {
-                noted(Verdict::Inconclusive, "it was stopped early, since another benchmark has regressed")
+            (None, None) => {
+                noted(Verdict::Inconclusive, self.why_it_gets_no_more_pairs().unwrap_or("the budget ran out"))
             }
-            (None, None) if !self.is_open() => noted(Verdict::Inconclusive, "too noisy, or too near the threshold"),
-            (None, None) => noted(Verdict::Inconclusive, "the budget ran out"),
         }
     }
 }

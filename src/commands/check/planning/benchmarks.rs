@@ -1,21 +1,23 @@
 //! Puts the picks of all test groups into one order, and describes each as a benchmark of the plan.
 
 use super::changed_items::ChangedItems;
+use super::growing::{self, GrownTests};
 use super::picking::{self, PickedBenchmark};
 use super::test_group::TestGroup;
-use super::{PlanningInputs, suspects};
+use super::{PlanningInputs, rises, suspects};
 use crate::commands::check::compiler_directives;
 use crate::commands::check::measuring::BenchmarkPair;
 use crate::commands::check::plan::{CheckPlan, PickedTest, PlannedBenchmark, Purpose, TestVersion};
 use crate::domain::benchmark::Benchmark;
 use crate::domain::comparison::CountedCost;
-use crate::domain::cost::{CostByMethod, Metric};
+use crate::domain::cost::{CostByMethod, Metric, Region};
+use crate::domain::growth::GrowthReport;
 use crate::domain::selector::single_picks;
 use crate::domain::side::{PerSide, Side};
 use crate::jvm::codegen::generated::PickSource;
 use crate::jvm::codegen::name::benchmark_name;
 use crate::jvm::trace;
-use crate::pipeline::verdicts::check_report::TestCost;
+use crate::pipeline::verdicts::check_report::{MethodGrowth, TestCost};
 use crate::settings::CheckOptions;
 use anyhow::Result;
 use serde_json::Value;
@@ -37,16 +39,34 @@ pub fn pick_in_group<'a>(
     plan: &mut CheckPlan,
     items: &mut ChangedItems,
 ) -> Result<GroupPicks<'a>> {
-    let rises = picking::find_rises(group, options);
-    let picks = picking::pick_benchmarks(group, &rises, options)?;
+    let (rises, grown) = (rises::find_rises(group, options), growing::grow(group, options)?);
+    let picks = picking::pick_benchmarks(group, &rises, &grown, options)?;
     let may_explain = |member: &usize| group.counts(*member).is_some_and(|counts| counts.differs());
-    let members: BTreeSet<_> = picks.iter().flat_map(|pick| pick.members.clone()).filter(may_explain).collect();
+    let on_own_inputs = picks.iter().filter(|pick| pick.grown.is_none());
+    let members: BTreeSet<_> = on_own_inputs.flat_map(|pick| pick.members.clone()).filter(may_explain).collect();
     let details = group.counter.cost_by_method(members.into_iter())?;
     group.counter.stop();
     plan.one_sided_tests.extend(group.find_broken_benchmarks()?);
-    plan.costs.extend(group.counted().map(|(member, counts)| TestCost::new(&group.pool.test(member).id, counts)));
+    plan.costs.extend(group.counted().map(|(member, counts)| TestCost::new(&group.pool.test(member).id, 1, counts)));
+    add_growth(group, &grown, plan);
     items.add_group(group, &rises, options);
+    items.add_growth(group, &grown, options);
     Ok(GroupPicks { picks, details })
+}
+
+/// Adds how each changed method's cost grows, and the cost of the whole call on those inputs and on those that rose.
+fn add_growth(group: &TestGroup, grown: &GrownTests, plan: &mut CheckPlan) {
+    let mut costs = BTreeMap::new();
+    for (method, series) in grown.furthest_by_method() {
+        let (test, size) = (group.pool.test(series.test).id.clone(), series.largest_size());
+        let report = GrowthReport::new(series, &Region::Method(method.clone()), size);
+        plan.growth.push(MethodGrowth { method: method.clone(), test, report });
+        costs.insert((series.test, size), series.at_largest_size());
+    }
+    costs.extend(grown.rises.iter().map(|found| ((found.member, found.report.input.size), &*found.counts)));
+    plan.costs.extend(
+        costs.into_iter().map(|((member, size), counts)| TestCost::new(&group.pool.test(member).id, size, counts)),
+    );
 }
 
 /// Holds the picks of one group.
@@ -112,9 +132,8 @@ fn threshold(options: &CheckOptions, group: &TestGroup, pick: &PickedBenchmark) 
     let for_tests = options.verdicts.threshold();
     let has_no_rise =
         |member: &usize| group.counts(*member).is_some() && group.growth(*member) <= 1.0 + for_tests / 2.0;
-    match &pick.method_timing {
-        Some(timing) if pick.is_minor_part => options.threshold_for_a_minor_part(timing.metric),
-        Some(timing) => options.threshold_for(timing.metric),
+    match pick.method_threshold {
+        Some(threshold) => threshold,
         None if pick.members.iter().all(has_no_rise)
             && !pick.watches.iter().any(|id| group.is_missed_by_counts(id)) =>
         {
@@ -154,18 +173,24 @@ fn picked_test(
     let is_called = |id: &&_| pick.members.len() == 1 || group.targets.all_calls(member).any(|other| other == *id);
     let watches: Vec<_> = pick.watches.iter().copied().filter(is_called).collect();
     let metric = pick.method_timing.as_ref().map_or(Metric::Time, |timing| timing.metric);
-    // The details are those of a later call.
-    let details = details.filter(|_| metric != Metric::FirstCall);
+    let grown = pick.grown.as_deref();
+    let (counts, details) = match grown {
+        Some(grown) => (Some(&*grown.counts), grown.details.as_ref()),
+        // The details are those of a later call.
+        None => (group.counts(member), details.filter(|_| metric != Metric::FirstCall)),
+    };
     // The two sides may have different names for their own versions of a test.
     let mut ids = vec![&*traces.head.id, &traces.base.id];
     ids.dedup();
     PickedTest {
         id: traces.head.id.clone(),
         growth: group.growth(member),
-        suspects: suspects::rank(group, inputs.head.project, member, (metric, &watches), details),
+        suspects: suspects::rank(group, inputs.head.project, member, (metric, &watches), counts, details),
         watches: watches.into_iter().cloned().collect(),
-        reproduce: (inputs.reproduce)(&ids),
-        counted: group.counts(member).map(|counts| CountedCost {
+        reproduce: (inputs.reproduce)(&ids, grown.map(|grown| &grown.report.input)),
+        grown: grown.map(|grown| grown.report.clone()),
+        grown_benchmark: grown.and_then(|grown| grown.benchmark.clone()),
+        counted: counts.map(|counts| CountedCost {
             methods_ratio: pick.method_timing.is_some().then_some(pick.suspicion),
             whole_call_ratio: counts.whole_call_ratio(metric),
             explanation: details.map_or(Vec::new(), |details| details.explain(metric)),

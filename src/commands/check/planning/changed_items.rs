@@ -1,10 +1,12 @@
 //! Lists all that a change consists of. Each item has the reason that is reported if no benchmark gives it a verdict.
 
 use super::causes::Cause;
-use super::picking::{self, MemberRise, RisesByCause};
+use super::growing::GrownTests;
+use super::large_inputs::LargeInputs;
+use super::rises::{RisesByCause, is_past_threshold};
 use super::test_group::{ComparableTest, TestGroup};
 use crate::commands::check::plan::Purpose;
-use crate::domain::cost::{Metric, Region};
+use crate::domain::cost::{Metric, Region, Rise};
 use crate::domain::ids::MethodId;
 use crate::domain::outcomes::{ChangedItem, CountedOutcome, ItemKind, NoVerdictReason, WatchedBy};
 use crate::jvm::classes::ClassIndex;
@@ -35,7 +37,16 @@ impl ReasonWithTests {
 
     fn into_item(self, kind: ItemKind, id: String, watched_by: WatchedBy) -> ChangedItem {
         let tests = self.tests.into_iter().collect();
-        ChangedItem { kind, id, watched_by, no_verdict_reason: self.reason, tests, doubt: None, counted: None }
+        ChangedItem {
+            kind,
+            id,
+            watched_by,
+            no_verdict_reason: self.reason,
+            tests,
+            doubt: None,
+            size_limit: None,
+            counted: None,
+        }
     }
 }
 
@@ -48,11 +59,18 @@ pub struct ChangedItems<'a> {
     counted: HashMap<MethodId, bool>,
     /// Each cause of a rise past a threshold has the figures here. An indirect change has no method.
     more_work: HashMap<Option<MethodId>, String>,
+    large_inputs: LargeInputs,
 }
 
 impl<'a> ChangedItems<'a> {
     pub fn new(change: &'a Change) -> ChangedItems<'a> {
-        ChangedItems { change, reasons: HashMap::new(), counted: HashMap::new(), more_work: HashMap::new() }
+        ChangedItems {
+            change,
+            reasons: HashMap::new(),
+            counted: HashMap::new(),
+            more_work: HashMap::new(),
+            large_inputs: LargeInputs::default(),
+        }
     }
 
     /// Notes why a test may give no verdict on the methods that it reaches. A method that it does not call each time
@@ -91,8 +109,22 @@ impl<'a> ChangedItems<'a> {
             let is_required = |id: &&MethodId| group.need_for_timing(member, id) == Some(Purpose::Required);
             self.counted.extend(group.targets.all_calls(member).filter(is_required).map(|id| (id.clone(), true)));
         }
-        for ((cause, _), rises) in rises.iter().filter(|(_, all)| picking::is_past_threshold(&all[0].rise, options)) {
-            self.more_work.entry(cause.cloned()).or_insert_with(|| describe_rise(group, *cause, &rises[0]));
+        for ((cause, _), rises) in rises.iter().filter(|(_, all)| is_past_threshold(&all[0].rise, options)) {
+            self.more_work
+                .entry(cause.cloned())
+                .or_insert_with(|| describe_rise(&group.pool.test(rises[0].member).id, *cause, &rises[0].rise));
+        }
+    }
+
+    /// Notes how far a group's inputs were grown, and the rises on them. Those replace any on the tests' own inputs.
+    pub fn add_growth(&mut self, group: &TestGroup, grown: &GrownTests, options: &CheckOptions) {
+        self.large_inputs.add_group(group, grown, options);
+        for found in &grown.rises {
+            let test =
+                format!("{} with its input grown {}×", group.pool.test(found.member).id, found.report.input.size);
+            let order = found.report.change_of_order().map(|change| format!("it {change}"));
+            let figures = order.iter().cloned().chain([describe_rise(&test, found.cause, &found.rise)]);
+            self.more_work.insert(found.cause.cloned(), figures.collect::<Vec<_>>().join(": "));
         }
     }
 
@@ -117,7 +149,8 @@ impl<'a> ChangedItems<'a> {
             (None, None) => ReasonWithTests::without_tests(unreached),
         };
         let methods = self.change.methods.keys().map(|id| ChangedItem {
-            doubt: self.doubt_about_large_inputs(id),
+            doubt: self.large_inputs.doubt(self.change, id),
+            size_limit: self.large_inputs.size_limit(self.change, id),
             counted: self.counted_outcome(Some(id), self.counted.get(id).copied()),
             ..reason_for(id).into_item(ItemKind::Method, id.to_string(), WatchedBy::Itself)
         });
@@ -175,11 +208,6 @@ impl<'a> ChangedItems<'a> {
         })
     }
 
-    fn doubt_about_large_inputs(&self, id: &MethodId) -> Option<String> {
-        let sign = self.change.growth_of_loops(id)?;
-        Some(format!("{sign}, which tests with little data do not show. Add a test with a large input"))
-    }
-
     /// Lists the changed files that tests read. A file that is added or removed also counts if a test lists its folder.
     fn files_that_tests_read(&self, project: &Project, trace: &Trace) -> Vec<ChangedItem> {
         let items = self.change.possible_data(project).filter_map(|path| {
@@ -195,6 +223,7 @@ impl<'a> ChangedItems<'a> {
                 no_verdict_reason: NoVerdictReason::Data,
                 tests,
                 doubt: None,
+                size_limit: None,
                 counted: None,
             })
         });
@@ -203,7 +232,7 @@ impl<'a> ChangedItems<'a> {
 }
 
 /// Gives the figures of a rise in words.
-fn describe_rise(group: &TestGroup, cause: Cause, MemberRise { member, rise }: &MemberRise) -> String {
+fn describe_rise(test: &str, cause: Cause, rise: &Rise) -> String {
     let what = match rise.metric {
         Metric::Time => "the counted cost",
         Metric::Allocation => "the count of bytes",
@@ -211,11 +240,11 @@ fn describe_rise(group: &TestGroup, cause: Cause, MemberRise { member, rise }: &
     };
     let part = match &rise.region {
         Region::Method(id) if Some(id) == cause => String::new(),
-        Region::Method(id) => format!(" of {}", id.short_name()),
+        Region::Method(id) | Region::Entry(id) => format!(" of {}", id.short_name()),
         Region::ChangedMethods => " of the changed methods".into(),
         Region::WholeCall => " of the whole call".into(),
     };
-    let (test, ratio) = (&group.pool.test(*member).id, figure(rise.ratio));
+    let ratio = figure(rise.ratio);
     format!("in {test}, {what}{part} rose {ratio}× ({:.0} → {:.0})", rise.counts.base, rise.counts.head)
 }
 

@@ -3,8 +3,9 @@
 //! 1. [`affected_tests`] sorts the tests that reach the change by the sides on which they work.
 //! 2. [`edited_tests`] falls back on the base's version of the tests that the change has edited.
 //! 3. The tests that work on both sides form a [`TestGroup`] for each version, which counts their cost.
-//! 4. [`picking`] chooses benchmarks in each group, for the [`causes`] of what rose and for what counts can't judge.
-//! 5. [`benchmarks`] adds those to the plan, with their [`suspects`].
+//! 4. [`growing`] counts some of them again with larger inputs.
+//! 5. [`picking`] chooses benchmarks in each group, for the [`causes`] of [`rises`] and for what counts can't judge.
+//! 6. [`benchmarks`] adds those to the plan, with their [`suspects`].
 //!
 //! Along the way, [`changed_items`] notes for each change why it would get no verdict.
 
@@ -14,12 +15,16 @@ mod causes;
 mod changed_items;
 mod edited_tests;
 mod execution_counts;
+mod growing;
+mod large_inputs;
 mod picking;
+mod rises;
 mod suspects;
 mod test_group;
 
 use super::compile;
 use super::plan::{CheckPlan, TestVersion};
+use crate::domain::growth::GrownInput;
 use crate::domain::outcomes::NoVerdictReason;
 use crate::domain::selector::Limit;
 use crate::domain::side::PerSide;
@@ -44,8 +49,8 @@ pub struct PlanningInputs<'a> {
     pub head: TraceInputs<'a>,
     pub test_filter: &'a TestFilter<'a>,
     pub change: &'a Change,
-    /// This function gives the command that checks only the given tests.
-    pub reproduce: &'a dyn Fn(&[&str]) -> String,
+    /// This function gives the command that checks only the given tests, with any grown input.
+    pub reproduce: &'a dyn Fn(&[&str], Option<&GrownInput>) -> String,
 }
 
 /// Adds the benchmarks, the one-sided tests and the changed items to a plan, and gives the sources to compile.

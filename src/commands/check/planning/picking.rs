@@ -4,9 +4,11 @@
 //! the test that is most sensitive to it. A method whose counts have only moved gets a look if there is time.
 
 use super::causes::{self, Cause};
+use super::growing::{GrownRise, GrownTests};
+use super::rises::{MemberRise, RisesByCause, clarity, is_past_threshold, threshold_of_rise};
 use super::test_group::TestGroup;
 use crate::commands::check::plan::{MethodTiming, Purpose};
-use crate::domain::cost::{Metric, Region, Rise};
+use crate::domain::cost::{CountedTest, Metric, Region, Rise};
 use crate::domain::ids::MethodId;
 use crate::domain::selector::Pick;
 use crate::domain::side::{PerSide, Side};
@@ -14,9 +16,10 @@ use crate::jvm::trial_runner::Trial;
 use crate::settings::CheckOptions;
 use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::rc::Rc;
 
-/// The probes around a timed method cost about this many instructions, and blur a rise that is not well above that.
-const COST_OF_TIMING_A_CALL: f64 = 200.0;
+/// A grown input is measured before a test's own if its ratio is this many times as high.
+const LEAST_LEAD_OF_A_GROWN_INPUT: f64 = 2.0;
 
 /// Tests are tried this often for one rise, in case they fail as benchmarks.
 const MOST_TRIALS: usize = 3;
@@ -34,8 +37,10 @@ pub struct PickedBenchmark<'a> {
     pub suspicion: f64,
     /// This is true if an earlier benchmark is meant to show the same slowdown.
     pub is_second_choice: bool,
-    /// This is true if it measures one method that is a minor part of the change.
-    pub is_minor_part: bool,
+    /// This share is the smallest slowdown of its methods that fails it. A whole test has none here.
+    pub method_threshold: Option<f64>,
+    /// It is measured with a grown input for this rise, if it has one.
+    pub grown: Option<Rc<GrownRise<'a>>>,
 }
 
 impl PickedBenchmark<'_> {
@@ -45,76 +50,29 @@ impl PickedBenchmark<'_> {
     }
 }
 
-/// Holds a rise with the member of the group that shows it.
-pub struct MemberRise {
-    pub member: usize,
-    pub rise: Rise,
-}
-
-/// Lists the rises that are to be measured for each cause and metric, with the most useful first.
-pub type RisesByCause<'a> = BTreeMap<(Cause<'a>, Metric), Vec<MemberRise>>;
-
-/// Finds the rises that reach half of their threshold. Counts tell the size of a slowdown only roughly.
-pub fn find_rises<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> RisesByCause<'a> {
-    let mut all = RisesByCause::new();
-    // A first call can't be repeated, so outside the changed methods it is chance unless something else has changed.
-    let has_a_cause = |rise: &Rise| {
-        rise.metric != Metric::FirstCall || rise.region != Region::WholeCall || !group.change.indirect.causes.is_empty()
-    };
-    for (member, counts) in group.counted() {
-        for metric in [Metric::Time, Metric::Allocation, Metric::FirstCall] {
-            let least = 1.0 + options.threshold_for(metric) * if metric == Metric::Time { 0.5 } else { 1.0 };
-            let mut best = BTreeMap::<Cause, Rise>::new();
-            for rise in counts.rises(metric).into_iter().filter(|rise| rise.ratio > least && has_a_cause(rise)) {
-                let cause = causes::cause_of(group, counts, &rise);
-                if best.get(&cause).is_none_or(|known| clarity(&rise) > clarity(known)) {
-                    best.insert(cause, rise);
-                }
-            }
-            for (cause, rise) in best.into_iter().filter(|(cause, _)| group.is_in_scope(*cause)) {
-                all.entry((cause, metric)).or_default().push(MemberRise { member, rise });
-            }
-        }
-    }
-    for rises in all.values_mut() {
-        // A long test gives few calls for the time that it takes.
-        let usefulness = |one: &MemberRise| {
-            clarity(&one.rise).ln() / (1.0 + (group.pool.candidate(one.member).nanos as f64 / 2e6).ln_1p())
-        };
-        let key =
-            |one: &MemberRise| (is_past_threshold(&one.rise, options), !group.is_noisy(one.member), usefulness(one));
-        rises.sort_by(|a, b| key(b).partial_cmp(&key(a)).unwrap_or(std::cmp::Ordering::Equal));
-    }
-    all
-}
-
-pub fn is_past_threshold(rise: &Rise, options: &CheckOptions) -> bool {
-    rise.ratio > 1.0 + options.threshold_for(rise.metric)
-}
-
-/// Gives the ratio that a rise would have with the probes' own cost on both sides.
-fn clarity(rise: &Rise) -> f64 {
-    let base = rise.counts.base.max(1.0);
-    1.0 + (rise.ratio - 1.0) * base / (base + COST_OF_TIMING_A_CALL * rise.calls)
-}
-
 /// Picks a group's benchmarks.
 pub fn pick_benchmarks<'a>(
     group: &mut TestGroup<'a>,
     rises: &RisesByCause<'a>,
+    grown: &GrownTests<'a>,
     options: &CheckOptions,
 ) -> Result<Vec<PickedBenchmark<'a>>> {
+    let on_grown_inputs = grown_picks(group, rises, grown, options);
+    if options.check.grown_input.is_some() && !on_grown_inputs.is_empty() {
+        return Ok(on_grown_inputs);
+    }
     let mut picks = Vec::new();
     for _ in 0..MOST_TRIALS {
         picks = confirming_picks(group, rises, options);
         picks.extend(picks_for_slower_tests(group, options.verdicts.threshold()));
-        picks.extend(picks_without_a_quiet_test(group, &picks));
+        picks.extend(picks_without_a_quiet_test(group, &picks, options));
         let members: BTreeSet<_> = picks.iter().map(|pick| pick.members.clone()).collect();
         if group.pool.try_picks(&mut group.trial_runners.head, Trial::Alone, &Vec::from_iter(members))?.all_passed {
             break;
         }
     }
     picks.retain(|pick| group.pool.is_usable(pick.members[0]));
+    picks.extend(on_grown_inputs);
     let (sensitive, mut distinct) = (most_sensitive_picks(group, &picks)?, Vec::<PickedBenchmark>::new());
     for pick in sensitive.into_iter().chain(picks) {
         match distinct.iter_mut().find(|other| pick.method_timing.is_none() && other.is_whole_test(&pick.members)) {
@@ -151,17 +109,46 @@ fn confirming_picks<'a>(
             picks.push(PickedBenchmark {
                 members: vec![*member],
                 purpose: if is_past_threshold(rise, options) { Purpose::Confirming } else { Purpose::Optional },
-                method_timing: method_timing(group, *member, &rise.region, *metric),
+                method_timing: group
+                    .counts(*member)
+                    .map(|counts| method_timing(group, *member, counts, &rise.region, *metric, rise.ratio)),
                 watches: group.watched_for(*member, *cause),
                 suspicion: rise.ratio,
                 is_second_choice: rank > 0 || follows_time,
-                is_minor_part: group.counts(*member).is_some_and(|counts| {
-                    counts.is_minor_part(rise, options.threshold_for(*metric), options.verdicts.threshold())
-                }),
+                method_threshold: Some(threshold_of_rise(group, *member, rise, options)),
+                grown: None,
             });
         }
     }
     picks
+}
+
+/// Picks the test of each rise on a grown input. It comes first if it shows more than the test's own inputs do.
+fn grown_picks<'a>(
+    group: &TestGroup<'a>,
+    rises: &RisesByCause<'a>,
+    grown: &GrownTests<'a>,
+    options: &CheckOptions,
+) -> Vec<PickedBenchmark<'a>> {
+    let pick = |found: &Rc<GrownRise<'a>>| {
+        let GrownRise { member, cause, rise, counts, report, .. } = &**found;
+        let timing = method_timing(group, *member, counts, &rise.region, Metric::Time, rise.ratio);
+        let shows_as_much = |own: &Vec<MemberRise>| LEAST_LEAD_OF_A_GROWN_INPUT * own[0].rise.ratio > rise.ratio;
+        PickedBenchmark {
+            members: vec![*member],
+            purpose: Purpose::Confirming,
+            method_timing: Some(MethodTiming { grown_input: Some(report.input.clone()), ..timing }),
+            watches: group.watched_for(*member, *cause),
+            suspicion: rise.ratio,
+            is_second_choice: options.check.grown_input.is_none()
+                && rises
+                    .get(&(*cause, Metric::Time))
+                    .is_some_and(|own| shows_as_much(own) && is_past_threshold(&own[0].rise, options)),
+            method_threshold: Some(options.doubled_threshold_for(Metric::Time)),
+            grown: Some(found.clone()),
+        }
+    };
+    grown.rises.iter().map(pick).collect()
 }
 
 /// Picks for each cause the quiet test whose whole cost has risen most, if that is past the threshold of a test.
@@ -182,14 +169,19 @@ fn picks_for_slower_tests<'a>(group: &TestGroup<'a>, threshold: f64) -> Vec<Pick
         watches: group.watched_for(member, cause),
         suspicion,
         is_second_choice: true,
-        is_minor_part: false,
+        method_threshold: None,
+        grown: None,
     };
     best.into_iter().filter(|(cause, _)| group.is_in_scope(*cause)).map(pick).collect()
 }
 
 /// Picks the quickest test of each changed method that needs timing, and that only noisy or slow tests call. Only the
 /// method is timed, at its higher threshold.
-fn picks_without_a_quiet_test<'a>(group: &TestGroup<'a>, earlier: &[PickedBenchmark]) -> Vec<PickedBenchmark<'a>> {
+fn picks_without_a_quiet_test<'a>(
+    group: &TestGroup<'a>,
+    earlier: &[PickedBenchmark],
+    options: &CheckOptions,
+) -> Vec<PickedBenchmark<'a>> {
     let (mut quickest, mut has_quiet_test) = (BTreeMap::<&MethodId, (u64, usize)>::new(), HashSet::new());
     for (member, _) in group.counted().filter(|(member, _)| group.pool.is_usable(*member)) {
         let methods = group.targets.calls(member).map(|(id, _)| id);
@@ -208,11 +200,12 @@ fn picks_without_a_quiet_test<'a>(group: &TestGroup<'a>, earlier: &[PickedBenchm
         Some(PickedBenchmark {
             members: vec![member],
             purpose: group.need_for_timing(member, method)?,
-            method_timing: Some(method_timing(group, member, &region, Metric::Time)?),
+            method_timing: Some(method_timing(group, member, group.counts(member)?, &region, Metric::Time, 1.0)),
             watches: [method].into(),
             suspicion: 1.0,
             is_second_choice: false,
-            is_minor_part: false,
+            method_threshold: Some(options.threshold_for(Metric::Time)),
+            grown: None,
         })
     };
     quickest.into_iter().filter_map(pick).collect()
@@ -241,7 +234,8 @@ fn most_sensitive_picks<'a>(
             watches: named.collect(),
             suspicion: members.iter().map(|member| group.growth(*member)).fold(0.0, f64::max),
             is_second_choice: false,
-            is_minor_part: false,
+            method_threshold: None,
+            grown: None,
             members,
         });
     }
@@ -249,18 +243,25 @@ fn most_sensitive_picks<'a>(
 }
 
 /// Says which methods stand for a region of a counted member on each side.
-fn method_timing(group: &TestGroup, member: usize, region: &Region, metric: Metric) -> Option<MethodTiming> {
-    let counts = group.counts(member)?;
+fn method_timing(
+    group: &TestGroup,
+    member: usize,
+    counts: &CountedTest,
+    region: &Region,
+    metric: Metric,
+    counted_ratio: f64,
+) -> MethodTiming {
     let (change, run) = (group.change, counts.last_run(metric));
     let methods = PerSide::from_fn(|side| {
         let changed: Vec<_> = match region {
             Region::WholeCall => return run[side].entry_methods.iter().cloned().collect(),
             Region::ChangedMethods => counts.methods().into_iter().collect(),
             Region::Method(id) => vec![id],
+            Region::Entry(id) => return vec![id.clone()],
         };
         let on_this_side = |id| change.id_in_base(id).map(|in_base| if side == Side::Base { in_base } else { id });
         changed.into_iter().filter_map(on_this_side).cloned().collect()
     });
     let calls = run.head.region(region).calls.max(1) as f64;
-    Some(MethodTiming { metric, methods, calls, is_noisy: group.is_noisy(member) })
+    MethodTiming { metric, methods, calls, is_noisy: group.is_noisy(member), counted_ratio, grown_input: None }
 }

@@ -4,7 +4,7 @@ use super::causes;
 use super::execution_counts::CallsAndInstructions;
 use super::test_group::{ComparableTest, TestGroup};
 use crate::domain::comparison::Suspect;
-use crate::domain::cost::{CostByMethod, Metric, Region};
+use crate::domain::cost::{CostByMethod, CountedTest, Metric, Region};
 use crate::domain::ids::MethodId;
 use crate::jvm::project::Project;
 use std::collections::HashSet;
@@ -19,9 +19,10 @@ pub fn rank(
     project: &Project,
     member: usize,
     (metric, picked_for): (Metric, &[&MethodId]),
+    counts: Option<&CountedTest>,
     details: Option<&CostByMethod>,
 ) -> Vec<Suspect> {
-    let (change, ComparableTest { traces, traced, counts }) = (group.change, &group.members[member]);
+    let (change, ComparableTest { traces, traced, .. }) = (group.change, &group.members[member]);
     let reached: Vec<_> = group.sides.head.index.methods_among(&traces.head.reach).map(|(_, id)| id).collect();
     // An inline function's instructions are counted as its callers', which changed only through it.
     let inlined = reached.iter().flat_map(|id| change.inlining.by_method(id));
@@ -33,7 +34,7 @@ pub fn rank(
     changed.retain(|id| change.methods.contains_key(*id) && seen.insert(*id));
     // A method that only reads a changed field is cleared by its counts.
     let is_cleared = |id: &MethodId| {
-        let has_no_new_cost = counts.as_ref().is_ok_and(|counts| counts.added_by(metric, id) <= 0.0);
+        let has_no_new_cost = counts.is_some_and(|counts| counts.added_by(metric, id) <= 0.0);
         has_no_new_cost && !change.is_changed_itself(id) && !picked_for.contains(&id)
     };
     changed.retain(|id| !is_cleared(id));
@@ -51,7 +52,7 @@ pub fn rank(
     let describe = |method: &MethodId| {
         let CallsAndInstructions { calls, instructions } = traced.methods.get(method).copied().unwrap_or_default();
         let (file, line) = change.position(project, method);
-        let run = counts.as_ref().ok().filter(|counts| counts.methods().contains(method));
+        let run = counts.filter(|counts| counts.methods().contains(method));
         let region = Region::Method(method.clone());
         let work = run.map(|counts| counts.last_run(metric).as_ref().map(|run| run.region(&region).work));
         let change = change.methods.get(method).map(|changed| changed.kind.to_string());

@@ -148,7 +148,9 @@ impl<'a> TestGroup<'a> {
         if has_no_count || counts.last_run(Metric::Time).head.region(&region).work.has_unknown_length() {
             return Some(if self.change.is_changed_itself(method) { Purpose::Required } else { Purpose::Optional });
         }
-        (!counts.is_equal(&region)).then_some(Purpose::Optional)
+        // The JIT compiler drops the stack traces of the JVM's own exceptions, so an explicit check would look slower.
+        let only_throws = counts.last_run(Metric::Time).base.whole_call().is_mostly_exceptions();
+        (!counts.is_equal(&region) && !only_throws).then_some(Purpose::Optional)
     }
 
     /// Gives one side's traces of the tests in a pick.

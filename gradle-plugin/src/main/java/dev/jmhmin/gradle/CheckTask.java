@@ -65,6 +65,18 @@ public abstract class CheckTask extends CompiledCodeTask {
 
   @Input
   @Optional
+  @Option(option = "no-growing", description = "Do not run tests again with larger inputs.")
+  public abstract Property<Boolean> getNoGrowing();
+
+  @Input
+  @Optional
+  @Option(
+      option = "grown-input",
+      description = "Grow the tests' inputs only in this way, which the output of a check gives.")
+  public abstract Property<String> getGrownInput();
+
+  @Input
+  @Optional
   @Option(
       option = "count",
       description = "The most benchmarks to pick for the changed methods. Default: 50.")
@@ -256,6 +268,8 @@ public abstract class CheckTask extends CompiledCodeTask {
     line.flag("budget", getBudget().getOrNull());
     line.flag("method-threshold", getMethodThreshold().getOrNull());
     line.flag("allocation-threshold", getAllocationThreshold().getOrNull());
+    line.flag("no-growing", getNoGrowing().getOrNull());
+    line.flag("grown-input", getGrownInput().getOrNull());
     line.flag("count", getCount().getOrNull());
     line.flag("bundle", getBundle().getOrNull());
     line.flag("seed", getSeed().getOrNull());

@@ -119,6 +119,9 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --from-list for jmhContestSample. */
   Property<String> getFromList();
 
+  /** Sets --grown-input for jmhCheck. */
+  Property<String> getGrownInput();
+
   /** Sets --hand-written for jmhEvaluate. */
   Property<Boolean> getHandWritten();
 
@@ -183,6 +186,9 @@ public interface JmhminExtension extends CommonSettings {
 
   /** Sets --mutants for jmhEvaluate. */
   Property<Integer> getMutants();
+
+  /** Sets --no-growing for jmhCheck. */
+  Property<Boolean> getNoGrowing();
 
   /** Sets --on for jmhRun, jmhCheck, jmhEvaluate, jmhContestRun. */
   Property<String> getOn();

@@ -60,6 +60,14 @@ public class CheckMojo extends CommandMojo {
   @Parameter(property = "jmhmin.allocationThreshold")
   String allocationThreshold;
 
+  /** Do not run tests again with larger inputs. */
+  @Parameter(property = "jmhmin.noGrowing")
+  boolean noGrowing;
+
+  /** Grow the tests' inputs only in this way, which the output of a check gives. */
+  @Parameter(property = "jmhmin.grownInput")
+  String grownInput;
+
   /** The most benchmarks to pick for the changed methods. Default: 50. */
   @Parameter(property = "jmhmin.count")
   Integer count;
@@ -184,6 +192,8 @@ public class CheckMojo extends CommandMojo {
     line.flag("budget", given("budget", this.budget));
     line.flag("method-threshold", given("methodThreshold", this.methodThreshold));
     line.flag("allocation-threshold", given("allocationThreshold", this.allocationThreshold));
+    line.flag("no-growing", given("noGrowing", this.noGrowing));
+    line.flag("grown-input", given("grownInput", this.grownInput));
     line.flag("count", given("count", this.count));
     line.flag("bundle", given("bundle", this.bundle));
     line.flag("seed", given("seed", this.seed));

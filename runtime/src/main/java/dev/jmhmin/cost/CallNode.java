@@ -46,7 +46,13 @@ public final class CallNode {
 
   /** Enters a method of the production code. */
   public CallNode enterProduction(int callee) {
-    return this == thread.paused ? this : enter(callee);
+    if (this == thread.paused) {
+      return this;
+    }
+    if (WorkLimit.IS_ON) {
+      WorkLimit.enterProduction(callee);
+    }
+    return enter(callee);
   }
 
   /** Enters a method whose work depends on what ran earlier, and so is not counted. */
@@ -71,6 +77,9 @@ public final class CallNode {
 
   public void execute(int count) {
     instructions += count;
+    if (WorkLimit.IS_ON) {
+      WorkLimit.execute(this, count);
+    }
   }
 
   public void allocateObject(int type) {
@@ -95,7 +104,11 @@ public final class CallNode {
     if (node.method == NO_METHOD) {
       return;
     }
-    node.allocatedBytes += ObjectSizes.of(object, node);
+    long bytes = ObjectSizes.of(object, node);
+    node.allocatedBytes += bytes;
+    if (WorkLimit.IS_ON) {
+      WorkLimit.allocate(bytes);
+    }
     if (dimensions > 1) {
       for (Object inner : (Object[]) object) {
         allocated(inner, node, dimensions - 1);
@@ -109,6 +122,9 @@ public final class CallNode {
       nativeWork = counts = new long[KINDS_OF_NATIVE_WORK];
     }
     counts[kind] += amount;
+    if (WorkLimit.IS_ON && method != NO_METHOD) {
+      WorkLimit.doNativeWork(kind, amount);
+    }
   }
 
   private CallNode enter(int callee) {

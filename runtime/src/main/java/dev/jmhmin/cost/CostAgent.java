@@ -5,12 +5,17 @@ import java.lang.instrument.Instrumentation;
 import java.net.URL;
 import java.net.URLClassLoader;
 
-/** Starts an instrumenter in a class loader of its own, so that its ASM never meets the user's. */
+/**
+ * Starts instrumenters in a class loader of their own, so that their ASM never meets the user's.
+ */
 public final class CostAgent {
   private CostAgent() {}
 
-  /** Installs the instrumenter with this class name. The JVM calls this before {@code main}. */
-  public static void premain(String instrumenter, Instrumentation instrumentation)
+  /**
+   * Installs the instrumenters that have these names, between commas. The JVM calls this before
+   * {@code main}.
+   */
+  public static void premain(String instrumenters, Instrumentation instrumentation)
       throws Exception {
     String[] jars = System.getProperty("jmhmin.instrumenter").split(File.pathSeparator);
     URL[] urls = new URL[jars.length];
@@ -19,12 +24,17 @@ public final class CostAgent {
     }
     // Probes inside the JDK must not be the first to load these.
     for (Class<?> type :
-        new Class<?>[] {CallNode.class, ThreadCalls.class, ObjectSizes.class, MethodNames.class}) {
+        new Class<?>[] {
+          CallNode.class, ThreadCalls.class, ObjectSizes.class, MethodNames.class, WorkLimit.class
+        }) {
       Class.forName(type.getName());
     }
-    new URLClassLoader(urls, null)
-        .loadClass(instrumenter)
-        .getMethod("install", Instrumentation.class)
-        .invoke(null, instrumentation);
+    ClassLoader loader = new URLClassLoader(urls, null);
+    for (String name : instrumenters.split(",")) {
+      loader
+          .loadClass("dev.jmhmin.instrument." + name)
+          .getMethod("install", Instrumentation.class)
+          .invoke(null, instrumentation);
+    }
   }
 }

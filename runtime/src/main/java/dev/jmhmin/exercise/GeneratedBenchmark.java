@@ -34,6 +34,16 @@ final class GeneratedBenchmark {
     return call(timed);
   }
 
+  /** Calls the benchmark's method between the fixtures of one call. */
+  void callWithFixtures() throws ReflectiveOperationException {
+    fixture("beforeCall");
+    try {
+      call();
+    } finally {
+      fixture("afterCall");
+    }
+  }
+
   private long call(Method method) throws ReflectiveOperationException {
     running = instance.getClass().getName();
     long start = System.nanoTime();

@@ -1,6 +1,8 @@
 package dev.jmhmin.exercise;
 
 import dev.jmhmin.cost.Stopwatch;
+import dev.jmhmin.grow.Growth;
+import dev.jmhmin.grow.TestRun;
 import dev.jmhmin.support.CorePinning;
 import dev.jmhmin.worker.Channel;
 import dev.jmhmin.worker.Failures;
@@ -15,7 +17,8 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Calls one generated benchmark for a short turn on each request, and reports the time or the bytes
- * of the methods that have a {@link Stopwatch}. Its arguments name the class and its method.
+ * of the methods that have a {@link Stopwatch}. Its arguments name the class, its method and any
+ * {@link Growth}.
  */
 public final class MethodTimer {
   /** Sets the length of a batch. Most such batches escape interruption, even on a busy machine. */
@@ -29,10 +32,17 @@ public final class MethodTimer {
   private GeneratedBenchmark benchmark;
   private int turns;
 
-  private MethodTimer() {}
+  /** These two are null unless the test's inputs are grown. */
+  private final Growth growth;
+
+  private TestRun asWritten;
+
+  private MethodTimer(Growth growth) {
+    this.growth = growth;
+  }
 
   public static void main(String[] args) {
-    new MethodTimer().serve(args[0], args[1]);
+    new MethodTimer(args.length > 2 ? new Growth(args[2]) : null).serve(args[0], args[1]);
   }
 
   private void serve(String className, String method) {
@@ -56,6 +66,11 @@ public final class MethodTimer {
         if (benchmark == null) {
           benchmark = new GeneratedBenchmark(className, method);
           benchmark.fixture("beforeTrial");
+          // A grown run is compared with the second run as written, as it was when it was counted.
+          for (int run = 0; growth != null && run < 2; run++) {
+            asWritten = new TestRun();
+            asWritten.run(benchmark::callWithFixtures);
+          }
         }
         // Classes that ask for the number of cores have done so in the first turn.
         if (turns++ == 1) {
@@ -79,9 +94,7 @@ public final class MethodTimer {
       long calls = 0;
       do {
         Stopwatch.beginTest();
-        benchmark.fixture("beforeCall");
-        benchmark.call();
-        benchmark.fixture("afterCall");
+        callOnce();
         calls++;
       } while (System.nanoTime() - batchStart < Math.min(BATCH_NANOS, nanos));
       long amount = Stopwatch.takeAmount();
@@ -98,6 +111,15 @@ public final class MethodTimer {
         allEntries,
         "compiler_ms",
         compiler == null ? 0 : compiler.getTotalCompilationTime());
+  }
+
+  private void callOnce() throws ReflectiveOperationException {
+    if (growth == null) {
+      benchmark.callWithFixtures();
+    } else if (new TestRun(growth, asWritten).run(benchmark::callWithFixtures)
+        != TestRun.Ending.FINISHED) {
+      throw new IllegalStateException("it does not finish with its grown input");
+    }
   }
 
   /** Returns what the stopwatch shows for a method that does nothing. */

@@ -1,0 +1,185 @@
+//! Grows the inputs of a group's tests, and finds the rises that only larger inputs show.
+
+use super::causes::{self, Cause};
+use super::rises::clarity;
+use super::test_group::TestGroup;
+use crate::commands::check::plan::TestVersion;
+use crate::domain::comparison::GrownBenchmark;
+use crate::domain::cost::{CostByMethod, CountedTest, Metric, Region, Rise};
+use crate::domain::growth::{self, GrowthReport, Series};
+use crate::domain::ids::MethodId;
+use crate::domain::side::Side;
+use crate::jvm::codegen::grown;
+use crate::pipeline::growing::{GrowableTest, PairGrower};
+use crate::settings::CheckOptions;
+use crate::system::progress;
+use crate::system::text::counted;
+use anyhow::Result;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
+
+const MOST_TESTS: usize = 60;
+
+/// The rows of a parameterised test mostly have inputs of one kind, so other tests come first after this many.
+const INVOCATIONS_AT_A_TIME: usize = 4;
+
+/// A test that costs more than this has large inputs already.
+const HIGHEST_COST: f64 = 2e7;
+
+/// A rise is timed at the first size from this one on where its ratio is this high, since a reviewer trusts a small
+/// input more. Any other rise is timed at its largest size.
+const CLEAR_RISE: (u32, f64) = (64, 30.0);
+
+/// Holds a rise past the threshold on a grown input.
+pub struct GrownRise<'a> {
+    pub member: usize,
+    pub cause: Cause<'a>,
+    pub rise: Rise,
+    /// These are the counts at the size that the report's input names.
+    pub counts: Rc<CountedTest>,
+    pub report: GrowthReport,
+    pub details: Option<CostByMethod>,
+    pub benchmark: Option<GrownBenchmark>,
+}
+
+/// Holds all that growing has shown in one group.
+#[derive(Default)]
+pub struct GrownTests<'a> {
+    /// Each cause has one rise at most.
+    pub rises: Vec<Rc<GrownRise<'a>>>,
+    /// A series names its test as a member of the group.
+    series: Vec<Series>,
+}
+
+/// Grows the most promising tests of a group, one module at a time.
+pub fn grow<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> Result<GrownTests<'a>> {
+    let mut grown = GrownTests::default();
+    // Two versions of a test need not make the same calls.
+    let members =
+        if options.check.no_growing || group.version == TestVersion::Own { Vec::new() } else { choose(group) };
+    if members.is_empty() {
+        return Ok(grown);
+    }
+    progress::say(format!("Growing the inputs of {} on both sides", counted(members.len(), "test")));
+    let mut by_module = BTreeMap::<_, Vec<_>>::new();
+    members.iter().for_each(|member| by_module.entry(group.pool.test(*member).module).or_default().push(*member));
+    for (module, own) in by_module {
+        let mut tests = BTreeMap::new();
+        for member in &own {
+            let (trace, source) = group.source(Side::Head, &[*member])?;
+            tests.extend(source.map(|source| (*member, GrowableTest { trace, source })));
+        }
+        let own: Vec<_> = own.into_iter().filter(|member| tests.contains_key(member)).collect();
+        let mut grower = PairGrower::new(group.change, group.sides, module, tests)?;
+        let series = match &options.check.grown_input {
+            Some(input) => growth::search_one(&mut grower, &own, input)?,
+            None => growth::search(&mut grower, &own, own.len() as f64 / members.len() as f64)?,
+        };
+        for mut found in find_rises(group, &series, options) {
+            if grown.rises.iter().any(|known| known.cause == found.cause) {
+                continue;
+            }
+            if let Some((details, statements)) = grower.explain(found.member, &found.report.input)? {
+                let GrowableTest { trace, source } = &grower.tests[&found.member];
+                found.benchmark = Some(grown::benchmark(&trace.id, &source.name, &found.report, statements)?);
+                found.details = Some(details);
+            }
+            grown.rises.push(Rc::new(found));
+        }
+        grower.finish()?;
+        grown.series.extend(series);
+    }
+    Ok(grown)
+}
+
+/// Chooses tests that are safe to grow. Each changed method takes turns to name the test where its ratio is highest,
+/// and the test where it has the largest share of the cost.
+fn choose(group: &TestGroup) -> Vec<usize> {
+    let mut by_region = BTreeMap::<&Region, Vec<(usize, [f64; 2])>>::new();
+    for (member, counts) in group.counted().filter(|(member, _)| !group.is_noisy(*member)) {
+        let run = counts.last_run(Metric::Time);
+        let whole = run.as_ref().map(|run| run.whole_call().cost().max(1.0)).larger();
+        let is_wanted = |region: &&Region| match region {
+            Region::Method(id) => group.is_in_scope(Some(id)),
+            _ => **region == Region::WholeCall,
+        };
+        for region in run.head.regions().filter(is_wanted).filter(|_| whole <= HIGHEST_COST) {
+            let cost = run.as_ref().map(|run| run.region(region).work.cost().max(1.0));
+            by_region.entry(region).or_default().push((member, [cost.ratio(), cost.larger() / whole]));
+        }
+    }
+    let mut turns = Vec::new();
+    for (tests, key) in by_region.values().flat_map(|tests| [(tests, 0), (tests, 1)]) {
+        let mut ranked = tests.clone();
+        ranked.sort_by(|(_, a), (_, b)| b[key].total_cmp(&a[key]));
+        turns.extend(ranked.into_iter().enumerate().map(|(rank, (member, _))| (rank, member)));
+    }
+    turns.sort_by_key(|(rank, _)| *rank);
+    let (mut seen, mut invocations) = (HashSet::new(), HashMap::<_, usize>::new());
+    let with_round = |member: usize| {
+        let earlier = invocations.entry(group.pool.test(member).id.without_invocation()).or_default();
+        *earlier += 1;
+        ((*earlier - 1) / INVOCATIONS_AT_A_TIME, member)
+    };
+    let distinct = turns.into_iter().map(|(_, member)| member).filter(|member| seen.insert(*member));
+    let mut chosen: Vec<_> = distinct.map(with_round).collect();
+    chosen.sort_by_key(|(round, _)| *round);
+    chosen.into_iter().map(|(_, member)| member).take(MOST_TESTS).collect()
+}
+
+/// Gives the clearest rise for each cause. The whole call must have risen too, or no caller would notice.
+fn find_rises<'a>(group: &TestGroup<'a>, all: &[Series], options: &CheckOptions) -> Vec<GrownRise<'a>> {
+    let least = 1.0 + options.doubled_threshold_for(Metric::Time);
+    let mut best = BTreeMap::<Cause, (&Series, Rise)>::new();
+    for series in all {
+        let counts = series.at_largest_size();
+        let is_noticed = counts.whole_call_ratio(Metric::Time) > 1.0 + options.verdicts.threshold();
+        for rise in series.rises().into_iter().filter(|rise| is_noticed && rise.ratio > least) {
+            let cause = causes::cause_of(group, counts, &rise);
+            if group.is_in_scope(cause) && best.get(&cause).is_none_or(|(_, known)| clarity(&rise) > clarity(known)) {
+                best.insert(cause, (series, rise));
+            }
+        }
+    }
+    let at_best_size = |(cause, (series, largest)): (Cause<'a>, (&Series, Rise))| {
+        let smaller = series.counts.range(CLEAR_RISE.0..).filter(|_| options.check.grown_input.is_none());
+        let mut rises =
+            smaller.flat_map(|(size, counts)| counts.rises(Metric::Time).into_iter().map(|rise| (*size, rise)));
+        let clear =
+            rises.find(|(_, rise)| rise.region == largest.region && clarity(rise) >= CLEAR_RISE.1.max(2.0 * least));
+        let (size, rise) = clear.unwrap_or((series.largest_size(), largest.clone()));
+        let (counts, report) = (series.counts[&size].clone(), GrowthReport::new(series, &rise.region, size));
+        GrownRise { member: series.test, cause, rise, counts, report, details: None, benchmark: None }
+    };
+    let mut rises: Vec<_> = best.into_iter().map(at_best_size).collect();
+    rises.sort_by(|a, b| clarity(&b.rise).total_cmp(&clarity(&a.rise)));
+    rises.truncate(options.check.count());
+    rises
+}
+
+impl GrownTests<'_> {
+    /// Gives for each changed method the series with the worst order and the largest size, without repeats if it can.
+    pub fn furthest_by_method(&self) -> BTreeMap<&MethodId, &Series> {
+        let mut furthest = BTreeMap::new();
+        for series in &self.series {
+            for method in series.at_largest_size().first.head.methods() {
+                let region = Region::Method(method.clone());
+                let reach = |series: &Series| {
+                    (series.growth.repeats.is_none(), series.order(&region, Side::Head), series.largest_size())
+                };
+                if series.does_more_in(&region)
+                    && furthest.get(method).is_none_or(|known| reach(series) > reach(*known))
+                {
+                    furthest.insert(method, series);
+                }
+            }
+        }
+        furthest
+    }
+
+    /// Gives the largest size at which a grown input made a changed method do more.
+    pub fn largest_size_for(&self, method: &MethodId) -> Option<u32> {
+        let region = Region::Method(method.clone());
+        self.series.iter().filter(|series| series.does_more_in(&region)).map(Series::largest_size).max()
+    }
+}

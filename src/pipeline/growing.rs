@@ -1,0 +1,117 @@
+//! Runs the tests of one module with grown inputs, on both sides of a change at once.
+
+use crate::domain::cost::{CostByMethod, RunCost};
+use crate::domain::growth::{Batch, GrownInput, GrownRun, GrownRuns, WORK_OF_A_RUN};
+use crate::domain::side::PerSide;
+use crate::jvm::codegen::grown::Statements;
+use crate::jvm::codegen::source::BenchmarkSource;
+use crate::jvm::growing::{self, BatchRequest, GrowingJvm, ReportedBatch, ReportedRun};
+use crate::jvm::trace::{TraceInputs, TracedTest};
+use crate::pipeline::both_sides::{self, WatchedMethods};
+use crate::pipeline::change::Change;
+use crate::system::files;
+use anyhow::Result;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+/// The search has limits on its work. This one is for tests whose set-up is slow, which no count shows.
+const LONGEST_SEARCH: Duration = Duration::from_secs(90);
+
+/// Holds a test with the benchmark that calls it.
+pub struct GrowableTest<'a> {
+    pub trace: &'a TracedTest,
+    pub source: BenchmarkSource,
+}
+
+/// Holds a JVM for each side, and names a test by its key.
+pub struct PairGrower<'a> {
+    change: &'a Change,
+    sides: PerSide<TraceInputs<'a>>,
+    pub tests: BTreeMap<usize, GrowableTest<'a>>,
+    watched: WatchedMethods,
+    jvms: PerSide<GrowingJvm<'a>>,
+    start: Instant,
+    /// This has a line for each run, with the base's ending and work, and then the head's.
+    log: String,
+    _benchmarks: TempDir,
+}
+
+impl<'a> PairGrower<'a> {
+    /// Compiles the benchmarks of these tests, which must be of this module.
+    pub fn new(
+        change: &'a Change,
+        sides: PerSide<TraceInputs<'a>>,
+        module: usize,
+        tests: BTreeMap<usize, GrowableTest<'a>>,
+    ) -> Result<Self> {
+        let TraceInputs { out, project, .. } = sides.head;
+        let (scratch, watched) = (out.scratch()?, both_sides::watched_methods(change));
+        let sources = tests.values().map(|test| &test.source);
+        let classes = growing::compile(out, &project.modules[module], sources, scratch.path())?;
+        let jvms = PerSide::try_from_fn(|side| GrowingJvm::new(sides[side], module, &classes, watched[side].keys()))?;
+        Ok(PairGrower {
+            change,
+            sides,
+            tests,
+            watched,
+            jvms,
+            start: Instant::now(),
+            log: String::new(),
+            _benchmarks: scratch,
+        })
+    }
+
+    /// Runs a test again with one input. It gives the cost of every method, and the head's calls as source.
+    pub fn explain(&mut self, test: usize, input: &GrownInput) -> Result<Option<(CostByMethod, Statements)>> {
+        let PerSide { base, head } = self.run_on_both(test, std::slice::from_ref(input), WORK_OF_A_RUN, true)?;
+        let ([Some(on_base)], [Some(on_head)]) = (&base.runs[..], &head.runs[..]) else { return Ok(None) };
+        let profiles = PerSide { base: &on_base.profile, head: &on_head.profile };
+        let costs = both_sides::cost_by_method(self.change, self.sides, profiles);
+        Ok(head.statements.map(|statements| (costs, statements)))
+    }
+
+    /// Ends the JVMs, and writes the list of all runs into a log.
+    pub fn finish(self) -> Result<()> {
+        files::write(&self.sides.head.out.log("grown-runs"), self.log)
+    }
+
+    fn run_on_both(
+        &mut self,
+        test: usize,
+        inputs: &[GrownInput],
+        work_limit: u64,
+        explains: bool,
+    ) -> Result<PerSide<ReportedBatch>> {
+        let GrowableTest { trace, source } = &self.tests[&test];
+        let request =
+            BatchRequest { benchmark: &source.name, test_class: trace.id.class(), inputs, work_limit, explains };
+        let in_turn = self.sides.head.settings.jobs() < 2;
+        let PerSide { base, head } = both_sides::run(&mut self.jvms, in_turn, |_, jvm| jvm.run(request));
+        Ok(PerSide { base: base?, head: head? })
+    }
+}
+
+impl GrownRuns for PairGrower<'_> {
+    fn run(&mut self, test: usize, inputs: &[GrownInput], work_limit: u64) -> Result<Batch> {
+        if self.start.elapsed() > LONGEST_SEARCH {
+            return Ok(Batch::default());
+        }
+        let PerSide { base, head } = self.run_on_both(test, inputs, work_limit, false)?;
+        for (input, sides) in inputs.iter().zip(base.runs.iter().zip(&head.runs)) {
+            let describe = |run: &Option<ReportedRun>| {
+                run.as_ref().map_or("ended its JVM".into(), |run| format!("{:?} after {}", run.ending, run.work))
+            };
+            writeln!(self.log, "{} {input}: {}; {}", self.tests[&test].trace.id, describe(sides.0), describe(sides.1))?;
+        }
+        let summarise = |(base, head): (Option<ReportedRun>, Option<ReportedRun>)| {
+            let sides = PerSide { base: (base?, &self.watched.base), head: (head?, &self.watched.head) };
+            Some(sides.map(|(ReportedRun { ending, course, values, work, work_by_call, profile }, watched)| {
+                let cost = RunCost::new(&profile, |id| watched.get(id)).with_entries(&profile);
+                GrownRun { ending, course, values, work, work_by_call, cost }
+            }))
+        };
+        Ok(Batch { callees: head.callees, runs: base.runs.into_iter().zip(head.runs).map(summarise).collect() })
+    }
+}
