@@ -99,7 +99,7 @@ impl Trials {
         }
         if !work.join("five.json").exists() {
             trials.git("checkout .")?;
-            trials.subject.jmhmin(&format!("select {BUILD_ARGUMENT}"))?;
+            trials.subject.jmhmin(&format!("features {BUILD_ARGUMENT}"))?;
         }
         Ok(trials)
     }

@@ -65,8 +65,10 @@ impl Subject {
         Ok((seconds, serde_json::from_slice(&output)?))
     }
 
+    /// Gives a command for the binary that the variable `JMHMIN` names, or else for the one that Cargo built.
     pub fn command(&self, arguments: &str) -> Command {
-        self.command_with(Path::new(env!("CARGO_BIN_EXE_jmhmin")), arguments)
+        let binary = std::env::var_os("JMHMIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_jmhmin").into());
+        self.command_with(Path::new(&binary), arguments)
     }
 
     /// Gives a command like that of `command`, for another build of jmhmin.
