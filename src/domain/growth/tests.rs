@@ -12,7 +12,8 @@ const CHANGED: &str = "p.Parser#parse()V";
 
 #[test]
 fn a_fitted_order_is_the_true_one_and_never_a_worse_one() {
-    let orders: [(Order, fn(f64) -> f64); 7] = [
+    type Shape = fn(f64) -> f64;
+    let orders: [(Order, Shape); 7] = [
         (Order::Constant, |_| 1.0),
         (Order::Logarithmic, f64::log2),
         (Order::Linear, |n| n),

@@ -160,15 +160,14 @@ fn find_rises<'a>(group: &TestGroup<'a>, all: &[Series], options: &CheckOptions)
 impl GrownTests<'_> {
     /// Gives for each changed method the series with the worst order and the largest size, without repeats if it can.
     pub fn furthest_by_method(&self) -> BTreeMap<&MethodId, &Series> {
-        let mut furthest = BTreeMap::new();
+        let mut furthest = BTreeMap::<_, &Series>::new();
         for series in &self.series {
             for method in series.at_largest_size().first.head.methods() {
                 let region = Region::Method(method.clone());
                 let reach = |series: &Series| {
                     (series.growth.repeats.is_none(), series.order(&region, Side::Head), series.largest_size())
                 };
-                if series.does_more_in(&region)
-                    && furthest.get(method).is_none_or(|known| reach(series) > reach(*known))
+                if series.does_more_in(&region) && furthest.get(method).is_none_or(|known| reach(series) > reach(known))
                 {
                     furthest.insert(method, series);
                 }

@@ -82,7 +82,9 @@ public final class BenchmarkStatements extends CallListener {
     steps.add(step);
     for (int at = 0; at < values.length; at++) {
       try {
-        if (TextHolders.isStream(values[at]) && !source.isNamed(values[at])) {
+        if (TextHolders.isStream(values[at])
+            && !source.isNamed(values[at])
+            && call.site.type.parameterType(at).isInstance(TextHolders.like(values[at], ""))) {
           String text = TextHolders.read(values[at]);
           step.values[at] = source.writeText(values[at], text);
           values[at] = TextHolders.like(values[at], text);

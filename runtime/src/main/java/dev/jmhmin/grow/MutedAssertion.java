@@ -9,6 +9,12 @@ import java.lang.invoke.MethodType;
 
 /** Lets a test go on after a failed assertion, since grown inputs give other results. */
 public final class MutedAssertion {
+  /** Is the name of a call site whose method the test's own class inherits. */
+  public static final String INHERITED = "inherited";
+
+  private static final String LIBRARIES =
+      "junit.framework.(Assert|TestCase)|org.junit.Assert|org.junit.jupiter.api.Assertions|org.testng.Assert(JUnit)?";
+
   private final MethodHandle target;
   private final Class<?> resultType;
 
@@ -21,6 +27,11 @@ public final class MutedAssertion {
   public static CallSite link(
       MethodHandles.Lookup caller, String name, MethodType type, MethodHandle target)
       throws ReflectiveOperationException {
+    // A test may inherit its assertions from a library, or from a class that calls production code.
+    if (name.equals(INHERITED)
+        && !caller.revealDirect(target).getDeclaringClass().getName().matches(LIBRARIES)) {
+      return new ConstantCallSite(target.asFixedArity().asType(type));
+    }
     return new ConstantCallSite(Handles.calling(new MutedAssertion(target, type)::call, type));
   }
 

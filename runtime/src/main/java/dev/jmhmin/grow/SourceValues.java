@@ -35,6 +35,10 @@ final class SourceValues {
   private static final int MOST_ELEMENTS = 500;
   private static final int DEEPEST_NESTING = 8;
 
+  /** The benchmark imports classes with these names, which hide those of the test's package. */
+  private static final String IMPORTED =
+      "(Benchmark|BenchmarkMode|Blackhole|Copies|Level|Mode|OutputTimeUnit|Param|Scope|Setup|State|TimeUnit|Way)\\b.*";
+
   private final Class<?> test;
   private final Map<Object, Expression> variables = new IdentityHashMap<>();
 
@@ -73,7 +77,8 @@ final class SourceValues {
     }
     String home = packageOf(element);
     boolean needsNoPackage = home.equals("java.lang.") || home.equals(packageOf(test));
-    return needsNoPackage ? name.substring(home.length()) : name;
+    String shortName = name.substring(home.length());
+    return needsNoPackage && !shortName.matches(IMPORTED) ? shortName : name;
   }
 
   Expression write(Object value) throws Unwritable {
@@ -137,16 +142,12 @@ final class SourceValues {
     } else if (type == StringWriter.class || type == ByteArrayOutputStream.class) {
       return construct(type, "");
     }
-    for (Class<?> above = type; above != null; above = above.getSuperclass()) {
-      Expression constant = constantIn(above, value);
-      if (constant != null) {
-        return constant;
-      }
-    }
-    for (Class<?> above = test; above != null; above = above.getSuperclass()) {
-      Expression constant = constantIn(above, value);
-      if (constant != null) {
-        return constant;
+    for (Class<?> start : new Class<?>[] {type, test}) {
+      for (Class<?> above = start; above != null; above = above.getSuperclass()) {
+        Expression constant = constantIn(above, value);
+        if (constant != null) {
+          return constant;
+        }
       }
     }
     throw new Unwritable(type);
@@ -206,11 +207,10 @@ final class SourceValues {
     for (Object value : values) {
       Expression written = write(value, depth);
       // A lone null or array would be taken for the whole list of arguments.
-      boolean isAmbiguous = values.size() == 1 && (value == null || value instanceof Object[]);
-      codes.add(isAmbiguous && value == null ? "(String) null" : written.code);
-      if (isAmbiguous && value != null) {
+      if (values.size() == 1 && value instanceof Object[]) {
         throw new Unwritable(value.getClass());
       }
+      codes.add(values.size() == 1 && value == null ? "(String) null" : written.code);
       uses.addAll(written.uses);
     }
     return String.join(", ", codes);

@@ -1,5 +1,6 @@
 package dev.jmhmin.instrument;
 
+import dev.jmhmin.grow.MutedAssertion;
 import dev.jmhmin.grow.ProductionCall;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
@@ -107,20 +108,23 @@ public final class TestCallInstrumenter implements ClassFileTransformer {
         }
       } else if (isProduction || hasReceiver && JDK_SUPERTYPES.matcher(call.owner).matches()) {
         method.instructions.set(call, productionCall(call));
-      } else if (isAssertion(owner, call)) {
-        method.instructions.set(
-            call, new InvokeDynamicInsnNode("mute", typeOf(call), MUTED_ASSERTION, handleOf(call)));
+      } else if (ASSERTIONS.matcher(call.owner).matches()) {
+        method.instructions.set(call, mutedAssertion("assertion", call));
+      } else if (mayBeInheritedAssertion(owner, call)) {
+        method.instructions.set(call, mutedAssertion(MutedAssertion.INHERITED, call));
       }
     }
   }
 
   /** A class of JUnit 3 inherits its assertions. */
-  private static boolean isAssertion(ClassNode caller, MethodInsnNode call) {
-    boolean mayBeInherited =
-        call.owner.equals(caller.name)
-            && call.name.matches("assert.*|fail")
-            && caller.methods.stream().noneMatch(method -> method.name.equals(call.name));
-    return mayBeInherited || ASSERTIONS.matcher(call.owner).matches();
+  private static boolean mayBeInheritedAssertion(ClassNode caller, MethodInsnNode call) {
+    return call.owner.equals(caller.name)
+        && call.name.matches("assert.*|fail")
+        && caller.methods.stream().noneMatch(method -> method.name.equals(call.name));
+  }
+
+  private static AbstractInsnNode mutedAssertion(String name, MethodInsnNode call) {
+    return new InvokeDynamicInsnNode(name, typeOf(call), MUTED_ASSERTION, handleOf(call));
   }
 
   /** Removes a {@code NEW} and its {@code DUP}, unless the new object is kept in a variable. */
