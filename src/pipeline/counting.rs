@@ -3,7 +3,7 @@
 //! A count depends a little on what ran earlier in its JVM. So the two JVMs run the same tests in the same order, one
 //! class at a time, and both start again if one of them ends.
 
-use crate::domain::cost::{CallProfile, CostByMethod, CountedTest, RunCost, WatchedMethod};
+use crate::domain::cost::{CallProfile, CostByMethod, CountedTest, Metric, RunCost, WatchedMethod};
 use crate::domain::ids::MethodId;
 use crate::domain::side::{PerSide, Side};
 use crate::jvm::counting::{CountingJvm, JvmEnded, RunKind};
@@ -21,6 +21,11 @@ const LONG_TEST: (f64, u64) = (2e8, 100_000_000);
 
 /// Beside this many instructions in production code, a first run's extra work hides no rise that matters.
 const HEAVY_TEST_INSTRUCTIONS: u64 = 2_000_000;
+
+/// A class whose tests were traced at this many nanoseconds may take minutes to count. It is counted last, and not at
+/// all if a whole call has risen by [`HUGE_RISE`] by then.
+const LONG_CLASS_NANOS: u64 = 1_000_000_000;
+const HUGE_RISE: f64 = 5.0;
 
 /// A test whose counts do not repeat gets this many runs after its first.
 const MOST_LATER_RUNS: usize = 4;
@@ -65,13 +70,19 @@ impl<'a> PairCounter<'a> {
     pub fn count_all(&mut self) -> Result<Vec<CountResult>> {
         let not_counted = |_| Err("hand-written benchmarks are not counted".to_owned());
         let mut results: Vec<CountResult> = self.tests.iter().map(not_counted).collect();
-        let classes = self.by_class((0..self.tests.len()).filter(|test| self.tests[*test].head.kind.is_test()));
+        let mut classes = self.by_class((0..self.tests.len()).filter(|test| self.tests[*test].head.kind.is_test()));
+        classes.sort_by_cached_key(|class| (self.tests[class[0]].head.module, self.is_long_class(class)));
         if classes.is_empty() {
             return Ok(results);
         }
         let task = format!("Counting the cost of {} on both sides", counted(classes.concat().len(), "test"));
         let progress = Progress::new(&task, classes.len());
         for mut class in classes {
+            if self.is_long_class(&class) && self.adds_nothing_to_a_huge_rise(&class, &results) {
+                class.iter().for_each(|test| results[*test] = Err("quicker tests already show a huge rise".into()));
+                progress.step();
+                continue;
+            }
             for attempt in 1..=MOST_RESTARTS {
                 match self.count_class(&class)? {
                     Ok(mut counts) => {
@@ -120,9 +131,28 @@ impl<'a> PairCounter<'a> {
         classes.into_values().collect()
     }
 
-    fn has_long_trace(&self, test: usize) -> bool {
+    fn traced_nanos(&self, test: usize) -> u64 {
         let nanos = self.tests[test].map(|test| test.outcome.profile().map_or(0, |profile| profile.nanos));
-        nanos.base.max(nanos.head) >= LONG_TEST.1
+        nanos.base.max(nanos.head)
+    }
+
+    fn has_long_trace(&self, test: usize) -> bool {
+        self.traced_nanos(test) >= LONG_TEST.1
+    }
+
+    fn is_long_class(&self, class: &[usize]) -> bool {
+        class.iter().map(|test| self.traced_nanos(*test)).sum::<u64>() >= LONG_CLASS_NANOS
+    }
+
+    /// Tells whether each changed method that a class reaches has already run in a quiet test with a huge rise.
+    fn adds_nothing_to_a_huge_rise(&self, class: &[usize], results: &[CountResult]) -> bool {
+        let quiet = results.iter().zip(&self.tests).filter(|(_, pair)| !is_noisy(**pair));
+        let is_huge = |counts: &&CountedTest| counts.whole_call_ratio(Metric::Time) >= HUGE_RISE;
+        let huge = quiet.filter_map(|(result, _)| result.as_ref().ok()).filter(is_huge);
+        let shown: HashSet<_> = huge.flat_map(CountedTest::methods).collect();
+        let reached = class.iter().flat_map(|test| self.sides.head.index.methods_among(&self.tests[*test].head.reach));
+        let mut changed = reached.map(|(_, id)| id).filter(|id| self.change.methods.contains_key(*id));
+        !shown.is_empty() && self.change.indirect.causes.is_empty() && changed.all(|id| shown.contains(id))
     }
 
     /// Runs the tests of a class, and runs those again whose counts leave a doubt.

@@ -1,6 +1,6 @@
 //! Tests what `check` counts, and that measuring confirms each kind of rise.
 
-use crate::harness::{Fixture, list, other_jdk, outcomes, text};
+use crate::harness::{Fixture, SLOW, list, other_jdk, outcomes, text};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
@@ -131,4 +131,27 @@ fn an_explicit_check_in_place_of_the_jvms_own_exception_is_not_timed() {
         .printed();
     let [before, after] = costs(&report, "cost")["refusesNull"];
     assert!(after > 1.01 * before && outcomes(&report)["p.Name.length(String)"] == "unchanged", "{report}");
+}
+
+#[test]
+fn a_long_class_is_counted_unless_a_quick_test_shows_a_huge_rise() {
+    let fixture = Fixture::new("small").with_fake_measurer();
+    fixture.write(
+        "src/main/java/p/Name.java",
+        "package p; class Name { static int length(String text) { return text.length(); } }",
+    );
+    for (class, wait) in [("LongName", "Thread.sleep(1100);"), ("Name", "")] {
+        let test =
+            format!("@org.junit.jupiter.api.Test void of{class}() throws Exception {{ {wait} Name.length(\"\"); }}");
+        fixture
+            .write(&format!("src/test/java/p/{class}Test.java"), format!("package p; class {class}Test {{ {test} }}"));
+    }
+    let (fixture, command) = (fixture.branched(), "check --test *NameTest --format json");
+    fixture.edit("src/main/java/p/Name.java", "length();", "length() + 1;");
+    assert_eq!(
+        Vec::from_iter(costs(&fixture.run(command).ok().printed(), "cost").into_keys()),
+        ["ofLongName", "ofName"]
+    );
+    fixture.edit("src/main/java/p/Name.java", "return", &format!("{SLOW} return"));
+    assert_eq!(Vec::from_iter(costs(&fixture.run(command).exits(1).printed(), "cost").into_keys()), ["ofName"]);
 }

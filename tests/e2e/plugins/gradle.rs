@@ -20,7 +20,11 @@ fn the_gradle_page_works_on_one_groovy_project_with_a_jmh_source_set() {
     outcome.says("tree2:0.9").says("keeps all coverage").says("Predicted from the trace");
     build(&fixture, &run).ok().says("Wrote 2 results");
     fixture.write("earlier.json", fixture.read("build/jmhmin/results.json"));
-    build(&fixture, &compare).ok().says("Result: 2 ").never_says("compileJava");
+    build(&fixture, &compare)
+        .ok()
+        .says("p.CalcBenchmark.sum (thrpt)")
+        .says(".negates (avgt)")
+        .never_says("compileJava");
     assert!(fixture.read("build/jmhmin/comparison.json").contains("p.CalcBenchmark.sum"));
     build(&fixture, &report).ok().says("build/jmhmin/report.html").never_says("compileJava");
     build(&fixture, &help).ok().says("--allow-noisy").says("The most benchmarks to pick.");
