@@ -69,8 +69,9 @@ enum StackEffect {
 /// This is what is known of a value on the stack or in a variable.
 #[derive(Clone, Default)]
 struct TrackedValue {
-    /// Holds the indexes of the instructions that pushed the constants from which the value is made.
-    constants: Vec<usize>,
+    /// Holds the indexes of the instructions that pushed the constants from which the value is made. It is a set,
+    /// since a list would double with each element of an array, and with each `x = x + x`.
+    constants: BTreeSet<usize>,
     /// This is the one instruction that pushed the value, if the value is a constant or a variable.
     pushed_by: Option<usize>,
     /// Tells whether the project's code made the value, or the value is a lambda.
@@ -212,7 +213,7 @@ impl ConstantFlow {
     fn merge(&mut self, count: usize) -> TrackedValue {
         let parts = self.pop(count);
         let is_of_project = parts.iter().any(|part| part.is_of_project);
-        let constants: Vec<_> = parts.into_iter().flat_map(|part| part.constants).collect();
+        let constants: BTreeSet<_> = parts.into_iter().flat_map(|part| part.constants).collect();
         self.inputs.extend(constants.iter().filter(|_| is_of_project));
         TrackedValue { constants, pushed_by: None, is_of_project }
     }
@@ -221,7 +222,7 @@ impl ConstantFlow {
     fn follow(&mut self, index: usize, effect: StackEffect) {
         let pushed = match effect {
             StackEffect::Constant => {
-                TrackedValue { constants: vec![index], pushed_by: Some(index), is_of_project: false }
+                TrackedValue { constants: [index].into(), pushed_by: Some(index), is_of_project: false }
             }
             StackEffect::Load(slot) => {
                 TrackedValue { pushed_by: Some(index), ..self.variables.get(&slot).cloned().unwrap_or_default() }
@@ -260,5 +261,21 @@ impl ConstantFlow {
             self.stack.push(value);
         }
         arguments
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::StackEffect::{ArrayStore, Binary, Constant, Dup};
+    use super::*;
+
+    #[test]
+    fn a_value_that_is_merged_with_itself_holds_each_constant_once() {
+        for (step, constants) in [(&[Dup, Constant, Constant, ArrayStore][..], 33), (&[Dup, Binary], 1)] {
+            let mut flow = ConstantFlow::default();
+            let code = [Constant].into_iter().chain(step.repeat(16));
+            code.enumerate().for_each(|(index, effect)| flow.follow(index, effect));
+            assert_eq!(Vec::from_iter(flow.stack.iter().map(|value| value.constants.len())), [constants]);
+        }
     }
 }
