@@ -76,6 +76,15 @@ fn format_2_shards_still_open() {
 }
 
 #[test]
+fn a_format_2_shard_keeps_its_counts_and_its_grown_input() {
+    let shard = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/2/shard-with-a-grown-input.json");
+    let report = Outcome::of(Fixture::new("small").command("merge --format json").arg(shard)).exits(1).printed();
+    assert_eq!(report["methods"][0]["reason"], "it was linear, and is now quadratic");
+    assert_eq!(report["benchmarks"][0]["scale"], report["costs"][1]["scale"]);
+    assert!(report["benchmarks"][0]["grown_benchmark"]["source"]["text"].as_str().unwrap().contains("@Param"));
+}
+
+#[test]
 fn format_1_shards_and_normalised_projects_still_open() {
     let fixture = Fixture::new("small");
     let sample = |name: &str| format!("{}/tests/formats/1/{name}", env!("CARGO_MANIFEST_DIR"));
