@@ -65,10 +65,8 @@ impl Subject {
         Ok((seconds, serde_json::from_slice(&output)?))
     }
 
-    /// Gives a command for the binary that the variable `JMHMIN` names, or else for the one that Cargo built.
     pub fn command(&self, arguments: &str) -> Command {
-        let binary = std::env::var_os("JMHMIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_jmhmin").into());
-        self.command_with(Path::new(&binary), arguments)
+        self.command_with(&measured_binary(), arguments)
     }
 
     /// Gives a command like that of `command`, for another build of jmhmin.
@@ -93,6 +91,11 @@ impl Subject {
         let built = of_modules.chain(["target", "build", ".jmhmin"].map(|folder| self.root.join(folder)));
         Ok(built.filter(|folder| folder.exists()).try_for_each(fs::remove_dir_all)?)
     }
+}
+
+/// Gives the binary that the variable `JMHMIN` names, or else the one that Cargo built.
+pub fn measured_binary() -> PathBuf {
+    std::env::var_os("JMHMIN").map_or_else(|| env!("CARGO_BIN_EXE_jmhmin").into(), PathBuf::from)
 }
 
 /// Fetches one file of a release with Maven. Its kind is a packaging and any classifier, such as `jar:sources`.

@@ -32,9 +32,8 @@ pub struct Checker {
 }
 
 impl Checker {
-    /// Takes the binary that the variable `JMHMIN` names, or else the one that Cargo built.
     pub fn new(results: PathBuf) -> Result<Checker> {
-        let given = std::env::var_os("JMHMIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_jmhmin").into());
+        let given = crate::common::subject::measured_binary();
         let binary = which::which(&given).with_context(|| format!("JMHMIN names no program: {}", given.display()))?;
         Ok(Checker { binary_checksum: xxh3_64(&fs::read(&binary)?), binary, results })
     }

@@ -6,8 +6,8 @@ use crate::domain::growth::{Callee, Ending, GrownInput};
 use crate::domain::ids::MethodId;
 use crate::jvm::codegen::grown::Statements;
 use crate::jvm::codegen::name::GeneratedName;
-use crate::jvm::codegen::source::BenchmarkSource;
-use crate::jvm::embedded::{self, EmbeddedJar};
+use crate::jvm::codegen::source::{self, BenchmarkSource};
+use crate::jvm::embedded::EmbeddedJar;
 use crate::jvm::project::Module;
 use crate::jvm::trace::TraceInputs;
 use crate::jvm::worker::{Reply, Worker};
@@ -108,8 +108,7 @@ pub fn compile<'s>(
     sources: impl Iterator<Item = &'s BenchmarkSource>,
     folder: &Path,
 ) -> Result<PathBuf> {
-    let mut options = embedded::unpack_support(&folder.join("support"))?;
-    options.extend(["-proc:none".into()].into_iter().chain(module.preview_options()));
+    let options = source::javac_options(module, &folder.join("support"))?;
     let files: Vec<_> = sources.map(|source| source.write_in(&folder.join("sources"))).collect::<Result<_>>()?;
     let classes = folder.join("classes");
     module.jdk.compile_skipping_errors(&files, &module.benchmark_classpath(), &options, &classes, &out.log("javac"))?;

@@ -1,8 +1,8 @@
 //! Compiles benchmarks and calls them in plain JVMs, to time them and to see that they work. Each such loop of calls is
 //! a trial.
 
-use crate::jvm::codegen::source::BenchmarkSource;
-use crate::jvm::embedded::{self, EmbeddedJar};
+use crate::jvm::codegen::source::{self, BenchmarkSource};
+use crate::jvm::embedded::EmbeddedJar;
 use crate::jvm::jar;
 use crate::jvm::project::{Module, Project};
 use crate::jvm::trace::DeathCause;
@@ -234,9 +234,7 @@ impl<'a> TrialRunner<'a> {
         let mut broken = BTreeMap::new();
         due.retain(|source| self.compiled.get(&source.name.file()) != Some(&files::checksum(&source.text)));
         while !due.is_empty() {
-            let mut options = embedded::unpack_support(&self.scratch.path().join("support"))?;
-            options.push("-proc:none".into());
-            options.extend(module.preview_options());
+            let options = source::javac_options(module, &self.scratch.path().join("support"))?;
             let files: Vec<_> =
                 due.iter().map(|source| source.write_in(&folder.join("sources"))).collect::<Result<_>>()?;
             let log = self.out.log("javac");

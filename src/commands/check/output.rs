@@ -31,7 +31,9 @@ pub fn publish(
     results_file: Option<&Path>,
     format: VerdictFormat,
 ) -> Result<()> {
-    out.into_iter().try_for_each(|out| write_grown_benchmarks(out, &mut report))?;
+    if let Some(out) = out {
+        write_grown_benchmarks(out, &mut report)?;
+    }
     let verdicts = Verdicts { comparison: &report.comparison, check: Some(&report), strict: plan.verdicts.strict };
     if let Some(out) = out {
         files::write_json(&out.check_json(), &report)?;

@@ -6,7 +6,8 @@ use super::name::GeneratedName;
 use super::timed_code;
 use crate::domain::schedule::Schedule;
 use crate::jvm::classes::ClassIndex;
-use crate::jvm::project::Project;
+use crate::jvm::embedded;
+use crate::jvm::project::{Module, Project};
 use crate::jvm::trace::TracedTest;
 use crate::jvm::trace::call::Invocation;
 use crate::system::files;
@@ -144,4 +145,9 @@ impl BenchmarkSource {
         files::write(&file, self.text.text())?;
         Ok(file)
     }
+}
+
+/// Gives the options that compile generated benchmarks for calls without JMH. The support classes go into the folder.
+pub fn javac_options(module: &Module, support: &Path) -> Result<Vec<String>> {
+    Ok([embedded::unpack_support(support)?, vec!["-proc:none".into()], module.preview_options()].concat())
 }

@@ -99,11 +99,14 @@ fn choose(group: &TestGroup) -> Vec<usize> {
     for (member, counts) in group.counted().filter(|(member, _)| !group.is_noisy(*member)) {
         let run = counts.last_run(Metric::Time);
         let whole = run.as_ref().map(|run| run.whole_call().cost().max(1.0)).larger();
+        if whole > HIGHEST_COST {
+            continue;
+        }
         let is_wanted = |region: &&Region| match region {
             Region::Method(id) => group.is_in_scope(Some(id)),
             _ => **region == Region::WholeCall,
         };
-        for region in run.head.regions().filter(is_wanted).filter(|_| whole <= HIGHEST_COST) {
+        for region in run.head.regions().filter(is_wanted) {
             let cost = run.as_ref().map(|run| run.region(region).work.cost().max(1.0));
             by_region.entry(region).or_default().push((member, [cost.ratio(), cost.larger() / whole]));
         }
