@@ -3,7 +3,9 @@
 use super::plan::{BenchmarkResult, CheckPlan, CheckResults, OneSidedTest, PickedTest, PlannedBenchmark, Purpose};
 use crate::domain::comparison::{Acceptance, Comparison, ComparisonRow, Rule, Verdict};
 use crate::domain::ids::MethodId;
-use crate::domain::outcomes::{self, ChangedItem, Decision, Finding, ItemKind, ObservedRow, WatchedBy};
+use crate::domain::outcomes::{
+    self, ChangedItem, Decision, Finding, ItemKind, NoVerdictReason, ObservedRow, WatchedBy,
+};
 use crate::domain::selector::Pick;
 use crate::pipeline::verdicts::check_report::{CheckReport, CheckSeconds};
 use crate::system::text::counted;
@@ -32,7 +34,7 @@ impl CheckPlan {
         let regressed: Vec<_> = regressed.map(|one| one.planned.pick.clone()).collect();
         // The single tests of a bundle are timed only to name the slower ones.
         measured.retain(|one| one.planned.waits_for.is_none() || regressed.contains(&one.planned.pick));
-        let spared = measured.extract_if(.., |one| one.result.spared).map(|one| one.result.row.label()).collect();
+        let spared: Vec<_> = measured.extract_if(.., |one| one.result.spared).collect();
 
         // Counts settle what an optional benchmark would have watched.
         measured.retain(|one| !one.result.unmeasured || one.planned.purpose != Purpose::Optional);
@@ -49,7 +51,7 @@ impl CheckPlan {
         let mut comparison = Comparison::new(Rule::Forks, self.verdicts.threshold(), rows, self.warnings.clone());
         Acceptance::new(&self.verdicts.accept)?.apply(&mut comparison);
 
-        let decision = self.decide(&comparison, &measured, has_all_shards);
+        let decision = self.decide(&self.items_with_spared(&spared), &comparison, &measured, has_all_shards);
         let summary = self.summary(&decision.findings, &comparison, has_all_shards);
         let (methods, other_changes) = decision.findings.into_iter().partition(|one| one.kind == ItemKind::Method);
         let resolutions: Vec<_> = measured.iter().filter_map(|one| one.result.resolution).collect();
@@ -62,7 +64,7 @@ impl CheckPlan {
             costs: self.costs.clone(),
             growth: self.growth.clone(),
             unmeasured: measured.iter().filter(|one| one.result.unmeasured).map(|one| one.result.row.label()).collect(),
-            spared,
+            spared: spared.iter().map(|one| one.result.row.label()).collect(),
             resolution: (!resolutions.is_empty()).then(|| Data::new(resolutions).median()),
             seconds: CheckSeconds { measuring, ..self.seconds },
             status: decision.status,
@@ -114,11 +116,27 @@ impl CheckPlan {
 
     /// Decides the outcomes and the status. The comparison has the rows of the measured benchmarks first, and then
     /// those of one-sided tests, which watch nothing.
-    fn decide(&self, comparison: &Comparison, measured: &[MeasuredBenchmark], has_all_shards: bool) -> Decision {
+    fn decide(
+        &self,
+        items: &[ChangedItem],
+        comparison: &Comparison,
+        measured: &[MeasuredBenchmark],
+        has_all_shards: bool,
+    ) -> Decision {
         let watches = measured.iter().map(|one| self.watched_by(one.planned));
         let watches = watches.chain(std::iter::repeat_with(BTreeSet::new));
         let rows = comparison.benchmarks.iter().zip(watches).map(|(row, watches)| ObservedRow { row, watches });
-        outcomes::decide(&self.changed_items(), &rows.collect::<Vec<_>>(), self.verdicts.strict, has_all_shards)
+        outcomes::decide(items, &rows.collect::<Vec<_>>(), self.verdicts.strict, has_all_shards)
+    }
+
+    /// Gives all that changed. What a spared benchmark would have watched has that as its reason for no verdict.
+    fn items_with_spared(&self, spared: &[MeasuredBenchmark]) -> Vec<ChangedItem> {
+        let (mut items, watched) =
+            (self.changed_items(), BTreeSet::from_iter(spared.iter().flat_map(|one| self.watched_by(one.planned))));
+        for item in items.iter_mut().filter(|item| !spared.is_empty() && item.is_watched_through(&watched)) {
+            item.no_verdict_reason = item.no_verdict_reason.min(NoVerdictReason::Spared);
+        }
+        items
     }
 
     /// Gives all that changed. A plan of format 1 has no items, so they are made from its changed methods and its

@@ -346,3 +346,19 @@ fn a_regression_spares_the_optional_benchmarks_and_the_second_choices() {
     assert_eq!(fake.order, [0, 0, 0, 1, 1, 1]);
     assert_eq!(outcomes(&report), [Outcome::Regressed, Outcome::Regressed, Outcome::MoreWork, Outcome::Unchanged]);
 }
+
+#[test]
+fn measuring_ends_soon_after_a_regression_unless_a_budget_is_set() {
+    let sides = [&[Ratio(9.0), Ratio(9.0), Ratio(9.0)][..], &[Ratio(1.0); 9]].concat();
+    let mut plan = plan_with(sides.len(), 240, false);
+    let (report, fake) = check(&plan, &sides);
+    assert_eq!((fake.order.len(), report.spared.len()), (36, 0));
+
+    plan.check = Default::default();
+    let (report, fake) = check(&plan, &sides);
+    // The third benchmark looks slower when the time is up, and so is measured to its end.
+    assert_eq!(fake.order, [0, 0, 0, 1, 1, 1, 2, 2, 2]);
+    assert_eq!(outcomes(&report), [&[Outcome::Regressed; 3][..], &[Outcome::NotChecked; 9]].concat());
+    assert_eq!(report.methods[3].reason.as_deref(), Some(NoVerdictReason::Spared.explanation()));
+    assert_eq!(report.comparison.warnings, [""; 0]);
+}

@@ -69,6 +69,16 @@ pub enum WatchedBy {
 }
 
 impl ChangedItem {
+    /// Tells whether a benchmark that calls these methods would show a slowdown through this item.
+    pub fn is_watched_through(&self, called: &BTreeSet<&MethodId>) -> bool {
+        match &self.watched_by {
+            WatchedBy::Itself => called.contains(&self.method_id()),
+            WatchedBy::Methods(methods) => called.iter().any(|method| methods.contains(*method)),
+            WatchedBy::Any => true,
+            WatchedBy::Nothing(_) => false,
+        }
+    }
+
     pub(super) fn method_id(&self) -> MethodId {
         self.id.as_str().into()
     }

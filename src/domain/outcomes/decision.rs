@@ -74,12 +74,8 @@ impl ObservedRow<'_> {
     }
 
     fn watches_item(&self, item: &ChangedItem) -> bool {
-        match &item.watched_by {
-            WatchedBy::Itself => self.watches.contains(&item.method_id()),
-            WatchedBy::Methods(methods) => self.watches.iter().any(|method| methods.contains(*method)),
-            WatchedBy::Any => self.row.verdict != Verdict::New,
-            WatchedBy::Nothing(_) => false,
-        }
+        let is_new = matches!(item.watched_by, WatchedBy::Any) && self.row.verdict == Verdict::New;
+        !is_new && item.is_watched_through(&self.watches)
     }
 
     /// Tells whether the benchmark was measured on both sides.

@@ -11,6 +11,8 @@ pub enum NoVerdictReason {
     Initialiser,
     Budget,
     GaveNoResult,
+    /// Its benchmarks were skipped, since the check had already failed.
+    Spared,
     #[default]
     NotPicked,
     BenchmarkFails,
@@ -43,6 +45,9 @@ impl NoVerdictReason {
             }
             NoVerdictReason::Budget => "the budget ran out before it was measured. Raise --budget",
             NoVerdictReason::GaveNoResult => "its benchmark gave no result. Make that run again",
+            NoVerdictReason::Spared => {
+                "measuring ended early, since another method has regressed. Set --budget to measure on"
+            }
             NoVerdictReason::NotPicked => "no benchmark was picked for it. Raise --count, or let --bundle join tests",
             NoVerdictReason::BenchmarkFails => {
                 "its tests fail when they are called over and over. Make one of them repeatable"
@@ -85,6 +90,7 @@ impl NoVerdictReason {
             | NoVerdictReason::Initialiser
             | NoVerdictReason::Budget
             | NoVerdictReason::GaveNoResult
+            | NoVerdictReason::Spared
             | NoVerdictReason::NotPicked
             | NoVerdictReason::BenchmarkFails
             | NoVerdictReason::Noisy

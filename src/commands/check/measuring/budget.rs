@@ -53,8 +53,12 @@ pub fn spend(
 ) -> Result<()> {
     // An accepted slowdown does not fail the check.
     let (budget, may_spare) = (plan.check.budget().as_secs_f64(), plan.verdicts.accept.is_empty());
+    let mut failing_since = None;
     loop {
         let spent = measurer.seconds_spent();
+        if failing_since.is_some_and(|since| spent - since >= plan.check.budget_after_a_regression().as_secs_f64()) {
+            spare_the_rest(runs, progress);
+        }
         let seconds_left = |run: &PairedRun| budget + if run.is_likely_slower() { OVERTIME } else { 0.0 } - spent;
         let priority = |run: &PairedRun| {
             let urgency = urgency(run, spent < budget / 2.0);
@@ -73,6 +77,7 @@ pub fn spend(
             progress.step();
         }
         if run.series.answer == Some(SequentialAnswer::Slower) {
+            failing_since = failing_since.or(may_spare.then(|| measurer.seconds_spent()));
             let (index, planned) = (run.index, run.planned);
             follow_up_regression(index, planned.only_changed_method.as_ref(), may_spare, runs, progress);
         }
@@ -94,6 +99,16 @@ fn follow_up_regression(
         if run.waits_for.take_if(|bundle| *bundle == index).is_some() {
             progress.add_step();
         } else if run.is_open() && (is_a_fallback || has_same_method) {
+            run.is_spared = true;
+            progress.step();
+        }
+    }
+}
+
+/// Spares the open benchmarks, except those whose pairs already point to a slowdown, and the single tests of a bundle.
+fn spare_the_rest(runs: &mut [PairedRun], progress: &Progress) {
+    for run in runs.iter_mut().filter(|run| run.is_open() && run.planned.waits_for.is_none()) {
+        if run.is_untried() || !run.is_likely_slower() {
             run.is_spared = true;
             progress.step();
         }
