@@ -7,7 +7,7 @@ use crate::domain::growth::GrownInput;
 use crate::domain::ids::MethodId;
 use crate::jvm::cost_agent;
 use crate::jvm::embedded::EmbeddedJar;
-use crate::jvm::jmh::Launch;
+use crate::jvm::jmh::{Launch, SMALL_YOUNG_GENERATION};
 use crate::jvm::worker::{Reply, Worker};
 use crate::settings::OutputFolder;
 use crate::system::secrets;
@@ -31,8 +31,7 @@ const QUICK_WARM_UP: [&str; 7] = [
     "-XX:Tier4MinInvocationThreshold=200",
     "-XX:Tier4CompileThreshold=3000",
     "-XX:Tier3InvokeNotifyFreqLog=8",
-    // The first touch of a page can take as long as hundreds of allocations, and a short run would do little else.
-    "-XX:MaxNewSize=32m",
+    SMALL_YOUNG_GENERATION,
 ];
 
 #[derive(Serialize)]

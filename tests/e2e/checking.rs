@@ -121,6 +121,16 @@ fn a_change_cannot_hide_by_making_its_test_unusable() {
 }
 
 #[test]
+fn the_forks_of_a_whole_test_have_a_small_young_generation() {
+    let fixture = Fixture::new("small").branched();
+    fixture.edit(CALC, "public static int negate(", "public static synchronized int negate(");
+    fixture.run("check --test '#negates' --threshold 1000x --budget 8s --no-growing");
+    let log = fixture.read(".jmhmin/logs/jmh.log");
+    let options: Vec<_> = log.lines().filter(|line| line.starts_with("# VM options:")).collect();
+    assert!(options.len() >= 2 && options.iter().all(|line| line.contains("-XX:MaxNewSize=32m")), "{log}");
+}
+
+#[test]
 #[ignore = "slow: it times many real forks"]
 fn a_cost_that_only_large_input_shows_is_found_in_the_jdk() {
     let fixture = Fixture::new("small").with_normal_jvms();

@@ -178,7 +178,9 @@ impl BenchmarkPair {
     fn run_fork(&self, options: &PairOptions, side: Side, jvm_args: Vec<String>) -> Result<Result<ForkResult, String>> {
         let Iterations { warm_up, measured, seconds_each } = self.iterations(side, options.warm_up);
         let launch = options.launches[side];
-        let launch = Launch { jvm_args: [launch.jvm_args.clone(), jvm_args].concat(), ..launch.clone() };
+        // A hand-written benchmark may be about the heap that its author chose.
+        let heap = Vec::from_iter((!self.benchmark.is_hand_written()).then(|| jmh::SMALL_YOUNG_GENERATION.to_owned()));
+        let launch = Launch { jvm_args: [heap, launch.jvm_args.clone(), jvm_args].concat(), ..launch.clone() };
         // This is called for each start of JMH, which is started again only if another JMH had the machine.
         let last_start = Cell::new(None);
         let deadline = || {
