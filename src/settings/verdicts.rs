@@ -51,7 +51,7 @@ pub struct CheckSettings {
     /// The Git revision that the change is to be merged into [default: what CI implies, origin's default branch, main or master]
     #[arg(long, value_name = "REV")]
     pub base: Option<String>,
-    /// The time for measuring. Confirming a likely slowdown may take 5 minutes more [default: 4m, and 20s after a regression]
+    /// The time for measuring. Confirming a likely slowdown may take 5 minutes more [default: 4m, of which benchmarks that are unlikely to change the verdict get little]
     #[arg(long, value_name = "TIME")]
     budget: Option<TimeSpan>,
     /// The smallest slowdown of the changed methods, with all that they call, that counts as a regression [default: 50%, or --threshold if that is larger]
@@ -85,6 +85,11 @@ impl CheckSettings {
     /// Gives the time for which further benchmarks are started once one has regressed. A budget that is set holds in full.
     pub fn budget_after_a_regression(&self) -> Duration {
         self.budget.map_or(Duration::from_secs(20), |span| span.0)
+    }
+
+    /// Gives the time for which benchmarks are started whose counts have only moved. A budget that is set holds in full.
+    pub fn budget_without_a_rise(&self) -> Duration {
+        self.budget.map_or(Duration::from_secs(10), |span| span.0)
     }
 
     pub fn bundle(&self) -> usize {

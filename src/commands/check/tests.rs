@@ -362,3 +362,17 @@ fn measuring_ends_soon_after_a_regression_unless_a_budget_is_set() {
     assert_eq!(report.methods[3].reason.as_deref(), Some(NoVerdictReason::Spared.explanation()));
     assert_eq!(report.comparison.warnings, [""; 0]);
 }
+
+#[test]
+fn counts_that_only_moved_get_few_benchmarks_unless_a_budget_is_set() {
+    let mut plan = counted_plan(6, 240, Purpose::Optional);
+    plan.benchmarks.iter_mut().for_each(|benchmark| benchmark.suspicion = 1.02);
+    plan.benchmarks[5].suspicion = 1.2;
+    assert_eq!(check(&plan, &[Ratio(1.0); 6]).1.order, [0, 1, 2, 3, 4, 5]);
+
+    plan.check = Default::default();
+    let (report, fake) = check(&plan, &[Ratio(1.0); 6]);
+    assert_eq!(fake.order, [0, 1, 5]);
+    assert_eq!(outcomes(&report), [Outcome::Unchanged; 6]);
+    assert_eq!((&report.methods[2].evidence[..], report.comparison.warnings.len()), (&[Evidence::Counts][..], 0));
+}

@@ -53,7 +53,7 @@ pub fn spend(
 ) -> Result<()> {
     // An accepted slowdown does not fail the check.
     let (budget, may_spare) = (plan.check.budget().as_secs_f64(), plan.verdicts.accept.is_empty());
-    let mut failing_since = None;
+    let (mut failing_since, mut spent_without_a_rise) = (None, 0.0);
     loop {
         let spent = measurer.seconds_spent();
         if failing_since.is_some_and(|since| spent - since >= plan.check.budget_after_a_regression().as_secs_f64()) {
@@ -65,12 +65,17 @@ pub fn spend(
             let estimate = run.series.estimate().filter(|_| urgency == Urgency::Unclear);
             (urgency, estimate.map_or(0.0, |estimate| -estimate.mean))
         };
+        let has_time_without_a_rise = spent_without_a_rise < plan.check.budget_without_a_rise().as_secs_f64();
         let most_urgent = runs
             .iter_mut()
+            .filter(|run| has_time_without_a_rise || !(run.has_no_rise() && run.is_untried()))
             .filter(|run| run.is_open() && measurer.expected_seconds(run.index, run.warm_up) < seconds_left(run))
             .min_by(|a, b| priority(a).partial_cmp(&priority(b)).unwrap_or(Ordering::Equal));
         let Some(run) = most_urgent else { return Ok(()) };
         run.record(measurer.measure_pair(run.index, run.warm_up, seconds_left(run))?);
+        if run.has_no_rise() {
+            spent_without_a_rise += measurer.seconds_spent() - spent;
+        }
         if !run.is_open() {
             let row = run.row();
             progress.say(format!("  {}: {}", row.verdict, row.title(&false)));

@@ -98,6 +98,11 @@ impl<'a> PairedRun<'a> {
         self.all_ratios.len() >= least_pairs && self.all_ratios.iter().all(|ratio| far.contains(ratio))
     }
 
+    /// Tells whether the counts settle all that the benchmark watches, and have not risen by half its threshold.
+    pub fn has_no_rise(&self) -> bool {
+        self.planned.purpose == Purpose::Optional && self.planned.suspicion <= 1.0 + self.threshold / 2.0
+    }
+
     /// Gives the number of pairs that count.
     pub fn pairs(&self) -> usize {
         self.nanos.base.len()
