@@ -155,3 +155,21 @@ fn a_long_class_is_counted_unless_a_quick_test_shows_a_huge_rise() {
     fixture.edit("src/main/java/p/Name.java", "return", &format!("{SLOW} return"));
     assert_eq!(Vec::from_iter(costs(&fixture.run(command).exits(1).printed(), "cost").into_keys()), ["ofName"]);
 }
+
+#[test]
+fn a_minor_part_of_a_change_has_twice_the_default_threshold() {
+    let fixture = Fixture::new("small").with_fake_measurer();
+    let methods = "static Object kept; static void minor() { kept = new byte[400]; } \
+                   static void major() { kept = new byte[40_000]; }";
+    fixture.write("src/main/java/p/Parts.java", format!("package p; class Parts {{ {methods} }}"));
+    let test = "@org.junit.jupiter.api.Test void both() { Parts.minor(); Parts.major(); }";
+    fixture.write("src/test/java/p/PartsTest.java", format!("package p; class PartsTest {{ {test} }}"));
+    let (fixture, file) = (fixture.branched(), "src/main/java/p/Parts.java");
+    fixture.edit(file, "[400]", "[750]");
+    fixture.edit(file, "[40_000]", "[40_001]");
+    let outcome = |flags: &str, status| {
+        let report = fixture.run(&format!("check --test PartsTest --format json{flags}")).exits(status).printed();
+        outcomes(&report)["p.Parts.minor()"].to_owned()
+    };
+    assert_eq!([outcome("", 0), outcome(" --method-threshold 50%", 1)], ["more-work", "regressed"]);
+}
