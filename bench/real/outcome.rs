@@ -71,6 +71,10 @@ impl Outcome {
         self.has_verdict() && self.status == 1
     }
 
+    pub fn seconds_of_growing(&self) -> f64 {
+        self.report["seconds"]["growing"].as_f64().unwrap_or(0.0)
+    }
+
     /// Tells whether the first suspect of the first regressed row is one of the case's methods.
     pub fn has_right_suspect(&self, case: &Case) -> bool {
         let row = items(&self.report["benchmarks"]).iter().find(|row| row["verdict"] == "regressed");

@@ -9,7 +9,6 @@ use crate::jvm::growing::{self, BatchRequest, GrowingJvm, ReportedBatch, Reporte
 use crate::jvm::trace::{TraceInputs, TracedTest};
 use crate::pipeline::both_sides::{self, WatchedMethods};
 use crate::pipeline::change::Change;
-use crate::system::files;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -72,9 +71,9 @@ impl<'a> PairGrower<'a> {
         Ok(head.statements.map(|statements| (costs, statements)))
     }
 
-    /// Ends the JVMs, and writes the list of all runs into a log.
-    pub fn finish(self) -> Result<()> {
-        files::write(&self.sides.head.out.log("grown-runs"), self.log)
+    /// Ends the JVMs, and gives the list of all runs.
+    pub fn finish(self) -> String {
+        self.log
     }
 
     fn run_on_both(

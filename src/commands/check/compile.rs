@@ -28,7 +28,7 @@ pub fn base_tests_key(module: &str) -> String {
 pub fn compile_both_sides(
     out: &OutputFolder,
     change: &Change,
-    head: &Project,
+    (head, head_index): (&Project, &ClassIndex),
     plan: &CheckPlan,
     sources: &GeneratedSources,
     folder: &Path,
@@ -40,15 +40,19 @@ pub fn compile_both_sides(
         let module_name = key.strip_suffix(BASE_TESTS).unwrap_or(key);
         let module_index = head.module_named(module_name)?;
         let folder = if head.modules.len() > 1 { folder.join(module_name) } else { folder.into() };
-        let (test_origin, projects, folder) = match base_tests.as_ref().filter(|_| key.ends_with(BASE_TESTS)) {
+        let (test_origin, built, folder) = match base_tests.as_ref().filter(|_| key.ends_with(BASE_TESTS)) {
             Some(tests) => {
-                let projects = PerSide { base: &tests.on_base.project, head: &tests.on_head.project };
-                (Side::Base, projects, folder.join(&BASE_TESTS[1..]))
+                let built = PerSide { base: &tests.on_base, head: &tests.on_head };
+                (Side::Base, built.map(|one| (&one.project, &one.index)), folder.join(&BASE_TESTS[1..]))
             }
-            None => (Side::Head, PerSide { base: &change.base.project, head }, folder),
+            None => (
+                Side::Head,
+                PerSide { base: (&change.base.project, &change.base.index), head: (head, head_index) },
+                folder,
+            ),
         };
         // Both sides have their other modules as folders, since resources load more slowly from a jar.
-        let modules = projects.map(|project| project.with_folders_for_jars(&project.modules[module_index]));
+        let modules = built.map(|(project, _)| project.with_folders_for_jars(&project.modules[module_index]));
         let jars = PerSide::from_fn(|side| folder.join(format!("{side}.jar")));
         progress::say(format!("Compiling the benchmarks into {}", files::relative(&folder, &head.root)));
         // The sources are compiled against the last version, which must be the one whose tests they call.
@@ -64,7 +68,7 @@ pub fn compile_both_sides(
                 let mut jvm_args = compiler_directives::write(&module, planned.directives[side].as_ref(), &file)?;
                 if planned.method_timing.as_ref().is_some_and(|timing| timing.grown_input.is_some()) {
                     if class_lists[side].is_empty() {
-                        class_lists[side] = write_class_lists(projects[side], &folder.join(format!("{side}-lists")))?;
+                        class_lists[side] = write_class_lists(built[side].1, &folder.join(format!("{side}-lists")))?;
                     }
                     jvm_args.extend(class_lists[side].clone());
                 }
@@ -76,10 +80,6 @@ pub fn compile_both_sides(
 }
 
 /// Gives the arguments from which a JVM that grows inputs learns which classes are tests, and which they call.
-fn write_class_lists(project: &Project, folder: &Path) -> Result<Vec<String>> {
-    let index = ClassIndex::read(project)?;
-    Ok(vec![
-        cost_agent::production_classes_argument(folder, &index)?,
-        cost_agent::test_classes_argument(folder, &index)?,
-    ])
+fn write_class_lists(index: &ClassIndex, folder: &Path) -> Result<Vec<String>> {
+    Ok(vec![cost_agent::production_classes_argument(folder, index)?, cost_agent::test_classes_argument(folder, index)?])
 }

@@ -165,7 +165,9 @@ impl Planner for CheckPlanner<'_> {
         }
         let folder = folder.map_or(workspace.out.check_folder(), Into::into);
         let launches = match &self.change {
-            Some(change) => compile::compile_both_sides(&workspace.out, change, project, plan, sources, &folder)?,
+            Some(change) => {
+                compile::compile_both_sides(&workspace.out, change, (project, &self.classes), plan, sources, &folder)?
+            }
             None => BTreeMap::new(),
         };
         Ok(CompiledWork::new(project.clone(), launches))

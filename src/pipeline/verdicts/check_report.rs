@@ -97,5 +97,8 @@ pub struct CheckSeconds {
     /// This covers building both sides, and comparing their classes.
     pub building: f64,
     pub selecting: f64,
+    /// This is the part of `selecting` that went to growing inputs.
+    #[serde(default)]
+    pub growing: f64,
     pub measuring: f64,
 }

@@ -22,6 +22,7 @@ use crate::settings::CheckOptions;
 use anyhow::Result;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::time::Instant;
 
 /// Holds a pick on its way into the plan.
 struct GroupPick<'a> {
@@ -39,7 +40,9 @@ pub fn pick_in_group<'a>(
     plan: &mut CheckPlan,
     items: &mut ChangedItems,
 ) -> Result<GroupPicks<'a>> {
-    let (rises, grown) = (rises::find_rises(group, options), growing::grow(group, options)?);
+    let (rises, start) = (rises::find_rises(group, options), Instant::now());
+    let grown = growing::grow(group, options)?;
+    plan.seconds.growing += start.elapsed().as_secs_f64();
     let picks = picking::pick_benchmarks(group, &rises, &grown, options)?;
     let may_explain = |member: &usize| group.counts(*member).is_some_and(|counts| counts.differs());
     let on_own_inputs = picks.iter().filter(|pick| pick.grown.is_none());
@@ -51,7 +54,7 @@ pub fn pick_in_group<'a>(
     add_growth(group, &grown, plan);
     items.add_group(group, &rises, options);
     items.add_growth(group, &grown, options);
-    Ok(GroupPicks { picks, details })
+    Ok(GroupPicks { picks, details, log_of_grown_runs: grown.log })
 }
 
 /// Adds how each changed method's cost grows, and the cost of the whole call on those inputs and on those that rose.
@@ -74,6 +77,7 @@ pub struct GroupPicks<'a> {
     picks: Vec<PickedBenchmark<'a>>,
     /// The keys are members of the group.
     details: BTreeMap<usize, CostByMethod>,
+    pub log_of_grown_runs: String,
 }
 
 /// Adds the picks of each group to the plan. It gives the sources that call the base's version of a test, and those

@@ -49,6 +49,8 @@ pub struct GrownTests<'a> {
     pub rises: Vec<Rc<GrownRise<'a>>>,
     /// A series names its test as a member of the group.
     series: Vec<Series>,
+    /// This has a line for each run.
+    pub log: String,
 }
 
 /// Grows the most promising tests of a group, one module at a time.
@@ -86,7 +88,7 @@ pub fn grow<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> Result<GrownTe
             }
             grown.rises.push(Rc::new(found));
         }
-        grower.finish()?;
+        grown.log += &grower.finish();
         grown.series.extend(series);
     }
     Ok(grown)
