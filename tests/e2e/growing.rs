@@ -63,6 +63,27 @@ fn a_change_of_order_fails_and_can_be_repeated_and_kept() {
 }
 
 #[test]
+fn a_list_in_place_of_a_set_does_not_fail_for_holding_duplicates() {
+    let (fixture, file) = (Fixture::new("growing"), "src/main/java/growing/Names.java");
+    fixture.write(
+        file,
+        r#"package growing; import java.util.*; class Names { Collection<String> all = new LinkedHashSet<>();
+           void add(String name) { all.add(name); } void addAll(List<String> names) { all.addAll(names); }
+           void print(StringBuilder into) { for (String name : all) { into.append(String.format("%9s", name)); } } }"#,
+    );
+    fixture.write(
+        "src/test/java/growing/NamesTest.java",
+        r#"package growing; class NamesTest { @org.junit.jupiter.api.Test void prints() { Names names = new Names();
+           names.add("a"); names.addAll(java.util.Arrays.asList("b")); names.print(new StringBuilder()); } }"#,
+    );
+    let fixture = fixture.branched().with_fake_measurer();
+    fixture.edit(file, "new LinkedHashSet<>", "new ArrayList<>");
+    let report = fixture.run("check --test NamesTest --format json").ok().printed();
+    assert!(list(&report["benchmarks"]).iter().all(|row| row["scale"] == 1), "{report}");
+    assert!(fixture.read(".jmhmin/logs/grown-runs.log").contains("repeat=Names.add,size=16: Finished"));
+}
+
+#[test]
 fn the_orders_of_known_algorithms_are_fitted_and_a_loop_without_an_input_is_named() {
     let fixture = Fixture::new("growing").branched();
     fixture.write(ALGORITHMS, fixture.read(ALGORITHMS).replace("marker = 1", "marker = 2"));

@@ -29,7 +29,7 @@ pub fn candidates(callees: &[Callee]) -> Vec<Growth> {
 
     let mut all = Vec::from_iter((with_inputs.len() > 1).then(|| everything.clone()));
     if callees.iter().filter(|callee| callee.has_receiver).count() > 1 {
-        all.extend([false, true].map(|varied| Growth { repeats: repeated(EVERY_METHOD, varied), ..Growth::default() }));
+        all.push(Growth { repeats: repeated(EVERY_METHOD, true), ..Growth::default() });
     }
     for callee in callees {
         all.extend(callee.grown_arguments());
@@ -37,7 +37,7 @@ pub fn candidates(callees: &[Callee]) -> Vec<Growth> {
             continue;
         }
         all.push(Growth { repeats: repeated(&callee.name, false), ..Growth::default() });
-        if !callee.ways_by_argument.is_empty() {
+        if callee.ways_by_argument.iter().any(|ways| !ways.is_empty()) {
             all.push(Growth { repeats: repeated(&callee.name, true), ..Growth::default() });
         }
         // A loop that removes or looks up needs a receiver that is large already.

@@ -159,7 +159,7 @@ public final class BenchmarkStatements extends CallListener {
     lines.add(isUsed ? declaration + " = " + call + ";" : consumed(call, type));
     if (step.call.isRepeated) {
       for (int at = 1; growth.variesRepeats && at < values.length; at++) {
-        String code = "Copies.distinct(" + values[at].code + ", copy, 1)";
+        String code = "Copies.distinct(" + values[at].code + ", copy)";
         values[at] = cast(code, type.parameterType(at));
       }
       lines.add("for (int copy = 1; copy < size; copy++) {");

@@ -180,7 +180,7 @@ public final class TestRun {
     for (int copy = 1; call.isRepeated && copy < growth.size; copy++) {
       Object[] next = grown.clone();
       for (int at = 1; growth.variesRepeats && at < next.length; at++) {
-        next[at] = Copies.distinct(grown[at], copy, 1);
+        next[at] = Copies.distinct(grown[at], copy);
       }
       site.invoke(next);
     }

@@ -18,6 +18,7 @@ import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 
 /** Grows arrays, and the JDK's collections and maps. */
 public final class Containers {
@@ -72,8 +73,10 @@ public final class Containers {
 
   static Object grow(Way way, Object container, int size) {
     Way.checked(size(container), size);
-    List<Object> keys =
-        container instanceof Map ? elements(((Map<?, ?>) container).keySet()) : null;
+    if (way == Way.EACH_ELEMENT) {
+      return withTexts(container, text -> Way.WHOLE.grow(text, size));
+    }
+    List<Object> keys = keys(container);
     List<Object> elements = elements(container);
     if (way == Way.NESTED) {
       int place = firstNested(elements);
@@ -84,15 +87,22 @@ public final class Containers {
       }
       return grown;
     }
-    if (way == Way.EACH_ELEMENT) {
-      elements.replaceAll(one -> one instanceof String ? Way.WHOLE.grow(one, size) : one);
-      return like(container, keys, elements);
-    }
     elements = withCopies(elements, size);
     if (way == Way.SHUFFLED_ELEMENTS) {
       Collections.shuffle(elements, new Random(SEED));
     }
     return like(container, keys == null ? null : withCopies(keys, size), elements);
+  }
+
+  /** Returns a new container, in which each element that is a text is replaced. */
+  static Object withTexts(Object container, UnaryOperator<Object> replacement) {
+    List<Object> elements = elements(container);
+    elements.replaceAll(one -> one instanceof String ? replacement.apply(one) : one);
+    return like(container, keys(container), elements);
+  }
+
+  private static List<Object> keys(Object container) {
+    return container instanceof Map ? elements(((Map<?, ?>) container).keySet()) : null;
   }
 
   private static int firstNested(List<Object> elements) {

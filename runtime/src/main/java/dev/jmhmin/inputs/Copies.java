@@ -8,10 +8,20 @@ public final class Copies {
   private Copies() {}
 
   /**
+   * Returns the argument for one repetition of a call. In an array or a collection, only the texts
+   * are made distinct.
+   */
+  public static Object distinct(Object argument, int copy) {
+    return Containers.suits(Way.EACH_ELEMENT, argument)
+        ? Containers.withTexts(argument, text -> distinct(text, copy, 1))
+        : distinct(argument, copy, 1);
+  }
+
+  /**
    * Returns a text with a suffix, or a number that is {@code copy} steps higher. Any other value is
    * returned as it is, and so is any value as its copy 0.
    */
-  public static Object distinct(Object value, int copy, long step) {
+  static Object distinct(Object value, int copy, long step) {
     long offset = copy * step;
     if (value instanceof String) {
       return copy == 0 ? value : ((String) value).concat(suffix(copy));

@@ -74,6 +74,15 @@ class WayTest {
   }
 
   @Test
+  void aRepeatedCallGetsDistinctTextsInsideItsCollectionsToo() {
+    assertEquals(asList("xaab", 1), Copies.distinct(asList("x", 1), 1));
+    assertArrayEquals(new String[] {"xaac"}, (String[]) Copies.distinct(new String[] {"x"}, 2));
+    assertEquals(3, Copies.distinct(1, 2));
+    int[] numbers = {1};
+    assertSame(numbers, Copies.distinct(numbers, 1));
+  }
+
+  @Test
   void aShuffleIsTheSameEachTime() {
     Object shuffled = Way.SHUFFLED_ELEMENTS.grow(asList(1, 2), 16);
     assertEquals(shuffled, Way.SHUFFLED_ELEMENTS.grow(asList(1, 2), 16));
