@@ -7,9 +7,10 @@ use cafebabe::attributes::{Annotation, AnnotationElementValue, AttributeData, At
 use std::collections::BTreeSet;
 
 /// Only compilers read the annotations whose names start like this.
-const FOR_COMPILERS: [&str; 7] = [
+const FOR_COMPILERS: [&str; 8] = [
     "java.lang.Deprecated",
     "java.lang.FunctionalInterface",
+    "java.lang.SafeVarargs",
     "kotlin.Deprecated",
     "kotlin.Metadata",
     "kotlin.coroutines.jvm.internal.DebugMetadata",

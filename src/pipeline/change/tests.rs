@@ -146,6 +146,11 @@ fn annotations_that_frameworks_read_are_a_change_and_those_for_compilers_are_not
     ] {
         assert_eq!(causes(before, after), expected, "{after}");
     }
+    let on_methods = |annotation: &str| {
+        let class = outline(&format!("class A {{ {annotation} static <T> void f(T... all) {{}} }}"));
+        Vec::from_iter(class.methods.iter().map(|method| method.annotations))
+    };
+    assert!(on_methods("") == on_methods("@SafeVarargs") && on_methods("") != on_methods("@K(1)"));
     let parameters = |value: u8| format!("interface A {{ void f(@Deprecated int a, @K({value}) int b); }}");
     assert_eq!(causes(&parameters(1), &parameters(2)), 1, "an annotation for compilers hides no other");
 }
