@@ -134,6 +134,24 @@ fn an_explicit_check_in_place_of_the_jvms_own_exception_is_not_timed() {
 }
 
 #[test]
+fn wrapping_an_exception_is_more_work_and_throwing_many_more_is_a_regression() {
+    let (fixture, file) = (Fixture::new("small").with_fake_measurer(), "src/main/java/p/Name.java");
+    fixture.write(file, "package p; class Name { static int parse(String text) { return Integer.parseInt(text); } }");
+    let test = r#"org.junit.jupiter.api.Assertions.assertThrows(RuntimeException.class, () -> Name.parse("x"));"#;
+    let test = format!("package p; class NameTest {{ @org.junit.jupiter.api.Test void refusesX() {{ {test} }} }}");
+    fixture.write("src/test/java/p/NameTest.java", test);
+    let (fixture, command) = (fixture.branched(), "check --test NameTest --format json");
+    let wrapped = "try { return Integer.parseInt(text); } catch (Exception e) { throw new RuntimeException(e); }";
+    fixture.edit(file, "return Integer.parseInt(text);", wrapped);
+    let finding = &fixture.run(command).ok().never_says("Measuring").printed()["methods"][0];
+    assert!(finding["outcome"] == "more-work" && text(&finding["reason"]).contains("already threw"), "{finding}");
+
+    let retries = "for (int i = 0; i < 9; i++) { try { Integer.parseInt(text); } catch (Exception e) {} } try {";
+    fixture.edit(file, "try {", retries);
+    assert_eq!(outcomes(&fixture.run(command).exits(1).printed())["p.Name.parse(String)"], "regressed");
+}
+
+#[test]
 fn a_long_class_is_counted_unless_a_quick_test_shows_a_huge_rise() {
     let fixture = Fixture::new("small").with_fake_measurer();
     fixture.write(

@@ -69,12 +69,14 @@ fn a_list_in_place_of_a_set_does_not_fail_for_holding_duplicates() {
         file,
         r#"package growing; import java.util.*; class Names { Collection<String> all = new LinkedHashSet<>();
            void add(String name) { all.add(name); } void addAll(List<String> names) { all.addAll(names); }
+           void addNobody() { all.add(""); }
            void print(StringBuilder into) { for (String name : all) { into.append(String.format("%9s", name)); } } }"#,
     );
     fixture.write(
         "src/test/java/growing/NamesTest.java",
         r#"package growing; class NamesTest { @org.junit.jupiter.api.Test void prints() { Names names = new Names();
-           names.add("a"); names.addAll(java.util.Arrays.asList("b")); names.print(new StringBuilder()); } }"#,
+           names.add("a"); names.addNobody(); names.addAll(java.util.Arrays.asList("b"));
+           names.print(new StringBuilder()); } }"#,
     );
     let fixture = fixture.branched().with_fake_measurer();
     fixture.edit(file, "new LinkedHashSet<>", "new ArrayList<>");

@@ -21,6 +21,9 @@ const LEAST_BYTES_PER_CALL: f64 = 256.0;
 /// A smaller rise in the cost of a first call is ignored. It is about a millisecond in a JVM that has just started.
 const LEAST_FIRST_CALL_COST: f64 = 1e6;
 
+/// An exception that is wrapped in others makes at most this many stack traces in all.
+const MOST_EXCEPTIONS_IN_A_CHAIN: u64 = 3;
+
 /// Says what a comparison is about.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -134,6 +137,15 @@ impl CountedTest {
     pub fn may_have_risen(&self) -> bool {
         let rises = [Metric::Time, Metric::Allocation].into_iter().flat_map(|metric| self.rises(metric));
         rises.into_iter().any(|rise| rise.ratio > LEAST_RISE_TO_REPEAT)
+    }
+
+    /// Tells whether the base already throws, and the head's new cost is mostly that of one or two further exceptions
+    /// for each of those. That is what a better error costs, on a path that callers rarely take.
+    pub fn only_wraps_exceptions(&self) -> bool {
+        let PerSide { base, head } = self.last_run(Metric::Time).as_ref().map(RunCost::whole_call);
+        let without_wrappers = Work { stack_traces: base.stack_traces, ..head };
+        (base.stack_traces + 1..=MOST_EXCEPTIONS_IN_A_CHAIN * base.stack_traces).contains(&head.stack_traces)
+            && head.cost() - base.cost() > 2.0 * (without_wrappers.cost() - base.cost())
     }
 
     /// Tells whether the sides differ in any region.

@@ -61,19 +61,21 @@ impl Series {
     pub fn rises(&self) -> Vec<Rise> {
         let mut rises = self.at_largest_size().rises(Metric::Time);
         rises.retain(|rise| self.does_more_in(&rise.region));
-        if self.may_come_from_duplicates(&rises) { Vec::new() } else { rises }
+        if self.may_come_from_duplicates(&rises) || self.at_largest_size().only_wraps_exceptions() {
+            Vec::new()
+        } else {
+            rises
+        }
     }
 
     /// Tells whether a call was repeated with the same arguments, and only other calls have risen. The base may then
     /// just hold the duplicates once, as a set does, and no caller adds the same value a thousand times.
     fn may_come_from_duplicates(&self, rises: &[Rise]) -> bool {
         let Some(Repeats { method, are_varied: false }) = &self.growth.repeats else { return false };
-        let is_repeated_with_arguments = |region: &Region| {
-            matches!(region, Region::Entry(id)
-                if method.rsplit('.').next() == Some(id.name()) && !id.descriptor().starts_with("()"))
-        };
-        self.at_largest_size().first.head.regions().any(is_repeated_with_arguments)
-            && !rises.iter().any(|rise| is_repeated_with_arguments(&rise.region) && rise.ratio >= LEAST_GAIN)
+        let is_repeated =
+            |region: &Region| matches!(region, Region::Entry(id) if method.rsplit('.').next() == Some(id.name()));
+        self.at_largest_size().first.head.regions().any(is_repeated)
+            && !rises.iter().any(|rise| is_repeated(&rise.region) && rise.ratio >= LEAST_GAIN)
     }
 
     /// Tells how strongly the counts suggest that a larger size would show a slowdown. At 1 they do not.

@@ -3,7 +3,7 @@
 use super::causes::Cause;
 use super::growing::GrownTests;
 use super::large_inputs::LargeInputs;
-use super::rises::{RisesByCause, is_past_threshold};
+use super::rises::{MemberRise, RisesByCause, is_past_threshold};
 use super::test_group::{ComparableTest, TestGroup};
 use crate::commands::check::plan::Purpose;
 use crate::domain::cost::{Metric, Region, Rise};
@@ -110,9 +110,11 @@ impl<'a> ChangedItems<'a> {
             self.counted.extend(group.targets.all_calls(member).filter(is_required).map(|id| (id.clone(), true)));
         }
         for ((cause, _), rises) in rises.iter().filter(|(_, all)| is_past_threshold(&all[0].rise, options)) {
+            let MemberRise { member, rise } = &rises[0];
+            let path = if group.only_wraps_exceptions(*member) { " on a path that already threw" } else { "" };
             self.more_work
                 .entry(cause.cloned())
-                .or_insert_with(|| describe_rise(&group.pool.test(rises[0].member).id, *cause, &rises[0].rise));
+                .or_insert_with(|| describe_rise(&group.pool.test(*member).id, *cause, rise) + path);
         }
     }
 

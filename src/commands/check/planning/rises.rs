@@ -45,8 +45,10 @@ pub fn find_rises<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> RisesByC
         let usefulness = |one: &MemberRise| {
             clarity(&one.rise).ln() / (1.0 + (group.pool.candidate(one.member).nanos as f64 / 2e6).ln_1p())
         };
-        let key =
-            |one: &MemberRise| (is_past_threshold(&one.rise, options), !group.is_noisy(one.member), usefulness(one));
+        let key = |one: &MemberRise| {
+            let is_measured = !group.only_wraps_exceptions(one.member);
+            (is_past_threshold(&one.rise, options), is_measured, !group.is_noisy(one.member), usefulness(one))
+        };
         rises.sort_by(|a, b| key(b).partial_cmp(&key(a)).unwrap_or(std::cmp::Ordering::Equal));
     }
     all

@@ -119,6 +119,10 @@ impl<'a> TestGroup<'a> {
         self.reason_not_to_time(member).is_none()
     }
 
+    pub fn only_wraps_exceptions(&self, member: usize) -> bool {
+        self.counts(member).is_some_and(CountedTest::only_wraps_exceptions)
+    }
+
     pub fn is_in_scope(&self, cause: Cause) -> bool {
         cause.is_none_or(|method| self.pool.test_filter().is_in_packages(method))
     }
@@ -150,7 +154,7 @@ impl<'a> TestGroup<'a> {
         }
         // The JIT compiler drops the stack traces of the JVM's own exceptions, so an explicit check would look slower.
         let only_throws = counts.last_run(Metric::Time).base.whole_call().is_mostly_exceptions();
-        (!counts.is_equal(&region) && !only_throws).then_some(Purpose::Optional)
+        (!counts.is_equal(&region) && !only_throws && !counts.only_wraps_exceptions()).then_some(Purpose::Optional)
     }
 
     /// Gives one side's traces of the tests in a pick.
