@@ -334,6 +334,8 @@ fn a_rise_below_its_floor_is_no_regression_whatever_its_ratio() {
         plan.benchmarks[0].method_timing.as_mut().unwrap().metric = metric;
         let found = [below, above].map(|ratio| check(&plan, &[Ratio(ratio)]).0.methods[0].outcome);
         assert_eq!(found, [Outcome::MoreWork, Outcome::Regressed], "{metric:?}");
+        let row = check(&plan, &[Ratio(below)]).0.comparison.benchmarks.remove(0);
+        assert!((row.slowdown.unwrap() / below - 1.0).abs() < 0.01 && row.note.unwrap().contains("too small to count"));
     }
 }
 

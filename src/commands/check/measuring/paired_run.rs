@@ -129,8 +129,7 @@ impl<'a> PairedRun<'a> {
             PairOutcome::Failed(messages) => return self.failure = Some(messages),
             PairOutcome::TimedOut => return,
         };
-        let floor = self.planned.method_timing.as_ref().map_or(0.0, |timing| timing.metric.floor(timing.calls));
-        let ratio = if pair.nanos.increase() < floor { pair.nanos.ratio().min(1.0) } else { pair.nanos.ratio() };
+        let ratio = if pair.nanos.increase() < self.floor() { pair.nanos.ratio().min(1.0) } else { pair.nanos.ratio() };
         self.all_ratios.push(ratio);
         if ratio < RATIO_BEYOND_WARM_UP {
             self.longest_warm_up_needed = self.longest_warm_up_needed.max(pair.warm_up_needed);
@@ -144,6 +143,11 @@ impl<'a> PairedRun<'a> {
         self.nanos.base.push(pair.nanos.base);
         self.nanos.head.push(pair.nanos.head);
         self.series.add(ratio.ln());
+    }
+
+    /// Gives the smallest rise that counts, in nanoseconds or bytes.
+    fn floor(&self) -> f64 {
+        self.planned.method_timing.as_ref().map_or(0.0, |timing| timing.metric.floor(timing.calls))
     }
 
     pub fn result(&self) -> BenchmarkResult {
@@ -173,9 +177,16 @@ impl<'a> PairedRun<'a> {
         };
         let PerSide { base: before, head: after } = PerSide::from_fn(timing);
         let overall = (self.pairs() > 0).then(|| means.ratio());
+        // The series has taken such pairs for equal, so its estimate would contradict the times beside it.
+        let is_under_floor = verdict == Verdict::Unchanged && means.increase() > 0.0 && means.increase() < self.floor();
+        let (series, note) = match is_under_floor {
+            true => (None, Some("the rise is too small to count, whatever its ratio".to_owned())),
+            false => (Some(&self.series), note),
+        };
+        let estimate = series.and_then(SequentialTest::estimate);
         ComparisonRow {
-            slowdown: self.series.estimate().map(|estimate| estimate.mean.exp()).or(overall).or(self.rough_ratio),
-            interval: self.series.interval(),
+            slowdown: estimate.map(|estimate| estimate.mean.exp()).or(overall).or(self.rough_ratio),
+            interval: series.and_then(SequentialTest::interval),
             before,
             after,
             note: note.or(never_steady).or(self.planned.test_version.note().map(String::from)),
