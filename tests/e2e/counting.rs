@@ -71,7 +71,7 @@ fn a_cost_in_the_jdk_in_io_in_bytes_or_in_a_first_call_is_confirmed_and_explaine
         "for (int j = 0; j < 50; j++) { out.write(new byte[0]); new File(file + \"\").length(); } out.write(i);",
     );
     fixture.edit(TEXTS, "i < 10;", "i < 500_000;");
-    let report = fixture.run("check --test TextsTest --format json").exits(1).printed();
+    let report = fixture.run("check --test TextsTest --budget 4m --format json").exits(1).printed();
     let row =
         |test: &str| list(&report["benchmarks"]).iter().find(|row| text(&row["tests"][0]).contains(test)).unwrap();
     for name in ["isNumber(String)", "save(File)", "numbers()"] {

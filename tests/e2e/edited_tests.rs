@@ -86,8 +86,8 @@ fn no_usual_edit_to_a_test_hides_a_slowdown() {
         ),
     ]);
     // Shards build the base's tests from the plan alone.
-    fixture.run("check --shards 1 --plan .jmhmin/plan.json").ok();
-    fixture.run("check --shard 1/1 --plan .jmhmin/plan.json --results .jmhmin/shard.json").exits(1);
+    fixture.run("check --budget 4m --shards 1 --plan .jmhmin/plan.json").ok();
+    fixture.run("check --budget 4m --shard 1/1 --plan .jmhmin/plan.json --results .jmhmin/shard.json").exits(1);
     let report = fixture.run("merge .jmhmin/shard.json --format json").exits(1).printed();
     assert_eq!(outcomes(&report).into_values().collect::<Vec<_>>(), ["regressed"; 6], "{report:#}");
     let own =

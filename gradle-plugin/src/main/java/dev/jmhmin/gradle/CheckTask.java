@@ -42,7 +42,8 @@ public abstract class CheckTask extends CompiledCodeTask {
       option = "budget",
       description =
           "The time for measuring. Confirming a likely slowdown may take 5 minutes more."
-              + " Default: 4m.")
+              + " Default: 4m, of which benchmarks that are unlikely to change the verdict get"
+              + " little.")
   public abstract Property<String> getBudget();
 
   @Input

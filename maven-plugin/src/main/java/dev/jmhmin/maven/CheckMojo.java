@@ -42,7 +42,10 @@ public class CheckMojo extends CommandMojo {
   @Parameter(property = "jmhmin.base")
   String base;
 
-  /** The time for measuring. Confirming a likely slowdown may take 5 minutes more. Default: 4m. */
+  /**
+   * The time for measuring. Confirming a likely slowdown may take 5 minutes more. Default: 4m, of
+   * which benchmarks that are unlikely to change the verdict get little.
+   */
   @Parameter(property = "jmhmin.budget")
   String budget;
 
