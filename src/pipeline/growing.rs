@@ -9,6 +9,7 @@ use crate::jvm::growing::{self, BatchRequest, GrowingJvm, ReportedBatch, Reporte
 use crate::jvm::trace::{TraceInputs, TracedTest};
 use crate::pipeline::both_sides::{self, WatchedMethods};
 use crate::pipeline::change::Change;
+use crate::system::files;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -32,8 +33,6 @@ pub struct PairGrower<'a> {
     watched: WatchedMethods,
     jvms: PerSide<GrowingJvm<'a>>,
     start: Instant,
-    /// This has a line for each run, with the base's ending and work, and then the head's.
-    log: String,
     _benchmarks: TempDir,
 }
 
@@ -50,16 +49,7 @@ impl<'a> PairGrower<'a> {
         let sources = tests.values().map(|test| &test.source);
         let classes = growing::compile(out, &project.modules[module], sources, scratch.path())?;
         let jvms = PerSide::try_from_fn(|side| GrowingJvm::new(sides[side], module, &classes, watched[side].keys()))?;
-        Ok(PairGrower {
-            change,
-            sides,
-            tests,
-            watched,
-            jvms,
-            start: Instant::now(),
-            log: String::new(),
-            _benchmarks: scratch,
-        })
+        Ok(PairGrower { change, sides, tests, watched, jvms, start: Instant::now(), _benchmarks: scratch })
     }
 
     /// Runs a test again with one input. It gives the cost of every method, and the head's calls as source.
@@ -69,11 +59,6 @@ impl<'a> PairGrower<'a> {
         let profiles = PerSide { base: &on_base.profile, head: &on_head.profile };
         let costs = both_sides::cost_by_method(self.change, self.sides, profiles);
         Ok(head.statements.map(|statements| (costs, statements)))
-    }
-
-    /// Ends the JVMs, and gives the list of all runs.
-    pub fn finish(self) -> String {
-        self.log
     }
 
     fn run_on_both(
@@ -98,12 +83,14 @@ impl GrownRuns for PairGrower<'_> {
             return Ok(Batch::default());
         }
         let PerSide { base, head } = self.run_on_both(test, inputs, work_limit, false)?;
+        let mut log = String::new();
         for (input, sides) in inputs.iter().zip(base.runs.iter().zip(&head.runs)) {
             let describe = |run: &Option<ReportedRun>| {
                 run.as_ref().map_or("ended its JVM".into(), |run| format!("{:?} after {}", run.ending, run.work))
             };
-            writeln!(self.log, "{} {input}: {}; {}", self.tests[&test].trace.id, describe(sides.0), describe(sides.1))?;
+            writeln!(log, "{} {input}: {}; {}", self.tests[&test].trace.id, describe(sides.0), describe(sides.1))?;
         }
+        files::append(&self.sides.head.out.log("grown-runs"), &log)?;
         let summarise = |(base, head): (Option<ReportedRun>, Option<ReportedRun>)| {
             let sides = PerSide { base: (base?, &self.watched.base), head: (head?, &self.watched.head) };
             Some(sides.map(|(ReportedRun { ending, course, values, work, work_by_call, profile }, watched)| {

@@ -82,14 +82,9 @@ impl CheckSettings {
         self.budget.map_or(Duration::from_secs(240), |span| span.0)
     }
 
-    /// Gives the time for which further benchmarks are started once one has regressed. A budget that is set holds in full.
-    pub fn budget_after_a_regression(&self) -> Duration {
-        self.budget.map_or(Duration::from_secs(20), |span| span.0)
-    }
-
-    /// Gives the time for which benchmarks are started whose counts have only moved. A budget that is set holds in full.
-    pub fn budget_without_a_rise(&self) -> Duration {
-        self.budget.map_or(Duration::from_secs(10), |span| span.0)
+    /// Tells whether the user has set the budget. All benchmarks may then use it in full.
+    pub fn has_set_budget(&self) -> bool {
+        self.budget.is_some()
     }
 
     pub fn bundle(&self) -> usize {

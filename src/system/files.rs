@@ -75,6 +75,14 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     replace().with_context(|| format!("can't write {}", path.display()))
 }
 
+/// Adds to the end of a file, which is made if it is missing.
+pub fn append(path: &Path, content: &str) -> Result<()> {
+    make_folder(path.parent().unwrap_or(path))?;
+    let file = File::options().create(true).append(true).open(path);
+    file.and_then(|mut file| file.write_all(content.as_bytes()))
+        .with_context(|| format!("can't write {}", path.display()))
+}
+
 pub fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
     write(path, serde_json::to_string_pretty(value)? + "\n")
 }

@@ -366,6 +366,12 @@ fn measuring_ends_soon_after_a_regression_unless_a_budget_is_set() {
 }
 
 #[test]
+fn a_small_budget_that_is_set_spares_nothing_that_it_has_overtime_for() {
+    let report = check(&counted_plan(4, 1, Purpose::Confirming), &[Ratio(2.0); 4]).0;
+    assert_eq!(outcomes(&report), [Outcome::Regressed; 4]);
+}
+
+#[test]
 fn counts_that_only_moved_get_few_benchmarks_unless_a_budget_is_set() {
     let mut plan = counted_plan(6, 240, Purpose::Optional);
     plan.benchmarks.iter_mut().for_each(|benchmark| benchmark.suspicion = 1.02);

@@ -68,6 +68,8 @@ pub struct Rise {
     pub calls: f64,
     /// This is the ratio of the counts, without the work that only moved into the region or came with more calls.
     pub ratio: f64,
+    /// Such a rise is reported, but not timed. [`CountedTest::only_wraps_exceptions`] explains why.
+    pub only_wraps_exceptions: bool,
 }
 
 /// Holds all runs of a test that passed each time on both sides.
@@ -181,6 +183,7 @@ impl CountedTest {
             counts,
             calls: calls.head,
             ratio,
+            only_wraps_exceptions: self.only_wraps_exceptions(),
         })
     }
 

@@ -60,12 +60,8 @@ impl Series {
     /// Gives the rises at the largest size, in the regions that do more there.
     pub fn rises(&self) -> Vec<Rise> {
         let mut rises = self.at_largest_size().rises(Metric::Time);
-        rises.retain(|rise| self.does_more_in(&rise.region));
-        if self.may_come_from_duplicates(&rises) || self.at_largest_size().only_wraps_exceptions() {
-            Vec::new()
-        } else {
-            rises
-        }
+        rises.retain(|rise| self.does_more_in(&rise.region) && !rise.only_wraps_exceptions);
+        if self.may_come_from_duplicates(&rises) { Vec::new() } else { rises }
     }
 
     /// Tells whether a call was repeated with the same arguments, and only other calls have risen. The base may then

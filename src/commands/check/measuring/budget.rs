@@ -12,6 +12,12 @@ use std::cmp::Ordering;
 /// Likely slowdowns may be measured for this many seconds beyond the budget.
 pub const OVERTIME: f64 = 300.0;
 
+/// Under the default budget, further benchmarks are started for this many seconds once one has regressed.
+const SECONDS_AFTER_A_REGRESSION: f64 = 20.0;
+
+/// Under the default budget, benchmarks whose counts have only moved are started for this many seconds.
+const SECONDS_WITHOUT_A_RISE: f64 = 10.0;
+
 /// Orders the benchmarks from the first to be measured to the last. A look is a count of pairs at which the statistics
 /// may give an answer.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -54,9 +60,10 @@ pub fn spend(
     // An accepted slowdown does not fail the check.
     let (budget, may_spare) = (plan.check.budget().as_secs_f64(), plan.verdicts.accept.is_empty());
     let (mut failing_since, mut spent_without_a_rise) = (None, 0.0);
+    let is_past = |seconds: f64, limit: f64| seconds >= limit && !plan.check.has_set_budget();
     loop {
         let spent = measurer.seconds_spent();
-        if failing_since.is_some_and(|since| spent - since >= plan.check.budget_after_a_regression().as_secs_f64()) {
+        if failing_since.is_some_and(|since| is_past(spent - since, SECONDS_AFTER_A_REGRESSION)) {
             spare_the_rest(runs, progress);
         }
         let seconds_left = |run: &PairedRun| budget + if run.is_likely_slower() { OVERTIME } else { 0.0 } - spent;
@@ -65,15 +72,15 @@ pub fn spend(
             let estimate = run.series.estimate().filter(|_| urgency == Urgency::Unclear);
             (urgency, estimate.map_or(0.0, |estimate| -estimate.mean))
         };
-        let has_time_without_a_rise = spent_without_a_rise < plan.check.budget_without_a_rise().as_secs_f64();
+        let has_time_without_a_rise = !is_past(spent_without_a_rise, SECONDS_WITHOUT_A_RISE);
         let most_urgent = runs
             .iter_mut()
-            .filter(|run| has_time_without_a_rise || !(run.has_no_rise() && run.is_untried()))
+            .filter(|run| has_time_without_a_rise || !(run.counts_only_moved() && run.is_untried()))
             .filter(|run| run.is_open() && measurer.expected_seconds(run.index, run.warm_up) < seconds_left(run))
             .min_by(|a, b| priority(a).partial_cmp(&priority(b)).unwrap_or(Ordering::Equal));
         let Some(run) = most_urgent else { return Ok(()) };
         run.record(measurer.measure_pair(run.index, run.warm_up, seconds_left(run))?);
-        if run.has_no_rise() {
+        if run.counts_only_moved() {
             spent_without_a_rise += measurer.seconds_spent() - spent;
         }
         if !run.is_open() {

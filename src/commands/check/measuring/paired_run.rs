@@ -99,7 +99,7 @@ impl<'a> PairedRun<'a> {
     }
 
     /// Tells whether the counts settle all that the benchmark watches, and have not risen by half its threshold.
-    pub fn has_no_rise(&self) -> bool {
+    pub fn counts_only_moved(&self) -> bool {
         self.planned.purpose == Purpose::Optional && self.planned.suspicion <= 1.0 + self.threshold / 2.0
     }
 

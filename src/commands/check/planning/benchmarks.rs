@@ -54,7 +54,7 @@ pub fn pick_in_group<'a>(
     add_growth(group, &grown, plan);
     items.add_group(group, &rises, options);
     items.add_growth(group, &grown, options);
-    Ok(GroupPicks { picks, details, log_of_grown_runs: grown.log })
+    Ok(GroupPicks { picks, details })
 }
 
 /// Adds how each changed method's cost grows, and the cost of the whole call on those inputs and on those that rose.
@@ -77,7 +77,6 @@ pub struct GroupPicks<'a> {
     picks: Vec<PickedBenchmark<'a>>,
     /// The keys are members of the group.
     details: BTreeMap<usize, CostByMethod>,
-    pub log_of_grown_runs: String,
 }
 
 /// Adds the picks of each group to the plan. It gives the sources that call the base's version of a test, and those

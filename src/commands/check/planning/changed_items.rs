@@ -111,7 +111,7 @@ impl<'a> ChangedItems<'a> {
         }
         for ((cause, _), rises) in rises.iter().filter(|(_, all)| is_past_threshold(&all[0].rise, options)) {
             let MemberRise { member, rise } = &rises[0];
-            let path = if group.only_wraps_exceptions(*member) { " on a path that already threw" } else { "" };
+            let path = if rise.only_wraps_exceptions { " on a path that already threw" } else { "" };
             self.more_work
                 .entry(cause.cloned())
                 .or_insert_with(|| describe_rise(&group.pool.test(*member).id, *cause, rise) + path);

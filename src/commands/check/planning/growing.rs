@@ -49,8 +49,6 @@ pub struct GrownTests<'a> {
     pub rises: Vec<Rc<GrownRise<'a>>>,
     /// A series names its test as a member of the group.
     series: Vec<Series>,
-    /// This has a line for each run.
-    pub log: String,
 }
 
 /// Grows the most promising tests of a group, one module at a time.
@@ -88,7 +86,6 @@ pub fn grow<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> Result<GrownTe
             }
             grown.rises.push(Rc::new(found));
         }
-        grown.log += &grower.finish();
         grown.series.extend(series);
     }
     Ok(grown)

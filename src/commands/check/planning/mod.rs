@@ -35,7 +35,7 @@ use crate::pipeline::change::Change;
 use crate::pipeline::counting::TestPair;
 use crate::pipeline::test_filter::TestFilter;
 use crate::settings::{CheckOptions, JmhSettings};
-use crate::system::{errors, files};
+use crate::system::errors;
 use affected_tests::AffectedTests;
 use anyhow::Result;
 use changed_items::ChangedItems;
@@ -131,8 +131,6 @@ fn plan_benchmarks(
         let picks = benchmarks::pick_in_group(options, &mut group, plan, items)?;
         groups.push((group, picks));
     }
-    let grown_runs: String = groups.iter().map(|(_, picks)| picks.log_of_grown_runs.as_str()).collect();
-    files::write(&head.out.log("grown-runs"), grown_runs)?;
     let sources = benchmarks::add_to_plan(inputs, groups, plan)?;
     plan.change.unwatched = change.unwatched(&items.judged_by_counts());
 

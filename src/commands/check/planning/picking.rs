@@ -94,8 +94,7 @@ fn confirming_picks<'a>(
     by_strength.sort_by(|(_, a), (_, b)| clarity(&b[0].rise).total_cmp(&clarity(&a[0].rise)));
     let mut picks = Vec::new();
     for ((cause, metric), all) in by_strength.into_iter().take(options.check.count()) {
-        let is_usable =
-            |one: &&MemberRise| group.pool.is_usable(one.member) && !group.only_wraps_exceptions(one.member);
+        let is_usable = |one: &&MemberRise| group.pool.is_usable(one.member) && !one.rise.only_wraps_exceptions;
         let usable: Vec<_> = all.iter().filter(is_usable).collect();
         let past: Vec<_> = usable.iter().copied().filter(|one| is_past_threshold(&one.rise, options)).collect();
         let per_call = |one: &MemberRise| (one.rise.ratio - 1.0) * one.rise.counts.base / one.rise.calls.max(1.0);
@@ -156,9 +155,10 @@ fn grown_picks<'a>(
 /// Picks for each cause the quiet test whose whole cost has risen most, if that is past the threshold of a test.
 fn picks_for_slower_tests<'a>(group: &TestGroup<'a>, threshold: f64) -> Vec<PickedBenchmark<'a>> {
     let mut best = BTreeMap::<Cause, (usize, f64)>::new();
-    let is_usable = |member: usize| group.is_quiet(member) && !group.only_wraps_exceptions(member);
-    for (member, counts) in group.counted().filter(|(member, _)| is_usable(*member)) {
-        let is_whole = |rise: &Rise| rise.region == Region::WholeCall && rise.ratio > 1.0 + threshold;
+    for (member, counts) in group.counted().filter(|(member, _)| group.is_quiet(*member)) {
+        let is_whole = |rise: &Rise| {
+            rise.region == Region::WholeCall && rise.ratio > 1.0 + threshold && !rise.only_wraps_exceptions
+        };
         let Some(rise) = counts.rises(Metric::Time).into_iter().find(is_whole) else { continue };
         let known = best.entry(causes::cause_of(group, counts, &rise)).or_insert((member, 0.0));
         if clarity(&rise) > known.1 {

@@ -46,7 +46,7 @@ pub fn find_rises<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> RisesByC
             clarity(&one.rise).ln() / (1.0 + (group.pool.candidate(one.member).nanos as f64 / 2e6).ln_1p())
         };
         let key = |one: &MemberRise| {
-            let is_measured = !group.only_wraps_exceptions(one.member);
+            let is_measured = !one.rise.only_wraps_exceptions;
             (is_past_threshold(&one.rise, options), is_measured, !group.is_noisy(one.member), usefulness(one))
         };
         rises.sort_by(|a, b| key(b).partial_cmp(&key(a)).unwrap_or(std::cmp::Ordering::Equal));

@@ -119,10 +119,6 @@ impl<'a> TestGroup<'a> {
         self.reason_not_to_time(member).is_none()
     }
 
-    pub fn only_wraps_exceptions(&self, member: usize) -> bool {
-        self.counts(member).is_some_and(CountedTest::only_wraps_exceptions)
-    }
-
     pub fn is_in_scope(&self, cause: Cause) -> bool {
         cause.is_none_or(|method| self.pool.test_filter().is_in_packages(method))
     }
