@@ -60,6 +60,9 @@ pub struct CheckSettings {
     /// The smallest rise in the bytes that the changed methods allocate that counts as a regression [default: 100%, or --threshold if that is larger]
     #[arg(long, value_name = "SLOWDOWN")]
     pub(super) allocation_threshold: Option<Slowdown>,
+    /// Run every test that may reach the change, however many or slow they are
+    #[arg(long)]
+    pub all_tests: bool,
     /// Do not run tests again with larger inputs
     #[arg(long)]
     pub no_growing: bool,

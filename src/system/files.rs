@@ -111,6 +111,13 @@ pub fn copy_all(from: &Path, into: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Moves a file or a folder, and replaces whatever is at the new path.
+pub fn rename(from: &Path, to: &Path) -> Result<()> {
+    remove(to)?;
+    make_folder(to.parent().unwrap_or(to))?;
+    fs::rename(from, to).with_context(|| format!("can't move {} to {}", from.display(), to.display()))
+}
+
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
     fs::copy(from, to).map(drop).with_context(|| format!("can't copy {} to {}", from.display(), to.display()))
 }

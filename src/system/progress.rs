@@ -46,6 +46,11 @@ impl Progress {
         self.bar.inc_length(1);
     }
 
+    /// Takes away a step that need not be done after all.
+    pub fn drop_step(&self) {
+        self.bar.dec_length(1);
+    }
+
     /// Counts one step as done.
     pub fn step(&self) {
         self.bar.inc(1);

@@ -63,6 +63,7 @@ impl CheckPlan {
             change,
             costs: self.costs.clone(),
             growth: self.growth.clone(),
+            left_out: self.left_out,
             unmeasured: measured.iter().filter(|one| one.result.unmeasured).map(|one| one.result.row.label()).collect(),
             spared: spared.iter().map(|one| one.result.row.label()).collect(),
             resolution: (!resolutions.is_empty()).then(|| Data::new(resolutions).median()),

@@ -13,7 +13,7 @@ use crate::domain::side::{PerSide, Side};
 use crate::domain::stats::sequential::LOOKS;
 use crate::pipeline::change::ChangeSummary;
 use crate::pipeline::shards::{CompiledWork, PlannedWork, WorkUnit};
-use crate::pipeline::verdicts::check_report::{CheckSeconds, MethodGrowth, TestCost};
+use crate::pipeline::verdicts::check_report::{CheckSeconds, LeftOutTests, MethodGrowth, TestCost};
 use crate::settings::{CheckSettings, OutputFolder, VerdictSettings};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,8 @@ pub struct CheckPlan {
     /// Each changed method that grown inputs made do more has an entry here.
     #[serde(default)]
     pub growth: Vec<MethodGrowth>,
+    #[serde(default)]
+    pub left_out: LeftOutTests,
     /// This sentence is the summary if nothing changed.
     #[serde(default, rename = "without_a_change")]
     pub no_change_summary: Option<String>,

@@ -16,7 +16,7 @@ use crate::pipeline::verdicts::check_report::CheckSeconds;
 use crate::settings::{CheckOptions, ShardSettings};
 use crate::system::{errors, files};
 use anyhow::Result;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Instant;
 
@@ -35,7 +35,7 @@ pub struct CheckPlanner<'a> {
 }
 
 impl<'a> CheckPlanner<'a> {
-    /// Builds the head. The base is built later, since a saved plan names its own.
+    /// Builds the head, and meanwhile the base if it can. A saved plan names its own base, which is built later.
     pub fn new(
         workspace: &'a Workspace,
         options: &'a CheckOptions,
@@ -43,11 +43,13 @@ impl<'a> CheckPlanner<'a> {
         reproduce: ReproduceCommand<'a>,
     ) -> Result<CheckPlanner<'a>> {
         let start = Instant::now();
-        if !shards.follows_named_plan() {
-            // A wrong base is refused before the build.
-            Revision::merge_base(workspace, options.check.base.as_deref())?;
-        }
-        let project = build::load(workspace)?.project;
+        // A wrong base is refused before the build.
+        let base = (!shards.follows_named_plan()).then(|| Revision::merge_base(workspace, options.check.base.as_deref()));
+        let build_head = || Ok(build::load(workspace)?.project);
+        let project = match base.transpose()?.filter(|_| options.trace.jobs() > 1) {
+            Some(base) => change::while_building_base(workspace, &base, build_head)?,
+            None => build_head()?,
+        };
         change::refuse_a_project_without_modules(&project)?;
         let (classes, saves_plan) = (ClassIndex::read(&project)?, shards.are_given());
         Ok(CheckPlanner { workspace, options, reproduce, saves_plan, start, project, classes, change: None })
@@ -57,13 +59,7 @@ impl<'a> CheckPlanner<'a> {
         Revision::merge_base(self.workspace, self.options.check.base.as_deref())
     }
 
-    /// Gives the file names of the jars on the class paths, except those that the project builds.
-    fn libraries(&self) -> BTreeSet<String> {
-        let entries = self.project.modules.iter().flat_map(|module| &module.classpath);
-        let jars = entries
-            .filter(|entry| files::has_extension(entry, "jar") && self.project.module_that_builds(entry).is_none());
-        jars.map(|jar| files::file_name(jar)).collect()
-    }
+
 
     /// Gives a checksum of the class paths and of the files that tests read. This reads every jar.
     fn environment_checksum(&self) -> Option<String> {
@@ -90,7 +86,7 @@ impl<'a> CheckPlanner<'a> {
 
     fn refuse_other_libraries(&self, plan: &CheckPlan) -> Result<()> {
         let Some(planned) = &plan.libraries else { return Ok(()) };
-        match planned.symmetric_difference(&self.libraries()).next() {
+        match planned.symmetric_difference(&self.project.library_names()).next() {
             None => Ok(()),
             Some(jar) => Err(errors::wrong_input(
                 format!("the plan was made for other dependencies: only one of the two has {jar}"),
@@ -129,9 +125,10 @@ impl Planner for CheckPlanner<'_> {
             items: Vec::new(),
             costs: Vec::new(),
             growth: Vec::new(),
+            left_out: Default::default(),
             no_change_summary: None,
             warnings,
-            libraries: Some(self.libraries()),
+            libraries: Some(self.project.library_names()),
             environment_checksum: None,
         };
         let start = Instant::now();

@@ -18,6 +18,9 @@ pub const HUGE_FACTOR: f64 = 5.0;
 /// If counts show the slowdown too, this many times the threshold is enough for that.
 const CLEAR_FACTOR: f64 = 1.2;
 
+/// Two pairs are enough if they and the counts all show this many times the threshold.
+const TWO_PAIRS_FACTOR: f64 = 2.0;
+
 /// Before the first look, pairs that are all this many times the threshold make a slowdown likely.
 const SUSPICIOUS_FACTOR: f64 = 1.3;
 
@@ -41,6 +44,8 @@ pub struct SequentialTest {
     confirming_chance: f64,
     /// A slowdown needs no fresh series if each pair's logarithm is above this.
     beyond_doubt: f64,
+    /// Two pairs are enough if both are above this.
+    beyond_two_pairs: f64,
     /// Holds the logarithm of head over base for each pair of the first series.
     first: Vec<f64>,
     /// Holds the same for the fresh series, once that has begun.
@@ -57,13 +62,15 @@ impl SequentialTest {
         let confirming_chance = CHANCE_AT_A_LOOK.min(1.0 / (benchmarks * LOOKS.len()) as f64);
         let threshold = threshold.ln_1p();
         let beyond_doubt = threshold + HUGE_FACTOR.ln();
-        SequentialTest { threshold, confirming_chance, beyond_doubt, first: Vec::new(), fresh: None, answer: None }
+        SequentialTest { threshold, confirming_chance, beyond_doubt, beyond_two_pairs: f64::INFINITY, first: Vec::new(), fresh: None, answer: None }
     }
 
-    /// Gives the same test for a benchmark that was singled out by its counts. Those are evidence of their own, so only
+    /// Gives the same test for a benchmark whose counts rose by this ratio. Those are evidence of their own, so only
     /// a slowdown near the threshold needs a fresh series.
-    pub fn backed_by_counts(self) -> SequentialTest {
-        SequentialTest { beyond_doubt: self.threshold + CLEAR_FACTOR.ln(), ..self }
+    pub fn backed_by_counts(self, ratio: f64) -> SequentialTest {
+        let far = self.threshold + TWO_PAIRS_FACTOR.ln();
+        let beyond_two_pairs = if ratio.ln() > far { far } else { f64::INFINITY };
+        SequentialTest { beyond_doubt: self.threshold + CLEAR_FACTOR.ln(), beyond_two_pairs, ..self }
     }
 
     /// Adds one pair's logarithm of head over base. At a look, this may give the answer or begin the fresh series.
@@ -72,6 +79,8 @@ impl SequentialTest {
         let pairs = self.fresh.as_mut().unwrap_or(&mut self.first);
         pairs.push(difference);
         if !LOOKS.contains(&pairs.len()) {
+            let is_plain = matches!(pairs[..], [a, b] if a.min(b) > self.beyond_two_pairs);
+            self.answer = is_plain.then_some(SequentialAnswer::Slower);
             return;
         }
         let (estimate, last) = (Estimate::paired(pairs), LOOKS.last() == Some(&pairs.len()));
@@ -129,8 +138,9 @@ impl SequentialTest {
             || is_early && self.first.iter().all(|pair| self.is_suspicious(*pair))
     }
 
+    /// Gives the interval of the ratio. Two pairs have none, since it would be too wide to say anything.
     pub fn interval(&self) -> Option<[f64; 2]> {
-        self.estimate().map(|estimate| estimate.interval(CHANCE_AT_A_LOOK))
+        self.estimate().filter(|_| self.pairs().len() >= LOOKS[0]).map(|estimate| estimate.interval(CHANCE_AT_A_LOOK))
     }
 
     /// Gives the smallest slowdown, as a share, that both series would detect four times in five at this much noise.

@@ -6,6 +6,7 @@ use super::workspace::Workspace;
 use crate::jvm::jdk::Jdk;
 use crate::jvm::project::Project;
 use crate::jvm::{embedded, layout};
+use crate::settings::BuildSettings;
 use crate::system::files;
 use anyhow::Result;
 use std::path::PathBuf;
@@ -57,7 +58,8 @@ pub fn checksum(workspace: &Workspace, project: &Project) -> Result<u64> {
     // A plugin has built the project already, and the flags are only for building the base of a check.
     let build = match workspace.model_origin() {
         ModelOrigin::Plugin(_) => None,
-        _ => Some(&workspace.build),
+        // What a build gives offline, it gives online too.
+        _ => Some(BuildSettings { offline: false, ..workspace.build.clone() }),
     };
     let settings = serde_json::to_string(&(build, &workspace.settings_file.modules, project))?;
     let jdk = Jdk::find(workspace.build.jdk.as_deref()).ok();

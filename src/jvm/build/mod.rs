@@ -23,7 +23,7 @@ pub use declared::outline;
 pub use gradle::GRADLE;
 pub use launcher::BuildLauncher;
 pub use maven::MAVEN;
-
+pub use origin::ModelOrigin;
 pub use stored::last_flags;
 pub use workspace::Workspace;
 
@@ -32,7 +32,6 @@ use crate::jvm::project::Project;
 use crate::settings::BuildTool;
 use crate::system::{files, progress};
 use anyhow::Result;
-use origin::ModelOrigin;
 use std::time::SystemTime;
 
 /// Holds a project whose classes are up to date.

@@ -10,6 +10,7 @@ pub use module::{JavacSettings, Module, ModuleMetadata, ToolJars};
 use crate::system::{errors, files};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// Holds what a build says about a project.
@@ -31,6 +32,13 @@ pub struct Project {
 }
 
 impl Project {
+    /// Gives the file names of the jars on the class paths, except those that the project builds.
+    pub fn library_names(&self) -> BTreeSet<String> {
+        let entries = self.modules.iter().flat_map(|module| &module.classpath);
+        let jars = entries.filter(|entry| files::has_extension(entry, "jar") && self.module_that_builds(entry).is_none());
+        jars.map(|jar| files::file_name(jar)).collect()
+    }
+
     /// Gives the index of the module with this name, or an error that lists the modules.
     pub fn module_named(&self, name: &str) -> Result<usize> {
         let names: Vec<_> = self.modules.iter().map(|module| module.name.as_str()).collect();

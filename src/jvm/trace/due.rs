@@ -23,7 +23,7 @@ pub enum Due {
 }
 
 impl Due {
-    fn tests(unique_ids: Vec<String>) -> Due {
+    pub fn tests(unique_ids: Vec<String>) -> Due {
         if unique_ids.is_empty() { Due::Nothing } else { Due::Tests(unique_ids) }
     }
 
@@ -40,6 +40,8 @@ pub struct UnitJob {
     pub file: Option<PathBuf>,
     pub trace: Mutex<UnitTrace>,
     pub due: Due,
+    /// This is true if the trace would be complete but for tests that were put off.
+    pub lacks_only_put_off_tests: bool,
 }
 
 impl UnitJob {
@@ -56,8 +58,12 @@ impl UnitJob {
         let stored = UnitTrace::load(&file, &unit, index);
         let unusable_tree =
             stored.iter().flat_map(|stored| &stored.valid.tests).find_map(|test| trees?.why_unusable(test));
+        let has_put_off_tests = stored.as_ref().is_some_and(|stored| stored.has_put_off_tests);
         let usable = stored.filter(|_| unusable_tree.is_none()).and_then(|stored| reuse(stored, wanted, !stored_only));
         let (trace, due) = usable.unwrap_or((UnitTrace::default(), Due::AllMissing));
+        let lacks_only_put_off_tests = has_put_off_tests && due == Due::Nothing;
+        // Such a test may be gone by now, so it can't be asked for by its id.
+        let due = if has_put_off_tests { Due::AllMissing } else { due };
         if stored_only && due != Due::Nothing {
             let why = if file.exists() { "is of other code, jars or settings" } else { "is missing" };
             return Err(errors::wrong_input(
@@ -65,7 +71,7 @@ impl UnitJob {
                 "Leave out --stored, and what is needed is traced.",
             ));
         }
-        Ok(UnitJob { unit, file: Some(file), trace: Mutex::new(trace), due })
+        Ok(UnitJob { unit, file: Some(file), trace: Mutex::new(trace), due, lacks_only_put_off_tests })
     }
 
     /// Makes the job that traces those of the given tests for which no stored outcome holds.
@@ -73,18 +79,18 @@ impl UnitJob {
         let mut trace = UnitTrace::load(&file, &unit, index).map(|stored| stored.valid).unwrap_or_default();
         trace.tests.retain(|test| !test.is_for_class() && !test.may_have_failed_by_chance());
         unique_ids.retain(|id| trace.tests.iter().all(|test| test.unique_id != *id));
-        UnitJob { unit, file: Some(file), trace: Mutex::new(trace), due: Due::tests(unique_ids) }
+        UnitJob { unit, file: Some(file), trace: Mutex::new(trace), due: Due::tests(unique_ids), lacks_only_put_off_tests: false }
     }
 
     /// Makes the job that traces a unit from scratch, and stores nothing.
     pub fn unstored(unit: TraceUnit) -> UnitJob {
-        UnitJob { unit, file: None, trace: Mutex::default(), due: Due::AllMissing }
+        UnitJob { unit, file: None, trace: Mutex::default(), due: Due::AllMissing, lacks_only_put_off_tests: false }
     }
 }
 
 /// Gives what is kept of a stored trace and what must be added to it, or `None` if nothing can be kept.
 fn reuse(stored: LoadedTrace, wanted: &ChosenTests, retries_chance_failures: bool) -> Option<(UnitTrace, Due)> {
-    let LoadedTrace { valid: mut trace, mut stale } = stored;
+    let LoadedTrace { valid: mut trace, mut stale, .. } = stored;
     stale.extend(trace.tests.extract_if(.., |test| retries_chance_failures && test.may_have_failed_by_chance()));
     // Only tracing shows whether a runner can skip a test that is newly excluded.
     let has_excluded = trace.tests.iter().chain(&stale).any(|test| wanted.excludes(&test.id));
@@ -117,7 +123,7 @@ mod tests {
     fn due(tests: Vec<TestTrace>, stale: Vec<TestTrace>, left_out: &[&str], retries: bool) -> Option<Due> {
         let valid =
             UnitTrace { tests, left_out: left_out.iter().map(|id| (*id).into()).collect(), ..Default::default() };
-        reuse(LoadedTrace { valid, stale }, &ChosenTests::new(&Default::default()).unwrap(), retries)
+        reuse(LoadedTrace { valid, stale, has_put_off_tests: false }, &ChosenTests::new(&Default::default()).unwrap(), retries)
             .map(|(_, due)| due)
     }
 

@@ -30,7 +30,7 @@ pub struct TraceRequest<'a> {
     pub wanted: Vec<&'a str>,
     /// The patterns that the user excludes have the same form.
     pub excluded: Vec<&'a str>,
-    /// The tests with these unique ids already have their outcome.
+    /// The tests with these unique ids already have their outcome, or are put off.
     pub done: Vec<String>,
     pub fatal_containers: Vec<FatalContainer>,
     pub max_invocations: u16,

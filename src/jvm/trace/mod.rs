@@ -1,7 +1,7 @@
 //! Records what each test executes. Stored traces are reused as far as they still hold.
 //!
 //! [`unit`] lists the test classes, [`due`] works out what must be traced, [`run`] has JVMs trace it, and [`traced`]
-//! joins the results.
+//! joins the results. [`partial`] traces only a part of what is due.
 
 pub mod call;
 pub mod call_trees;
@@ -12,6 +12,7 @@ pub mod features;
 mod jmh_harness;
 mod jvm_limit;
 mod messages;
+mod partial;
 pub mod read_files;
 mod record;
 mod rejection;
@@ -22,10 +23,12 @@ mod tracer;
 mod unit;
 
 pub use chosen_tests::ChosenTests;
+pub use partial::{DuePart, PartialTrace, SLOW_TEST_NANOS, TraceNeeds, TraceRound, UntracedTests};
+pub use store::UnitTrace;
 pub use record::{BenchmarkListing, CoveredRanges, FeatureUsage, TestOutcome, TestProfile, jmh_mode};
 pub use rejection::{DeathCause, Rejection, RejectionReason};
 pub use traced::{Trace, TracedTest};
-pub use unit::checksum_of_class_paths;
+pub use unit::{TraceUnit, checksum_of_class_paths};
 
 use crate::domain::candidate_kind::CandidateKind;
 use crate::domain::ids::{TestId, top_level};
@@ -39,7 +42,9 @@ use due::UnitJob;
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-use unit::TraceUnit;
+
+/// The traces of units are in this folder, below that of all traces.
+const UNITS: &str = "units";
 
 /// These inputs are one version of a project, with the settings for tracing it.
 #[derive(Clone, Copy)]
@@ -60,7 +65,21 @@ pub fn trace_all(
     trees: Option<&CallTreeStore>,
     takes_unit: impl Fn(usize, &[String]) -> bool,
 ) -> Result<Trace> {
-    let TraceInputs { out, project, index, settings, wanted } = inputs;
+    let (mut jobs, has_all_units) = wanted_jobs(inputs, trees, takes_unit)?;
+    run::trace_due(inputs, trees, &jobs)?;
+    if let Some(trees) = trees.filter(|_| has_all_units) {
+        trees.keep_only(jobs.iter_mut().flat_map(|job| &job.trace.get_mut().expect("no thread is left").tests))?;
+    }
+    finish(inputs.out, jobs).map(|trace| trace.with_only(inputs.wanted))
+}
+
+/// Gives a job for each unit that is wanted and taken, and tells whether those are all units. It deletes the traces of
+/// units that are gone.
+fn wanted_jobs(
+    TraceInputs { out, project, index, settings, wanted }: TraceInputs,
+    trees: Option<&CallTreeStore>,
+    takes_unit: impl Fn(usize, &[String]) -> bool,
+) -> Result<(Vec<UnitJob>, bool)> {
     let folder = open_folder(out, settings, trees)?;
     let mut units = unit::list(project, index, settings)?;
     let current: HashSet<_> = units.iter().map(|unit| trace_file(&folder, project, unit)).collect();
@@ -70,15 +89,11 @@ pub fn trace_all(
         let file = trace_file(&folder, project, &unit);
         UnitJob::for_wanted_tests(unit, file, index, wanted, trees)
     };
-    let mut jobs = units.into_par_iter().map(job).collect::<Result<Vec<_>>>()?;
-    files::children(&folder).iter().filter(|file| !current.contains(*file)).try_for_each(|file| files::remove(file))?;
-    run::trace_due(inputs, trees, &jobs)?;
-    if let Some(trees) = trees.filter(|_| jobs.len() == current.len()) {
-        trees.keep_only(jobs.iter_mut().flat_map(|job| &job.trace.get_mut().expect("no thread is left").tests))?;
-    }
-    let mut trace = finish(out, jobs)?;
-    trace.tests.retain(|test| wanted.has(&test.id));
-    Ok(trace)
+    let jobs = units.into_par_iter().map(job).collect::<Result<Vec<_>>>()?;
+    let stored = files::children(&folder.join(UNITS));
+    stored.iter().filter(|file| !current.contains(*file)).try_for_each(|file| files::remove(file))?;
+    let has_all_units = jobs.len() == current.len();
+    Ok((jobs, has_all_units))
 }
 
 /// Traces only the given tests, in another version of the project. A test that gives no outcome there is `None`.
@@ -119,12 +134,12 @@ fn open_folder(out: &OutputFolder, settings: &TraceSettings, trees: Option<&Call
     if settings.retrace {
         files::remove(&folder)?;
     }
-    Ok(folder.join("units"))
+    Ok(folder)
 }
 
 fn trace_file(folder: &Path, project: &Project, unit: &TraceUnit) -> PathBuf {
     let name = format!("{}/{}/{:?}", project.modules[unit.module].name, unit.name, unit.kind);
-    folder.join(format!("{:016x}.json.zst", xxhash_rust::xxh3::xxh3_64(name.as_bytes())))
+    folder.join(UNITS).join(format!("{:016x}.json.zst", xxhash_rust::xxh3::xxh3_64(name.as_bytes())))
 }
 
 /// Joins the jobs' traces, and notes the files that their tests read.

@@ -30,6 +30,17 @@ pub struct UnitTrace {
     /// These classes ran without probes in the unit's JVM, each with the cause.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub untraced: BTreeMap<String, String>,
+    /// These tests were slow when they were last traced, and have not been traced again since that was outdated.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub put_off: Vec<EarlierRun>,
+}
+
+/// Says what a passing test did when it was last traced. That may no longer hold.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct EarlierRun {
+    pub unique_id: String,
+    pub wall_nanos: u64,
+    pub reach: Vec<SymbolNumber>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,25 +55,46 @@ struct StoredTrace<T> {
 pub struct LoadedTrace {
     pub valid: UnitTrace,
     pub stale: Vec<TestTrace>,
+    /// This is true if the trace lacks tests that were put off.
+    pub has_put_off_tests: bool,
 }
 
 impl UnitTrace {
     /// Reads a stored trace. It gives `None` if the file is missing or damaged, or if the unit or its fixtures have
     /// changed.
     pub fn load(file: &Path, unit: &TraceUnit, index: &ClassIndex) -> Option<LoadedTrace> {
-        let stored = files::read_compressed::<StoredTrace<UnitTrace>>(file).filter(|stored| stored.format == FORMAT)?;
-        let numbers: Vec<_> = stored.symbols.iter().map(|name| index.number(name)).collect();
-        let renumber = |number: &mut SymbolNumber| {
-            numbers.get(*number as usize).copied().flatten().map(|now| *number = now).is_some()
-        };
-        let mut trace = stored.trace;
-        if !trace.fixtures.numbers_mut().all(renumber) || trace.checksum != trace.current_checksum(unit, index) {
+        let (mut trace, renumber) = UnitTrace::read(file, index)?;
+        let has_put_off_tests = !std::mem::take(&mut trace.put_off).is_empty();
+        if !trace.fixtures.numbers_mut().all(&renumber) || trace.checksum != trace.current_checksum(unit, index) {
             return None;
         }
         let holds =
-            |test: &mut TestTrace| test.numbers_mut().all(renumber) && test.checksum == test.current_checksum(index);
+            |test: &mut TestTrace| test.numbers_mut().all(&renumber) && test.checksum == test.current_checksum(index);
         let stale = trace.tests.extract_if(.., |test| !holds(test)).collect();
-        Some(LoadedTrace { valid: trace, stale })
+        Some(LoadedTrace { valid: trace, stale, has_put_off_tests })
+    }
+
+    /// Gives the last run of each passing test in a stored trace, whether that trace still holds or not.
+    pub fn earlier_runs(file: &Path, index: &ClassIndex) -> Vec<EarlierRun> {
+        let Some((trace, renumber)) = UnitTrace::read(file, index) else { return Vec::new() };
+        let run = |test: TestTrace| {
+            let reach = test.reach?.all().chain(trace.fixtures.all()).collect();
+            Some(EarlierRun { wall_nanos: test.outcome.profile()?.wall_nanos, unique_id: test.unique_id, reach })
+        };
+        let mut runs: Vec<_> = trace.tests.into_iter().filter_map(run).chain(trace.put_off).collect();
+        runs.iter_mut().for_each(|run| run.reach.retain_mut(&renumber));
+        runs
+    }
+
+    /// Gives a trace as it is stored. The function that comes with it turns one of its numbers into that of the index,
+    /// and tells whether the symbol is still there.
+    fn read(file: &Path, index: &ClassIndex) -> Option<(UnitTrace, impl Fn(&mut SymbolNumber) -> bool)> {
+        let stored = files::read_compressed::<StoredTrace<UnitTrace>>(file).filter(|stored| stored.format == FORMAT)?;
+        let numbers: Vec<_> = stored.symbols.iter().map(|name| index.number(name)).collect();
+        let renumber = move |number: &mut SymbolNumber| {
+            numbers.get(*number as usize).copied().flatten().map(|now| *number = now).is_some()
+        };
+        Some((stored.trace, renumber))
     }
 
     /// Sorts the tests, and notes the checksums of the code for which the trace holds.
@@ -99,7 +131,8 @@ impl UnitTrace {
     }
 
     fn numbers_mut(&mut self) -> impl Iterator<Item = &mut SymbolNumber> {
-        self.fixtures.numbers_mut().chain(self.tests.iter_mut().flat_map(TestTrace::numbers_mut))
+        let put_off = self.put_off.iter_mut().flat_map(|run| &mut run.reach);
+        self.fixtures.numbers_mut().chain(self.tests.iter_mut().flat_map(TestTrace::numbers_mut)).chain(put_off)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Defines a project's trace as the commands use it, and puts it together from the traces of its units.
 
 use super::call_trees::CallRecording;
+use super::chosen_tests::ChosenTests;
 use super::record::{BenchmarkListing, CoveredRanges, FeatureUsage, TestOutcome, TestTrace};
 use super::store::UnitTrace;
 use super::unit::TraceUnit;
@@ -44,6 +45,12 @@ impl Trace {
             all.fixtures.entry((unit.module, unit.name)).or_default().extend(trace.fixtures.covered);
         }
         Trace { tests: tests.into_values().collect(), ..all }
+    }
+
+    /// Drops the tests that are not wanted, which a stored trace may have too.
+    pub(super) fn with_only(mut self, wanted: &ChosenTests) -> Trace {
+        self.tests.retain(|test| wanted.has(&test.id));
+        self
     }
 
     /// Adds the tests and listings of another trace. Of a test that both have, this trace's record stays.

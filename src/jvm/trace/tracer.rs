@@ -154,7 +154,8 @@ impl<'a> Tracer<'a> {
         };
         let mut blamed = Vec::new();
         loop {
-            request.done = trace.tests.iter().map(|test| test.unique_id.clone()).collect();
+            let put_off = trace.put_off.iter().map(|run| &run.unique_id);
+            request.done = trace.tests.iter().map(|test| &test.unique_id).chain(put_off).cloned().collect();
             request.fork_arguments.clone_from(&jvm.fork_arguments);
             let JvmDeath { position, rejection, reach } = match self.attempt(jvm, &request, trace, progress)? {
                 AttemptOutcome::Complete(raced) => return Ok(raced),

@@ -1,21 +1,29 @@
-//! Builds the base in the cache, where each project keeps its latest one.
+//! Builds the base in the cache, where each project keeps its last few.
 
 use super::git::Revision;
 use crate::jvm::build::workspace::ProjectLocation;
-use crate::jvm::build::{self, Workspace};
+use crate::jvm::build::{self, ModelOrigin, Workspace};
 use crate::jvm::embedded;
 use crate::jvm::project::Project;
-use crate::settings::{BuildSettings, OutputFolder, SETTINGS_FILE, SettingsLayer};
+use crate::settings::{BuildSettings, BuildTool, OutputFolder, SETTINGS_FILE, SettingsLayer};
 use crate::system::{errors, files, interrupt, progress};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
+use std::time::SystemTime;
 
 /// This file beside the checkout names the project whose base it is.
 const OWNER_FILE: &str = "project";
 /// This file beside the checkout names its commit, once the checkout is complete.
 const COMMIT_FILE: &str = "commit";
+
+
+/// This folder beside the checkout holds earlier ones with their builds, each under its commit.
+const EARLIER_BASES: &str = "earlier";
+const MOST_EARLIER_BASES: usize = 2;
+/// Each of those has the stored description of its project in this file.
+const DESCRIPTION_FILE: &str = "project.json.zst";
 
 /// This is a base that has been built. Its files are only safe to use while the lock is held.
 pub struct BuiltBase {
@@ -24,8 +32,44 @@ pub struct BuiltBase {
     pub lock: File,
 }
 
+/// Builds the head, and gives its project. Meanwhile it builds the base, so that [`build`] finds that done.
+///
+/// The base is built offline, since two Mavens may damage what they download into one repository. Gradle's builds take
+/// turns, since a second daemon would cost more than it saves.
+pub fn while_building_base(
+    head: &Workspace,
+    revision: &Revision,
+    build_head: impl Fn() -> Result<Project>,
+) -> Result<Project> {
+    if !matches!(head.model_origin(), ModelOrigin::Build(BuildTool::Maven)) {
+        return build_head();
+    }
+    let started = SystemTime::now();
+    let (base, project) = std::thread::scope(|scope| {
+        let base = scope.spawn(|| build_with(head, revision, BuildSettings { offline: true, ..head.build.clone() }));
+        let project = build_head();
+        (base.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), project)
+    });
+    let stored = base.as_ref().map(|base| base.workspace.out.stored_project());
+    let has_run = stored.as_ref().map_or(true, |file| files::last_change([file]) >= Some(started));
+    // The two builds may have wanted the same port or file.
+    let project = project.or_else(|error| if has_run { build_head() } else { Err(error) })?;
+    // Offline, a range of versions may have given an older library than the head has got.
+    if let (Ok(base), Ok(file)) = (&base, stored)
+        && has_run
+        && base.project.library_names() != project.library_names()
+    {
+        files::remove(&file)?;
+    }
+    Ok(project)
+}
+
 /// Checks the revision out, unless the cache already has it, and builds it.
 pub fn build(head: &Workspace, revision: &Revision) -> Result<BuiltBase> {
+    build_with(head, revision, head.build.clone())
+}
+
+fn build_with(head: &Workspace, revision: &Revision, settings: BuildSettings) -> Result<BuiltBase> {
     let bases = embedded::cache_folder(head.out.fallback_cache()).join("bases");
     let folder = bases.join(format!("{:016x}", files::checksum(&head.root)));
     forget_deleted_projects(&bases);
@@ -33,14 +77,18 @@ pub fn build(head: &Workspace, revision: &Revision) -> Result<BuiltBase> {
     let lock = files::lock(&folder.join("lock"), "another jmhmin with this project's base")?;
     // Gradle names a project after its folder.
     let tree = folder.join("tree").join(files::file_name(&revision.top));
-    if !tree.exists() || files::read_text(&folder.join(COMMIT_FILE)).ok().as_ref() != Some(&revision.commit) {
-        progress::say(format!("Checking out the base, {}", revision.short()));
-        [COMMIT_FILE, "tree"].iter().try_for_each(|name| files::remove(&folder.join(name)))?;
-        revision.check_out(&tree, &head.out.log("git"))?;
+    let current = files::read_text(&folder.join(COMMIT_FILE)).ok().filter(|_| tree.exists());
+    if current.as_ref() != Some(&revision.commit) {
+        files::remove(&folder.join(COMMIT_FILE))?;
+        swap_checkouts(&folder, current.as_deref(), &revision.commit)?;
+        if !tree.exists() {
+            progress::say(format!("Checking out the base, {}", revision.short()));
+            revision.check_out(&tree, &head.out.log("git"))?;
+        }
         files::write(&folder.join(COMMIT_FILE), &revision.commit)?;
     }
     let root = tree.join(head.root.strip_prefix(&revision.top).unwrap_or(Path::new("")));
-    let (workspace, project) = load(head, &root, &folder.join("out")).or_else(|error| {
+    let (workspace, project) = load(head, &root, &folder.join("out"), settings).or_else(|error| {
         interrupt::check_interrupt()?;
         Err(errors::wrap(
             error,
@@ -65,7 +113,31 @@ pub fn build(head: &Workspace, revision: &Revision) -> Result<BuiltBase> {
     Ok(BuiltBase { workspace, project, lock })
 }
 
-fn load(head: &Workspace, root: &Path, out: &Path) -> Result<(Workspace, Project)> {
+/// Moves the current checkout among the earlier ones, and the wanted one into its place if it is there. Every base is
+/// used at the same path, since its build and its traces hold only for that.
+fn swap_checkouts(folder: &Path, current: Option<&str>, wanted: &str) -> Result<()> {
+    let (tree, earlier) = (folder.join("tree"), folder.join(EARLIER_BASES));
+    let (stored, stored_in_tree) = (OutputFolder::unlocked(&folder.join("out")).stored_project(), tree.join(DESCRIPTION_FILE));
+    if let Some(commit) = current {
+        // The description goes with its checkout, and its time tells when that was last used.
+        if let Ok(description) = files::read(&stored) {
+            files::write(&stored_in_tree, description)?;
+        }
+        files::rename(&tree, &earlier.join(commit))?;
+    }
+    files::remove(&tree)?;
+    if earlier.join(wanted).exists() {
+        files::rename(&earlier.join(wanted), &tree)?;
+        if stored_in_tree.is_file() {
+            files::rename(&stored_in_tree, &stored)?;
+        }
+    }
+    let mut all = files::children(&earlier);
+    all.sort_by_cached_key(|one| std::cmp::Reverse(files::last_change([one.join(DESCRIPTION_FILE)])));
+    all.iter().skip(MOST_EARLIER_BASES).try_for_each(|one| files::remove(one))
+}
+
+fn load(head: &Workspace, root: &Path, out: &Path, settings: BuildSettings) -> Result<(Workspace, Project)> {
     let mut layers = Vec::new();
     // The description may be newer than the base, or not committed.
     if !head.settings_file.modules.is_empty() && !root.join(SETTINGS_FILE).exists() {
@@ -74,7 +146,7 @@ fn load(head: &Workspace, root: &Path, out: &Path) -> Result<(Workspace, Project
     }
     let location =
         ProjectLocation { project: root.into(), out: Some(out.into()), default_out: None, layers, models: Vec::new() };
-    let workspace = Workspace::open(location, &BuildSettings { tool: head.tool, ..head.build.clone() })?;
+    let workspace = Workspace::open(location, &BuildSettings { tool: head.tool, ..settings })?;
     let project = build::load(&workspace)?.project;
     Ok((workspace, project))
 }

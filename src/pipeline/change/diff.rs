@@ -1,8 +1,9 @@
 //! Finds the methods that differ between two versions of the code.
 
-use super::outline::{Bytecode, ClassOutline, CompilerHelper, MethodOutline};
+use super::outline::{Bytecode, ClassOutline, CompilerHelper, InstructionOutline, MethodOutline};
 use crate::domain::ids::{FieldId, MethodId, is_numbered, unnumbered};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::ops::Range;
 
 /// A class may override these methods of `java.lang.Object`.
 const OBJECT_METHODS: [&str; 4] =
@@ -65,6 +66,18 @@ pub fn diff(base: &Bytecode, head: &Bytecode) -> Diff {
         }
     }
     walker.diff
+}
+
+/// Gives the new instructions that lie between what both versions have at their start and at their end. It gives at
+/// least one, unless the old ones go on where the new ones end.
+pub fn changed_range(old: &[InstructionOutline], new: &[InstructionOutline]) -> Range<u32> {
+    let start = equal_at_start(old.iter(), new.iter());
+    let end = new.len() - equal_at_start(old[start..].iter().rev(), new[start..].iter().rev());
+    start as u32..end.max(start + 1).min(new.len()) as u32
+}
+
+fn equal_at_start<'a, I: Iterator<Item = &'a InstructionOutline>>(old: I, new: I) -> usize {
+    old.zip(new).take_while(|(a, b)| a.checksum == b.checksum).count()
 }
 
 impl DiffWalker<'_> {
@@ -131,12 +144,7 @@ impl DiffWalker<'_> {
             None if is_initialiser && new.only_sets_up_assertions() => {}
             None => self.record_change(new, ChangeKind::Added, None),
             Some(old) if edited => {
-                let same = old
-                    .instructions
-                    .iter()
-                    .zip(&new.instructions)
-                    .take_while(|(a, b)| a.checksum == b.checksum)
-                    .count();
+                let same = equal_at_start(old.instructions.iter(), new.instructions.iter());
                 self.record_change(new, ChangeKind::Edited, new.instructions.get(same).and_then(|step| step.line));
             }
             Some(_) if holds_lambda && !is_initialiser => self.record_change(new, ChangeKind::HoldsLambda, None),

@@ -19,6 +19,7 @@ mod test_actions;
 mod uncounted;
 mod unwatchable;
 
+pub use base::while_building_base;
 pub use base_tests::BaseTests;
 pub use diff::ChangeKind;
 pub use git::{Revision, ignored_files};
@@ -40,6 +41,7 @@ use diff::ChangedMethod;
 use indirect::IndirectChanges;
 use inlining::Inlining;
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use unwatchable::UnwatchableFile;
@@ -66,6 +68,8 @@ pub struct Change {
     base_as_built: Project,
     /// Gives the id in the head of each of the base's methods that the head still has.
     head_ids: HashMap<MethodId, MethodId>,
+    /// This is the same map the other way round.
+    base_ids: HashMap<MethodId, MethodId>,
     /// A test that reaches none of these methods and classes of the head does what it did.
     affecting_symbols: HashSet<String>,
     base_tests: OnceLock<BaseTests>,
@@ -130,6 +134,7 @@ impl Change {
             base_code: old,
             base_settings: base_workspace.settings_file,
             methods: diff.methods,
+            base_ids: diff.head_ids.iter().map(|(before, now)| (now.clone(), before.clone())).collect(),
             head_ids: diff.head_ids,
             indirect,
             files,
@@ -158,6 +163,27 @@ impl Change {
             || !self.inlining.by_test(&test.id).is_empty()
     }
 
+    /// Tells whether the change may affect a test in a way that the head's trace does not show: through a removed
+    /// override, or through an inline function.
+    pub fn affects_unseen(&self, index: &ClassIndex, test: &TracedTest) -> bool {
+        let mut classes = test.reach.iter().filter(|symbol| **symbol as usize >= index.method_count);
+        classes.any(|class| self.affecting_symbols.contains(index.name(*class)))
+            || !self.inlining.by_test(&test.id).is_empty()
+    }
+
+    /// Gives the numbers of a method's instructions from the first that has changed to the last. Where some were only
+    /// removed, it gives the one that followed them.
+    pub fn changed_instructions(&self, method: &MethodId) -> Range<u32> {
+        let old = self.id_in_base(method).and_then(|id| self.base_code.method(id));
+        let kind = self.methods.get(method).map(|changed| &changed.kind);
+        match (kind, self.head_code.method(method)) {
+            (Some(ChangeKind::Edited | ChangeKind::Added | ChangeKind::Replaces(_)), Some(new)) => {
+                diff::changed_range(old.map_or(&[], |old| &old.instructions), &new.instructions)
+            }
+            _ => 0..0,
+        }
+    }
+
     /// Gives the id that a method of the base has in the head. A removed method keeps its id.
     pub fn id_in_head<'a>(&'a self, method: &'a MethodId) -> &'a MethodId {
         self.head_ids.get(method).unwrap_or(method)
@@ -165,7 +191,7 @@ impl Change {
 
     /// Gives the id that a method of the head had in the base, unless it is new.
     pub fn id_in_base<'a>(&'a self, method: &MethodId) -> Option<&'a MethodId> {
-        self.head_ids.iter().find(|(_, now)| *now == method).map(|(before, _)| before)
+        self.base_ids.get(method)
     }
 
     /// Tells whether someone changed the method itself, and not only a field that it reads.

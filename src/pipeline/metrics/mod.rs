@@ -5,10 +5,13 @@ mod call_graph;
 mod compiled;
 mod discover;
 mod link;
+mod nearness;
 mod newer_syntax;
 mod reachable;
 pub mod sources;
 mod syntax;
+
+pub use nearness::Nearness;
 
 use crate::domain::candidate_kind::CandidateKind;
 use crate::domain::ids::{MethodId, TestId, top_level};

@@ -25,6 +25,7 @@ pub struct CheckReport {
     pub costs: Vec<TestCost>,
     /// Each changed method that grown inputs made do more has an entry here.
     pub growth: Vec<MethodGrowth>,
+    pub left_out: LeftOutTests,
     /// The budget left no time for these benchmarks.
     pub unmeasured: Vec<String>,
     /// These benchmarks were skipped, since another had already shown a regression.
@@ -89,6 +90,15 @@ pub struct MethodGrowth {
     pub test: TestId,
     #[serde(flatten)]
     pub report: GrowthReport,
+}
+
+/// Counts what was not compared, since the change had enough other tests.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct LeftOutTests {
+    /// These test classes did not run at all.
+    pub classes: usize,
+    /// These are the tests of other classes.
+    pub tests: usize,
 }
 
 /// Says how long each part of a check took.

@@ -3,6 +3,8 @@
 use super::measurer::Measurer;
 use super::paired_run::PairedRun;
 use crate::commands::check::plan::{CheckPlan, Purpose};
+use crate::domain::comparison::Verdict;
+use crate::system::text::one_line;
 use crate::domain::ids::MethodId;
 use crate::domain::stats::sequential::{LOOKS, SequentialAnswer};
 use crate::system::progress::Progress;
@@ -84,8 +86,7 @@ pub fn spend(
             spent_without_a_rise += measurer.seconds_spent() - spent;
         }
         if !run.is_open() {
-            let row = run.row();
-            progress.say(format!("  {}: {}", row.verdict, row.title(&false)));
+            progress.say(describe_verdict(plan, run));
             progress.step();
         }
         if run.series.answer == Some(SequentialAnswer::Slower) {
@@ -94,6 +95,15 @@ pub fn spend(
             follow_up_regression(index, planned.only_changed_method.as_ref(), may_spare, runs, progress);
         }
     }
+}
+
+/// Gives the line that announces a verdict. A regression has its size and its first suspect, so that nobody need wait.
+fn describe_verdict(plan: &CheckPlan, run: &PairedRun) -> String {
+    let (row, test) = (run.row(), &plan.tests[&run.planned.pick[0]]);
+    let suspect = test.suspects.first().filter(|_| run.planned.pick.len() == 1);
+    let suspect = suspect.map_or(String::new(), |first| format!(". The first suspect is {}", first.method.java_name()));
+    let details = if row.verdict == Verdict::Regressed { row.effect() + &one_line(&suspect) } else { String::new() };
+    format!("  {}: {}{details}", row.verdict, row.title(&false))
 }
 
 /// Starts the single tests of a bundle that has regressed, and spares the benchmarks that can add nothing now.

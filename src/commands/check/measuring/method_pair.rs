@@ -9,6 +9,7 @@ use crate::commands::check::plan::MethodTiming;
 use crate::domain::cost::Metric;
 use crate::domain::side::{PerSide, Side};
 use crate::jvm::method_timer::{MethodTimer, NoTurn, Turn};
+use crate::system::threads::map_in_parallel;
 use anyhow::Result;
 use statrs::statistics::{Data, Median};
 use std::time::{Duration, Instant};
@@ -94,7 +95,7 @@ fn take_turns(
             grown_input.as_ref(),
         )
     };
-    let mut timers = sides.iter().map(start_jvm).collect::<Result<Vec<_>>>()?;
+    let mut timers = map_in_parallel(sides, sides.len(), |(), side| start_jvm(side))?;
     let (start, mut rounds) = (Instant::now(), Vec::new());
     while !has_enough(&rounds, *metric, *counted_ratio) {
         let (mut turns, length) = (Vec::new(), if rounds.is_empty() { Duration::ZERO } else { TURN });

@@ -52,7 +52,7 @@ impl<'a> PairedRun<'a> {
             index,
             planned,
             waits_for: planned.waits_for,
-            series: if planned.purpose == Purpose::Confirming { series.backed_by_counts() } else { series },
+            series: if planned.purpose == Purpose::Confirming { series.backed_by_counts(planned.suspicion) } else { series },
             threshold,
             all_ratios: Vec::new(),
             nanos: PerSide::default(),

@@ -4,7 +4,8 @@
 //! the two do the same work.
 
 use super::affected_tests::AffectedTests;
-use crate::domain::ids::{MethodId, TestId};
+use super::traces::CheckTraces;
+use crate::domain::ids::{MethodId, TestId, top_level};
 use crate::domain::outcomes::NoVerdictReason;
 use crate::jvm::classes::ClassIndex;
 use crate::jvm::trace::{self, Rejection, RejectionReason, TestOutcome, Trace, TraceInputs, TracedTest};
@@ -42,20 +43,24 @@ pub struct FallbackTests<'a> {
 
 impl EditedTests {
     /// Traces the base's version of edited tests on both sides. The tests that the head's build excludes stay excluded,
-    /// though the base's versions may lack the tags for that.
+    /// though the base's versions may lack the tags for that. A class that the head left untraced is left out too.
     pub fn trace(
         change: &Change,
         head: TraceInputs,
-        excluded: &[TestId],
+        traces: &CheckTraces,
         comparable: &[TestPair],
     ) -> Result<EditedTests> {
         let projects = BaseTests::for_change(change, head.project)?;
         let is_edited = |test: &&TestId| {
             (0..head.project.modules.len()).any(|module| projects.differ(head.index, module, &[test.class().into()]))
         };
-        let wanted = head.wanted.without(excluded.iter().filter(is_edited))?;
+        let wanted = head.wanted.without(traces.head.excluded.iter().filter(is_edited))?;
         let base = projects.on_base.trace_inputs(head.settings, &wanted);
-        let mut on_base = trace::trace_all(base, None, |module, classes| projects.differ(head.index, module, classes))?;
+        let takes_unit = |module: usize, classes: &[String]| {
+            !traces.untraced.units.contains(&(module, top_level(&classes[0]).to_owned()))
+                && projects.differ(head.index, module, classes)
+        };
+        let mut on_base = trace::trace_all(base, None, takes_unit)?;
         let head_versions: HashMap<_, _> =
             comparable.iter().map(|pair| ((pair.base.module, &*pair.base.id), pair.base)).collect();
         on_base.tests.retain(|test| {

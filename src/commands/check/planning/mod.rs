@@ -1,6 +1,7 @@
 //! Decides which benchmarks a check measures for a change.
 //!
-//! 1. [`affected_tests`] sorts the tests that reach the change by the sides on which they work.
+//! 1. [`traces`] has the [`tests_to_trace`] run on the head, and the [`tests_to_compare`] on the base too.
+//!    [`affected_tests`] sorts the tests that reach the change by the sides on which they work.
 //! 2. [`edited_tests`] falls back on the base's version of the tests that the change has edited.
 //! 3. The tests that work on both sides form a [`TestGroup`] for each version, which counts their cost.
 //! 4. [`growing`] counts some of them again with larger inputs.
@@ -21,6 +22,9 @@ mod picking;
 mod rises;
 mod suspects;
 mod test_group;
+mod tests_to_compare;
+mod tests_to_trace;
+mod traces;
 
 use super::compile;
 use super::plan::{CheckPlan, TestVersion};
@@ -29,7 +33,7 @@ use crate::domain::outcomes::NoVerdictReason;
 use crate::domain::selector::Limit;
 use crate::domain::side::PerSide;
 use crate::jvm::codegen::generated::{self, GeneratedSources};
-use crate::jvm::trace::{self, Trace, TraceInputs, TracedTest};
+use crate::jvm::trace::{Trace, TraceInputs, TracedTest};
 use crate::pipeline::candidates::{CandidatePool, PickRules};
 use crate::pipeline::change::Change;
 use crate::pipeline::counting::TestPair;
@@ -41,6 +45,10 @@ use anyhow::Result;
 use changed_items::ChangedItems;
 use edited_tests::EditedTests;
 use test_group::TestGroup;
+use tests_to_compare::Choice;
+use traces::CheckTraces;
+use std::collections::HashSet;
+use crate::pipeline::verdicts::check_report::LeftOutTests;
 
 /// Holds all that planning starts from.
 #[derive(Clone, Copy)]
@@ -53,40 +61,50 @@ pub struct PlanningInputs<'a> {
     pub reproduce: &'a dyn Fn(&[&str], Option<&GrownInput>) -> String,
 }
 
+impl PlanningInputs<'_> {
+    /// Tells whether no test may be left out, since the user has asked for all or has named those to run.
+    fn takes_all_tests(&self) -> bool {
+        self.options.check.all_tests || !self.options.test_filter.test.is_empty()
+    }
+}
+
 /// Adds the benchmarks, the one-sided tests and the changed items to a plan, and gives the sources to compile.
 pub fn fill_plan(inputs: &PlanningInputs, plan: &mut CheckPlan) -> Result<GeneratedSources> {
     let PlanningInputs { head, test_filter, change, .. } = *inputs;
-    // Only a trace shows whether tests read a changed file.
-    let needs_trace = !change.is_empty() || change.possible_data(head.project).next().is_some();
-    let trace = if needs_trace { trace::trace_all(head, None, |_, _| true)? } else { Trace::default() };
+    let traces = CheckTraces::trace(inputs)?;
     let mut items = ChangedItems::new(change);
     let sources =
-        if change.is_empty() { GeneratedSources::new() } else { plan_benchmarks(inputs, &trace, plan, &mut items)? };
-    plan.items = items.list(test_filter, head.project, &trace);
+        if change.is_empty() { GeneratedSources::new() } else { plan_benchmarks(inputs, &traces, plan, &mut items)? };
+    plan.items = items.list(test_filter, head.project, &traces.head);
     Ok(sources)
 }
 
-/// Takes the steps that the module's comment lists, starting from the head's trace.
+/// Takes the steps that the module's comment lists, once both sides are traced.
 fn plan_benchmarks(
     inputs: &PlanningInputs,
-    trace: &Trace,
+    traces: &CheckTraces,
     plan: &mut CheckPlan,
     items: &mut ChangedItems,
 ) -> Result<GeneratedSources> {
     let PlanningInputs { options, head, test_filter, change, .. } = *inputs;
+    let trace = &traces.head;
     refuse_a_jdk_without_probes(trace)?;
 
     // The head's tests run on the head's code, and on the base's.
     let head_tests = PerSide { base: change.base.trace_inputs(head.settings, head.wanted), head };
-    let reaching = trace.tests.iter().filter(|test| change.affects(head.index, test));
-    let (to_trace, not_runnable): (Vec<_>, Vec<_>) =
-        reaching.partition(|test| affected_tests::is_worth_tracing_on_base(test));
-    let on_base = trace::trace_same_tests(head_tests.base, &to_trace)?;
-    let traces = to_trace.into_iter().zip(on_base.iter().map(Option::as_ref));
-    let mut affected = AffectedTests::classify(test_filter, change, traces);
+    let on_base = traces.affected.iter().filter(|test| test.choice != Choice::LeftOut);
+    let on_both = on_base.map(|test| (&trace.tests[test.number], test.on_base.as_ref()));
+    let mut affected = AffectedTests::classify(test_filter, change, on_both);
+    let slow = traces.affected.iter().filter(|test| test.choice == Choice::ComparedIfSlower);
+    let slow: HashSet<_> = slow.map(|test| std::ptr::from_ref(&trace.tests[test.number])).collect();
+    let is_not_slower = |pair: &mut TestPair| {
+        slow.contains(&std::ptr::from_ref(pair.head)) && !tests_to_compare::may_be_slower(inputs, *pair)
+    };
+    let tests = traces.left_out_tests() + affected.comparable.extract_if(.., is_not_slower).count();
+    plan.left_out = LeftOutTests { classes: traces.untraced.units.len(), tests };
 
     // So do the base's versions of edited tests.
-    let edited = EditedTests::trace(change, head, &trace.excluded, &affected.comparable)?;
+    let edited = EditedTests::trace(change, head, traces, &affected.comparable)?;
     let base_tests = PerSide { base: &edited.projects.on_base, head: &edited.projects.on_head }
         .map(|project| project.trace_inputs(head.settings, head.wanted));
     let fallbacks = edited.classify(change, head, &mut affected)?;
@@ -96,7 +114,9 @@ fn plan_benchmarks(
     }
 
     // The tests that can't be measured are the reasons for changes without a verdict.
-    let failing = not_runnable.into_iter().map(|test| (test, NoVerdictReason::TestFails));
+    let is_not_runnable =
+        |test: &&TracedTest| change.affects(head.index, test) && !affected_tests::is_worth_tracing_on_base(test);
+    let failing = trace.tests.iter().filter(is_not_runnable).map(|test| (test, NoVerdictReason::TestFails));
     for (test, reason) in failing.chain(affected.unmeasurable()) {
         items.add_test(head.index, test, reason);
     }
