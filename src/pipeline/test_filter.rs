@@ -15,6 +15,9 @@ use std::time::Duration;
 /// The engine is taken to need this long to discover and report one test, until the shortlist is timed.
 const ENGINE_OVERHEAD_NANOS: u64 = 500_000;
 
+/// The probes are taken to add at most this many nanoseconds to an instruction, and to make a test this many times slower.
+const MOST_COST_OF_PROBES: (u64, u64) = (2, 10);
+
 /// A test filter knows which tests the user has chosen, and which methods they are to watch.
 pub struct TestFilter<'a> {
     settings: &'a TestFilterSettings,
@@ -97,6 +100,12 @@ impl<'a> TestFilter<'a> {
         self.trace_with(out, project, index, settings, None)
     }
 
+    /// Traces the chosen tests for picking among them, so that one which can't be picked need not run to its end.
+    pub fn trace_candidates(&self, out: &OutputFolder, project: &Project, settings: &TraceSettings) -> Result<Trace> {
+        let wanted = &self.chosen.stopping_unfit_tests(self.settings.allow_noisy);
+        trace::trace_all(TraceInputs { out, project, index: self.index, settings, wanted }, None, |_, _| true)
+    }
+
     /// Traces the chosen tests, and records their call trees if a store is given.
     pub fn trace_with(
         &self,
@@ -109,7 +118,8 @@ impl<'a> TestFilter<'a> {
         trace::trace_all(TraceInputs { out, project, index, settings, wanted: &self.chosen }, trees, |_, _| true)
     }
 
-    /// Gives the test's profile, or the reason why it can't be a benchmark.
+    /// Gives the test's profile, or the reason why it can't be a benchmark. A test that may be too slow only because of
+    /// the probes is accepted, and must be timed without them before it is picked.
     pub fn accept<'t>(&self, test: &'t TracedTest) -> Result<&'t TestProfile, Rejection> {
         match test.outcome.profile() {
             Some(profile) if self.calls(profile).next().is_none() => {
@@ -117,12 +127,27 @@ impl<'a> TestFilter<'a> {
                 Err(RejectionReason::NoProductionCode
                     .because(format!("it calls no production code{scope} once it is warm")))
             }
-            _ => self.accept_for_timing(test),
+            _ => self.accept_at(test, least_nanos),
         }
     }
 
-    /// Gives the test's profile if the test can be timed, whatever it calls.
+    /// Gives the test's profile if its trace shows that it can be timed, whatever it calls.
     pub fn accept_for_timing<'t>(&self, test: &'t TracedTest) -> Result<&'t TestProfile, Rejection> {
+        self.accept_at(test, rough_nanos)
+    }
+
+    /// Rejects a time that was measured without probes, if it is too long.
+    pub fn accept_time(&self, nanos: u64) -> Result<(), Rejection> {
+        let (time, limit) = (Duration::from_nanos(nanos), self.max_test_time);
+        let too_slow = || RejectionReason::TooSlow.because(format!("it takes {time:.0?}, and the limit is {limit:?}"));
+        if time > limit { Err(too_slow()) } else { Ok(()) }
+    }
+
+    fn accept_at<'t>(
+        &self,
+        test: &'t TracedTest,
+        nanos: fn(&TracedTest, &TestProfile) -> u64,
+    ) -> Result<&'t TestProfile, Rejection> {
         let profile = match &test.outcome {
             TestOutcome::Passed(profile) => profile,
             TestOutcome::Rejected(rejection) => return Err(rejection.clone()),
@@ -133,7 +158,7 @@ impl<'a> TestFilter<'a> {
             Ok(profile)
         } else if let Some(noise) = why_noisy(test, profile).filter(|_| !self.settings.allow_noisy) {
             Err(RejectionReason::Noisy.because(noise))
-        } else if time > self.max_test_time {
+        } else if Duration::from_nanos(nanos(test, profile)) > self.max_test_time {
             Err(RejectionReason::TooSlow
                 .because(format!("it takes {time:.0?} when traced, and the limit is {:?}", self.max_test_time)))
         } else {
@@ -160,4 +185,11 @@ pub fn rough_nanos(test: &TracedTest, profile: &TestProfile) -> u64 {
         Invocation::Direct(_) | Invocation::HandWritten { .. } => profile.nanos,
         Invocation::Engine(_) => profile.wall_nanos + test.fixture_nanos + ENGINE_OVERHEAD_NANOS,
     }
+}
+
+/// Gives the least time that a test may take without probes.
+fn least_nanos(test: &TracedTest, profile: &TestProfile) -> u64 {
+    let instructions: u64 = profile.counts.iter().map(|(.., instructions)| instructions).sum();
+    let traced = rough_nanos(test, profile);
+    traced.saturating_sub(instructions.saturating_mul(MOST_COST_OF_PROBES.0)).max(traced / MOST_COST_OF_PROBES.1)
 }

@@ -78,7 +78,7 @@ impl Planner for EvaluatePlanner<'_> {
         for mutant in &mut draw.mutants {
             mutant.site.file = mutant.site.file.take().map(|file| project.source_file(file.as_ref()).unwrap_or(file));
         }
-        let mut trace = test_filter.trace(&workspace.out, project, index, &options.suite.trace)?;
+        let mut trace = test_filter.trace_candidates(&workspace.out, project, &options.suite.trace)?;
         trace.tests.retain(|test| self.filter.accepts(test));
         let mut pool = CandidatePool::new(project, &test_filter, rules, &trace);
         if pool.usable().is_empty() {

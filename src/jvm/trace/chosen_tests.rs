@@ -1,5 +1,6 @@
 //! Applies the user's choice of tests. A test that is not chosen is not run.
 
+use super::rejection::RejectionReason;
 use crate::domain::candidate_kind::CandidateKind;
 use crate::domain::ids::TestId;
 use crate::domain::pattern::Pattern;
@@ -13,6 +14,8 @@ pub struct ChosenTests {
     /// These are the same patterns without their invocations, which are not known before a method runs.
     methods: Vec<Pattern>,
     excluded: Vec<Pattern>,
+    /// A test need not run to its end once it is sure to be rejected for one of these reasons.
+    reasons_to_stop: &'static [RejectionReason],
 }
 
 impl ChosenTests {
@@ -27,6 +30,7 @@ impl ChosenTests {
             tests: patterns(&settings.test)?,
             methods: settings.test.iter().map(method).collect::<Result<_>>()?,
             excluded: patterns(&settings.exclude_test)?,
+            reasons_to_stop: &[],
         })
     }
 
@@ -34,6 +38,16 @@ impl ChosenTests {
     pub fn without<'a>(&self, tests: impl Iterator<Item = &'a TestId>) -> Result<ChosenTests> {
         let more: Vec<_> = tests.map(|test| Pattern::new(test)).collect::<Result<_>>()?;
         Ok(ChosenTests { excluded: [self.excluded.clone(), more].concat(), ..self.clone() })
+    }
+
+    /// Gives the same choice, in which a test is stopped once it is clearly too slow, or noisy unless that is allowed.
+    pub fn stopping_unfit_tests(&self, allows_noisy: bool) -> ChosenTests {
+        use RejectionReason::{Noisy, TooSlow};
+        ChosenTests { reasons_to_stop: if allows_noisy { &[TooSlow] } else { &[TooSlow, Noisy] }, ..self.clone() }
+    }
+
+    pub(super) fn may_stop_as(&self, reason: RejectionReason) -> bool {
+        self.reasons_to_stop.contains(&reason)
     }
 
     pub fn has_all(&self) -> bool {

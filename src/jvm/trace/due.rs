@@ -92,6 +92,13 @@ impl UnitJob {
 fn reuse(stored: LoadedTrace, wanted: &ChosenTests, retries_chance_failures: bool) -> Option<(UnitTrace, Due)> {
     let LoadedTrace { valid: mut trace, mut stale, .. } = stored;
     stale.extend(trace.tests.extract_if(.., |test| retries_chance_failures && test.may_have_failed_by_chance()));
+    let must_run_whole = |test: &TestTrace| test.why_stopped().is_some_and(|reason| !wanted.may_stop_as(reason));
+    if trace.tests.iter().any(must_run_whole) {
+        if trace.may_have_failed_by_a_stop() {
+            return None;
+        }
+        stale.extend(trace.tests.extract_if(.., |test| must_run_whole(test)));
+    }
     // Only tracing shows whether a runner can skip a test that is newly excluded.
     let has_excluded = trace.tests.iter().chain(&stale).any(|test| wanted.excludes(&test.id));
     if stale.iter().any(TestTrace::is_for_class) || has_excluded && trace.tests.iter().any(needs_its_runner) {
@@ -114,7 +121,7 @@ fn needs_its_runner(test: &TestTrace) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::jvm::trace::RejectionReason::{self, Fails, Hangs};
+    use crate::jvm::trace::RejectionReason::{self, Fails, Hangs, Noisy, TooSlow};
 
     fn rejected(unique_id: &str, reason: RejectionReason) -> TestTrace {
         TestTrace::rejected(unique_id.into(), "p.T#m".into(), reason.because(""), None)
@@ -133,6 +140,20 @@ mod tests {
         assert_eq!(due(stored(), Vec::new(), &[], false), Some(Due::Nothing));
         let both = Due::Tests(vec!["edited".into(), "hangs".into()]);
         assert_eq!(due(stored(), vec![rejected("edited", Fails)], &[], true), Some(both));
+    }
+
+    #[test]
+    fn a_stopped_test_is_due_for_a_command_that_would_not_stop_it() {
+        let due = |reasons: &[RejectionReason], wanted: &ChosenTests| {
+            let tests = reasons.iter().map(|reason| rejected(&reason.to_string(), *reason)).collect();
+            let valid = UnitTrace { tests, ..Default::default() };
+            reuse(LoadedTrace { valid, stale: Vec::new(), has_put_off_tests: false }, wanted, true).map(|(_, due)| due)
+        };
+        let whole = ChosenTests::new(&Default::default()).unwrap();
+        assert_eq!(due(&[TooSlow, Noisy, Fails], &whole.stopping_unfit_tests(false)), Some(Due::Nothing));
+        assert_eq!(due(&[TooSlow, Noisy], &whole.stopping_unfit_tests(true)), Some(Due::Tests(vec!["noisy".into()])));
+        assert_eq!(due(&[TooSlow], &whole), Some(Due::Tests(vec!["too-slow".into()])));
+        assert_eq!(due(&[TooSlow, Fails], &whole), None);
     }
 
     #[test]

@@ -36,6 +36,10 @@ pub struct TraceRequest<'a> {
     pub max_invocations: u16,
     /// A test that takes longer than this is run fewer times.
     pub slow_ms: u128,
+    /// A test that takes ten times that long is stopped.
+    pub stops_slow_tests: bool,
+    /// A test that uses other threads or sleeps is stopped after `slow_ms`.
+    pub stops_noisy_tests: bool,
     /// The watchdog ends the JVM when one test takes longer than this.
     pub hang_ms: u128,
     /// JMH lists the unit's hand-written benchmarks in this file. A unit of tests has none.

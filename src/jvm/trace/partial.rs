@@ -1,9 +1,10 @@
 //! Traces only as many of the due tests as the caller needs, in the order that it chooses.
 //!
 //! A unit is split into its quick tests and its slow ones, by their times in an outdated trace. A unit that has never
-//! been traced counts as quick.
+//! been traced counts as quick. A test there that proves slow or noisy is stopped, and runs again only if it is needed.
 
 use super::due::{Due, UnitJob};
+use super::record::TestTrace;
 use super::run::{self, TracingJvms};
 use super::store::{EarlierRun, UnitTrace};
 use super::traced::Trace;
@@ -34,6 +35,8 @@ pub struct DuePart {
     /// This is the number of its tests, or 0 if that is not known.
     tests: usize,
     due: Due,
+    /// None of its tests may be stopped.
+    stays_whole: bool,
     /// The quick part lists the slow tests here, which it must not run.
     slow_tests: Vec<EarlierRun>,
     is_traced: AtomicBool,
@@ -43,6 +46,10 @@ pub struct DuePart {
 pub trait TraceNeeds: Send {
     /// Tells whether the part with this index is to be traced.
     fn needs(&self, part: usize) -> bool;
+
+    /// Tells whether a test must run to its end, which had reached these symbols when it was stopped. `is_last_chance`
+    /// says that all rounds are over.
+    fn needs_stopped_test(&self, reach: &HashSet<SymbolNumber>, is_last_chance: bool) -> bool;
 
     /// Takes in all that is now known of a unit. It is told again whenever the unit gains tests.
     fn note(&mut self, unit: usize, trace: &UnitTrace);
@@ -73,7 +80,7 @@ pub struct PartialTrace<'a> {
 
 impl<'a> PartialTrace<'a> {
     /// Reads the stored traces. A test that was quick in the other output folder is not slow, since the very change that
-    /// is to be judged may have slowed it. A unit that `stays_whole` accepts has only a quick part.
+    /// is to be judged may have slowed it. A unit that `stays_whole` accepts has only a quick part, and is never stopped.
     pub fn load(
         inputs: TraceInputs<'a>,
         other: &OutputFolder,
@@ -96,7 +103,7 @@ impl<'a> PartialTrace<'a> {
                 is_slow(run) && other_runs.get(&run.unique_id).is_none_or(|run| is_slow(run)) && !stays_whole(&job.unit)
             };
             let (slow, quick) = own.into_iter().partition(is_slow_on_both);
-            split(number, job, quick, slow)
+            split(number, job, [quick, slow], stays_whole(&job.unit))
         };
         let parts = jobs.par_iter().enumerate().flat_map_iter(parts).collect();
         Ok(PartialTrace { inputs, jobs, parts })
@@ -131,9 +138,16 @@ impl<'a> PartialTrace<'a> {
         }
         let due_units = self.jobs.iter().filter(|job| job.due != Due::Nothing).map(|job| &job.unit);
         let (jvms, needs) = (TracingJvms::new(self.inputs, None, due_units.collect()), Mutex::new(needs));
-        rounds.iter().try_for_each(|round| self.trace_round(round, &jvms, &needs))?;
+        for (number, round) in rounds.iter().enumerate() {
+            self.trace_round(round, &jvms, &needs)?;
+            self.trace_stopped_tests(&jvms, &needs, number + 1 == rounds.len())?;
+        }
         drop(jvms);
-        let untraced = self.untraced_tests();
+        let mut untraced = self.untraced_tests();
+        for job in &self.jobs {
+            let mut trace = job.trace.lock().expect("no thread is left");
+            untraced.tests += trace.tests.extract_if(.., |test| test.why_stopped().is_some()).count();
+        }
         Ok((finish(self.inputs.out, self.jobs)?.with_only(self.inputs.wanted), untraced))
     }
 
@@ -146,6 +160,7 @@ impl<'a> PartialTrace<'a> {
         }
         let due = run::describe(open.iter().map(|part| &self.parts[*part]).map(|one| (&self.jobs[one.unit].unit, &one.due)));
         let progress = Progress::new(&format!("Tracing up to {due} {}", round.description), open.len());
+        let stopping = self.inputs.wanted.stopping_unfit_tests(false);
         map_in_parallel(&open, self.inputs.settings.jobs(), |(), number| {
             let (part, job) = (&self.parts[*number], &self.jobs[self.parts[*number].unit]);
             let mut trace = job.trace.lock().expect("nothing panics under this lock");
@@ -155,11 +170,42 @@ impl<'a> PartialTrace<'a> {
             }
             trace.tests.retain(|test| !test.is_for_class());
             trace.put_off.clone_from(&part.slow_tests);
-            jvms.trace(job, &part.due, &mut trace, &progress)?;
+            let wanted = if part.stays_whole { self.inputs.wanted } else { &stopping };
+            jvms.trace(job, (&part.due, wanted), &mut trace, &progress)?;
             // The slow part is traced as all that the unit lacks, so it includes the quick one.
             let is_done = |other: &&DuePart| other.unit == part.unit && (part.is_slow || !other.is_slow);
             self.parts.iter().filter(is_done).for_each(|done| done.is_traced.store(true, Ordering::Relaxed));
             needs().note(part.unit, &trace);
+            Ok(())
+        })?;
+        Ok(())
+    }
+
+    fn trace_stopped_tests(&self, jvms: &TracingJvms, needs: &Mutex<impl TraceNeeds>, is_last_chance: bool) -> Result<()> {
+        let needs = || needs.lock().expect("nothing panics under this lock");
+        let take_out_due_tests = |(number, job): (usize, &UnitJob)| {
+            let trace = &mut *job.trace.lock().expect("no thread is left");
+            if trace.may_have_failed_by_a_stop() {
+                trace.tests.clear();
+                return Some((number, Due::AllMissing));
+            }
+            let is_needed = |test: &mut TestTrace| {
+                let reach = || test.reach.iter().flat_map(|own| own.all()).chain(trace.fixtures.all()).collect();
+                test.why_stopped().is_some() && needs().needs_stopped_test(&reach(), is_last_chance)
+            };
+            let ids = Vec::from_iter(trace.tests.extract_if(.., is_needed).map(|test| test.unique_id));
+            (!ids.is_empty()).then_some((number, Due::Tests(ids)))
+        };
+        let due: Vec<_> = self.jobs.iter().enumerate().filter_map(take_out_due_tests).collect();
+        if due.is_empty() {
+            return Ok(());
+        }
+        let described = run::describe(due.iter().map(|(unit, due)| (&self.jobs[*unit].unit, due)));
+        let progress = Progress::new(&format!("Tracing {described} again, without stopping slow tests"), due.len());
+        map_in_parallel(&due, self.inputs.settings.jobs(), |(), (unit, due)| {
+            let mut trace = self.jobs[*unit].trace.lock().expect("nothing panics under this lock");
+            jvms.trace(&self.jobs[*unit], (due, self.inputs.wanted), &mut trace, &progress)?;
+            needs().note(*unit, &trace);
             Ok(())
         })?;
         Ok(())
@@ -177,7 +223,7 @@ impl<'a> PartialTrace<'a> {
 }
 
 /// Gives the parts of a unit, from the earlier runs of its due tests.
-fn split(unit: usize, job: &UnitJob, quick: Vec<EarlierRun>, slow: Vec<EarlierRun>) -> Vec<DuePart> {
+fn split(unit: usize, job: &UnitJob, [quick, slow]: [Vec<EarlierRun>; 2], stays_whole: bool) -> Vec<DuePart> {
     let part = |runs: &[EarlierRun], is_slow: bool, due: Due| DuePart {
         unit,
         is_slow,
@@ -185,6 +231,7 @@ fn split(unit: usize, job: &UnitJob, quick: Vec<EarlierRun>, slow: Vec<EarlierRu
         earlier_nanos: runs.iter().map(|run| run.wall_nanos).sum(),
         tests: if is_slow { runs.len() } else { due.named_tests().len() },
         due,
+        stays_whole: stays_whole || is_slow,
         slow_tests: if is_slow { Vec::new() } else { slow.clone() },
         is_traced: AtomicBool::new(false),
     };

@@ -3,7 +3,7 @@
 use super::call::Invocation;
 use super::call_trees::CallRecording;
 use super::read_files;
-use super::rejection::Rejection;
+use super::rejection::{Rejection, RejectionReason};
 use crate::domain::ids::TestId;
 use crate::jvm::classes::{ClassIndex, SymbolNumber};
 use crate::system::{files, secrets};
@@ -157,6 +157,15 @@ impl TestTrace {
     /// Tells whether this stands for a whole class, and not for one test.
     pub fn is_for_class(&self) -> bool {
         self.unique_id.is_empty()
+    }
+
+    /// Says why the test was stopped before its end, if it was. No other trace has one of these reasons.
+    pub fn why_stopped(&self) -> Option<RejectionReason> {
+        self.rejection_reason().filter(|reason| matches!(reason, RejectionReason::TooSlow | RejectionReason::Noisy))
+    }
+
+    pub fn rejection_reason(&self) -> Option<RejectionReason> {
+        if let TestOutcome::Rejected(rejection) = &self.outcome { Some(rejection.reason) } else { None }
     }
 
     pub fn may_have_failed_by_chance(&self) -> bool {

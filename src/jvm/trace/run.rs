@@ -2,6 +2,7 @@
 
 use super::TraceInputs;
 use super::call_trees::CallTreeStore;
+use super::chosen_tests::ChosenTests;
 use super::due::{Due, UnitJob};
 use super::jvm_limit::JvmLimit;
 use super::store::UnitTrace;
@@ -37,7 +38,7 @@ pub fn trace_due(inputs: TraceInputs, trees: Option<&CallTreeStore>, jobs: &[Uni
     let progress = Progress::new(&format!("Tracing {due}"), jobs.len());
     let jvms = TracingJvms::new(inputs, trees, jobs.iter().map(|job| &job.unit).collect());
     map_in_parallel(&jobs, inputs.settings.jobs(), |(), job| {
-        jvms.trace(job, &job.due, &mut job.trace.lock().expect("one thread has each unit"), &progress)
+        jvms.trace(job, (&job.due, inputs.wanted), &mut job.trace.lock().expect("one thread has each unit"), &progress)
     })?;
     Ok(())
 }
@@ -60,11 +61,11 @@ impl<'a> TracingJvms<'a> {
     }
 
     /// Adds these tests to a job's trace, stores the trace, and counts a step.
-    pub fn trace(&self, job: &UnitJob, due: &Due, trace: &mut UnitTrace, progress: &Progress) -> Result<()> {
+    pub fn trace(&self, job: &UnitJob, (due, chosen): (&Due, &ChosenTests), trace: &mut UnitTrace, progress: &Progress) -> Result<()> {
         let (group, index) = (jvm_group(&job.unit), self.inputs.index);
         let (tracer, mut permit) = (self.tracer(group)?, self.limit.acquire());
         let mut jvm = self.take_idle_jvm(group).unwrap_or_default();
-        permit.raced = tracer.trace(&mut jvm, &job.unit, due.named_tests(), trace, progress)?;
+        permit.raced = tracer.trace(&mut jvm, &job.unit, (due.named_tests(), chosen), trace, progress)?;
         self.idle.lock().expect("nothing panics under this lock").push((group, jvm));
         progress.step();
         tracer.drop_untracked_files(trace);

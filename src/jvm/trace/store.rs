@@ -1,6 +1,7 @@
 //! Stores traces. Each unit has a file, which names the symbols that it uses, since their numbers change with the code.
 
 use super::record::{BenchmarkListing, TestDependencies, TestTrace};
+use super::rejection::RejectionReason::{Fails, PassesOnce};
 use super::unit::TraceUnit;
 use crate::domain::ids::TestId;
 use crate::jvm::classes::{ClassIndex, SymbolNumber};
@@ -11,6 +12,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 const FORMAT: u32 = 1;
+
+/// Nobody knows how long a stopped test would take, so it is taken to be slow.
+const NANOS_OF_A_STOPPED_TEST: u64 = 10_000_000_000;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct UnitTrace {
@@ -35,7 +39,7 @@ pub struct UnitTrace {
     pub put_off: Vec<EarlierRun>,
 }
 
-/// Says what a passing test did when it was last traced. That may no longer hold.
+/// Says what a test did when it was last traced. That may no longer hold.
 #[derive(Clone, Serialize, Deserialize)]
 pub struct EarlierRun {
     pub unique_id: String,
@@ -74,12 +78,14 @@ impl UnitTrace {
         Some(LoadedTrace { valid: trace, stale, has_put_off_tests })
     }
 
-    /// Gives the last run of each passing test in a stored trace, whether that trace still holds or not.
+    /// Gives the last run of each passing or stopped test in a stored trace, whether that trace still holds or not.
     pub fn earlier_runs(file: &Path, index: &ClassIndex) -> Vec<EarlierRun> {
         let Some((trace, renumber)) = UnitTrace::read(file, index) else { return Vec::new() };
         let run = |test: TestTrace| {
+            let until_stopped = test.why_stopped().map(|_| NANOS_OF_A_STOPPED_TEST);
+            let wall_nanos = test.outcome.profile().map(|profile| profile.wall_nanos).or(until_stopped)?;
             let reach = test.reach?.all().chain(trace.fixtures.all()).collect();
-            Some(EarlierRun { wall_nanos: test.outcome.profile()?.wall_nanos, unique_id: test.unique_id, reach })
+            Some(EarlierRun { wall_nanos, unique_id: test.unique_id, reach })
         };
         let mut runs: Vec<_> = trace.tests.into_iter().filter_map(run).chain(trace.put_off).collect();
         runs.iter_mut().for_each(|run| run.reach.retain_mut(&renumber));
@@ -95,6 +101,12 @@ impl UnitTrace {
             numbers.get(*number as usize).copied().flatten().map(|now| *number = now).is_some()
         };
         Some((stored.trace, renumber))
+    }
+
+    /// Tells whether a test has failed that may rely on one which was stopped.
+    pub fn may_have_failed_by_a_stop(&self) -> bool {
+        let has_failed = |test: &TestTrace| matches!(test.rejection_reason(), Some(Fails | PassesOnce));
+        self.tests.iter().any(has_failed) && self.tests.iter().any(|test| test.why_stopped().is_some())
     }
 
     /// Sorts the tests, and notes the checksums of the code for which the trace holds.

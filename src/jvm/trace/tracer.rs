@@ -1,6 +1,7 @@
 //! Has instrumented JVMs trace units, and goes on in a new JVM after a test takes one down.
 
 use super::call_trees::CallTreeStore;
+use super::chosen_tests::ChosenTests;
 use super::jmh_harness::JmhHarness;
 use super::messages::{FatalContainer, Position, TraceEvent, TraceRequest};
 use super::read_files::TrackedPaths;
@@ -37,7 +38,7 @@ const JMH: &[&str] = &["jmh-core"];
 enum AttemptOutcome {
     /// The unit is traced. Its tests raced threads for this long.
     Complete(Duration),
-    /// The rest of the unit needs a JVM with these arguments.
+    /// The rest of the unit needs a new JVM, with these arguments.
     NeedsJvm(Vec<String>),
     Died(JvmDeath),
 }
@@ -116,17 +117,17 @@ impl<'a> Tracer<'a> {
         Ok(Tracer { inputs, module, tracked_paths, trees, arguments, launcher, harness, scratch })
     }
 
-    /// Adds to the trace the tests with these unique ids, or if none is given all that it lacks. Gives the time for
+    /// Adds to the trace the tests with these unique ids, or if none is given all the chosen ones that it lacks. Gives the time for
     /// which they raced threads.
     pub fn trace(
         &self,
         jvm: &mut TracingJvm,
         unit: &TraceUnit,
-        only_ids: &[String],
+        (only_ids, chosen): (&[String], &ChosenTests),
         trace: &mut UnitTrace,
         progress: &Progress,
     ) -> Result<Duration> {
-        let (settings, [wanted, excluded]) = (self.inputs.settings, self.inputs.wanted.regexes());
+        let (settings, [wanted, excluded]) = (self.inputs.settings, chosen.regexes());
         let benchmark_list = match self.harness.lists.get(&unit.name) {
             Some(Ok(list)) => Some(list.as_path()),
             Some(Err(why)) => {
@@ -147,6 +148,8 @@ impl<'a> Tracer<'a> {
             fatal_containers: Vec::new(),
             max_invocations: settings.max_invocations(),
             slow_ms: settings.max_test_time().as_millis(),
+            stops_slow_tests: chosen.may_stop_as(RejectionReason::TooSlow),
+            stops_noisy_tests: chosen.may_stop_as(RejectionReason::Noisy),
             hang_ms: settings.test_timeout().as_millis(),
             benchmark_list,
             max_cases: settings.max_cases(),

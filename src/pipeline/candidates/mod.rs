@@ -46,6 +46,8 @@ pub struct PoolMember<'a> {
     is_usable: bool,
     /// This is set once it has failed without the production code's assertions.
     needs_assertions: bool,
+    /// It is too slow when traced, and has not yet been timed without probes.
+    may_be_too_slow: bool,
 }
 
 /// A pool holds the candidates of one version of a project. A pick is a list of indexes of its members.
@@ -77,7 +79,7 @@ impl<'a> CandidatePool<'a> {
         let mut pool = CandidatePool::empty(project, test_filter, rules, trace);
         for test in &trace.tests {
             match test_filter.accept(test) {
-                Ok(profile) => pool.admit(test, profile),
+                Ok(profile) => pool.admit(test, profile, test_filter.accept_for_timing(test).is_err()),
                 Err(rejection) => pool.rejected.push((test, rejection)),
             }
         }
@@ -94,7 +96,7 @@ impl<'a> CandidatePool<'a> {
     ) -> CandidatePool<'a> {
         let mut pool =
             CandidatePool { has_directives: true, ..CandidatePool::empty(project, test_filter, rules, trace) };
-        tests.filter_map(|test| Some((test, test.outcome.profile()?))).for_each(|(test, run)| pool.admit(test, run));
+        tests.filter_map(|test| Some((test, test.outcome.profile()?))).for_each(|(test, run)| pool.admit(test, run, false));
         pool
     }
 
@@ -119,9 +121,9 @@ impl<'a> CandidatePool<'a> {
         }
     }
 
-    fn admit(&mut self, test: &'a TracedTest, profile: &'a TestProfile) {
+    fn admit(&mut self, test: &'a TracedTest, profile: &'a TestProfile, may_be_too_slow: bool) {
         let member = self.members.len();
-        self.members.push(PoolMember { test, profile, is_usable: true, needs_assertions: false });
+        self.members.push(PoolMember { test, profile, is_usable: true, needs_assertions: false, may_be_too_slow });
         self.candidates.push(self.new_candidate(member, self.test_filter.calls(profile), rough_nanos(test, profile)));
     }
 

@@ -1,7 +1,7 @@
 //! Generates the benchmarks of picks, and drops the members whose benchmarks fail when they are tried.
 
 use super::CandidatePool;
-use crate::domain::selector::Pick;
+use crate::domain::selector::{Pick, single_picks};
 use crate::jvm::codegen::generated::PickSource;
 use crate::jvm::codegen::source::{BenchmarkSource, SourceOptions};
 use crate::jvm::trace::{Rejection, RejectionReason};
@@ -31,9 +31,16 @@ impl<'a> CandidatePool<'a> {
         picks.iter().map(|pick| Ok((self.test(pick[0]), self.source(pick)?))).collect()
     }
 
-    /// Runs the picks' benchmarks. It rejects the tests that fail alone, and bars from bundles those that fail in one.
+    /// Runs the picks' benchmarks. It rejects the tests that fail alone or prove too slow, and bars from bundles those that fail in one.
     /// Hand-written benchmarks are skipped, since JMH has run them already.
     pub fn try_picks(&mut self, trial_runner: &mut TrialRunner, trial: Trial, picks: &[Pick]) -> Result<TrialSummary> {
+        let doubtful = Vec::from_iter(picks.concat().into_iter().filter(|member| self.members[*member].may_be_too_slow));
+        if trial == Trial::Alone && !doubtful.is_empty() {
+            let timed = self.try_picks(trial_runner, Trial::Timing, &single_picks(&doubtful))?;
+            if !timed.all_passed {
+                return Ok(TrialSummary { passed: Vec::new(), all_passed: false });
+            }
+        }
         let (mut generated, mut sources) = (Vec::new(), Vec::new());
         for pick in picks {
             if let Some(source) = self.source(pick)? {
@@ -47,6 +54,16 @@ impl<'a> CandidatePool<'a> {
             generated.into_iter().zip(&sources).zip(trial_runner.verdicts(trial, &sources)?)
         {
             match verdict {
+                Some(Ok(nanos)) if trial == Trial::Timing && self.members[pick[0]].may_be_too_slow => {
+                    self.members[pick[0]].may_be_too_slow = false;
+                    match self.test_filter.accept_time(nanos) {
+                        Ok(()) => summary.passed.push((pick[0], nanos)),
+                        Err(rejection) => {
+                            summary.all_passed = false;
+                            self.reject_or_unbundle(pick, pick, rejection);
+                        }
+                    }
+                }
                 Some(Ok(nanos)) => summary.passed.push((pick[0], nanos)),
                 Some(Err(failure)) if !failure.is_unfinished() && self.enable_assertions(pick) => {
                     again.push(pick.clone())

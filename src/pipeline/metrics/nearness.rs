@@ -46,45 +46,66 @@ impl Nearness {
     /// Gives the units that may call a method, each with its distance, and the nearest first. If no calls lead to the
     /// method, it gives the units that refer to its class.
     pub fn units(&self, method: &MethodId) -> Vec<(usize, u32)> {
-        let found: Vec<_> = self.calling_units(method).collect();
-        let referring = self.units_that_refer.get(top_level(method.class())).into_iter().flatten();
-        if found.is_empty() { referring.map(|unit| (*unit, 1)).collect() } else { found }
+        self.units_calling_any(method, self.node(method))
+    }
+
+    /// Gives the same for the constructors of a method's class. The method itself need not exist.
+    pub fn constructing_units(&self, method: &MethodId) -> Vec<(usize, u32)> {
+        let is_constructor = |node: &usize| {
+            let id = self.program.id(&self.program.methods[*node]);
+            id.class() == method.class() && id.signature().starts_with("<init>(")
+        };
+        self.units_calling_any(method, (0..self.program.methods.len()).filter(is_constructor).collect())
+    }
+
+    fn units_calling_any(&self, method: &MethodId, nodes: Vec<usize>) -> Vec<(usize, u32)> {
+        let found: Vec<_> = self.calling_units(nodes).collect();
+        if found.is_empty() { self.referring_units(method).map(|unit| (unit, 1)).collect() } else { found }
+    }
+
+    /// Gives the units that refer to a method's top-level class.
+    pub fn referring_units(&self, method: &MethodId) -> impl Iterator<Item = usize> {
+        self.units_that_refer.get(top_level(method.class())).into_iter().flatten().copied()
     }
 
     /// Gives the units from which the fewest calls lead to a method.
     pub fn nearest_units(&self, method: &MethodId) -> Vec<usize> {
         let mut least = None;
-        let nearest = self.calling_units(method).take_while(|(_, distance)| *least.get_or_insert(*distance) == *distance);
+        let nearest = self.calling_units(self.node(method)).take_while(|(_, distance)| *least.get_or_insert(*distance) == *distance);
         nearest.map(|(unit, _)| unit).collect()
     }
 
     /// Gives the production methods that may call this one directly.
     pub fn direct_callers(&self, method: &MethodId) -> Vec<MethodId> {
-        let near = self.methods_by_distance(method).take_while(|(_, distance)| *distance <= 1);
+        let near = self.methods_by_distance(self.node(method)).take_while(|(_, distance)| *distance <= 1);
         let callers = near.filter(|(_, distance)| *distance == 1).map(|(caller, _)| &self.program.methods[caller]);
         callers.filter(|one| self.program.classes[one.class].is_production).map(|one| self.program.id(one)).collect()
     }
 
-    fn calling_units(&self, method: &MethodId) -> impl Iterator<Item = (usize, u32)> {
+    fn calling_units(&self, nodes: Vec<usize>) -> impl Iterator<Item = (usize, u32)> {
         let with_distance = |(caller, distance): (usize, u32)| {
             self.units_of_class[self.program.methods[caller].class].iter().map(move |unit| (*unit, distance))
         };
         let mut seen = HashSet::new();
-        self.methods_by_distance(method).flat_map(with_distance).filter(move |(unit, _)| seen.insert(*unit))
+        self.methods_by_distance(nodes).flat_map(with_distance).filter(move |(unit, _)| seen.insert(*unit))
     }
 
-    /// Gives the method itself and all that may call it, with the nearest first.
-    fn methods_by_distance(&self, method: &MethodId) -> impl Iterator<Item = (usize, u32)> {
+    /// Gives these methods themselves and all that may call them, with the nearest first.
+    fn methods_by_distance(&self, nodes: Vec<usize>) -> impl Iterator<Item = (usize, u32)> {
+        by_distance(&self.callers, self.program.methods.len(), nodes)
+    }
+
+    /// Gives a method's node in the call graph, if it has one.
+    fn node(&self, method: &MethodId) -> Vec<usize> {
         let class = self.program.find(method.class(), 0).map(|class| &self.program.classes[class]);
-        let start = class.and_then(|class| self.program.declared(class, method.signature()));
-        by_distance(&self.callers, self.program.methods.len(), start)
+        class.and_then(|class| self.program.declared(class, method.signature())).into_iter().collect()
     }
 }
 
 /// Searches a graph by breadth, and gives each node below `counted` with its distance. A step onto any other node is
 /// free, since such a node only stands for a virtual call.
-fn by_distance(edges: &[Vec<usize>], counted: usize, start: Option<usize>) -> impl Iterator<Item = (usize, u32)> {
-    let (mut queue, mut seen) = (VecDeque::from_iter(start.map(|node| (node, 0))), HashSet::<usize>::from_iter(start));
+fn by_distance(edges: &[Vec<usize>], counted: usize, start: Vec<usize>) -> impl Iterator<Item = (usize, u32)> {
+    let (mut queue, mut seen) = (VecDeque::from_iter(start.iter().map(|node| (*node, 0))), HashSet::<usize>::from_iter(start));
     let all = std::iter::from_fn(move || {
         let (node, distance) = queue.pop_front()?;
         for next in edges[node].iter().copied().filter(|next| seen.insert(*next)) {
@@ -113,7 +134,7 @@ mod tests {
                     expected[*to] = expected[*to].into_iter().chain(through).min();
                 }
             }
-            let found: Vec<_> = by_distance(&edges, 8, Some(0)).collect();
+            let found: Vec<_> = by_distance(&edges, 8, vec![0]).collect();
             proptest::prop_assert!(found.is_sorted_by_key(|(_, distance)| *distance));
             let expected = (0..8).filter_map(|node| Some((node, expected[node]?)));
             proptest::prop_assert_eq!(BTreeSet::from_iter(found), BTreeSet::from_iter(expected));

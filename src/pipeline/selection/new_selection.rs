@@ -49,7 +49,8 @@ pub fn build_selection(
             trace_top_ranked(inputs, &test_filter, condition, rules, ranking, entries, &mut trial_runner)?
         }
         _ if unchanged && !options.select.features => Trace::default(),
-        _ => test_filter.trace(out, project, &index, settings)?,
+        _ if since.is_some() || options.select.features => test_filter.trace(out, project, &index, settings)?,
+        _ => test_filter.trace_candidates(out, project, settings)?,
     };
     if options.select.features {
         let everything = (&WhereCondition::default(), &Default::default());

@@ -77,8 +77,8 @@ struct PartNeeds {
 #[derive(Default)]
 struct ChangeNeeds {
     targets: Vec<Target>,
-    /// A removed method has no symbol, and so no test ever counts for it.
-    by_symbol: HashMap<SymbolNumber, usize>,
+    /// A removed override has no symbol, so the tests that use its class count for it.
+    by_symbol: HashMap<SymbolNumber, Vec<usize>>,
     parts: Vec<PartNeeds>,
     /// Each unit that has never been traced has the targets that it may reach.
     hoped_for: HashMap<usize, Vec<usize>>,
@@ -87,20 +87,26 @@ struct ChangeNeeds {
 impl TraceNeeds for ChangeNeeds {
     fn needs(&self, part: usize) -> bool {
         let part = &self.parts[part];
-        self.targets.iter().any(|target| target.is_changed && target.tests.is_empty())
-            || part.relations.iter().any(|(target, relation)| self.targets[*target].needs(*relation, part))
+        self.lacks_a_test() || part.relations.iter().any(|(target, relation)| self.targets[*target].needs(*relation, part))
+    }
+
+    /// The change itself may be what has made the test slow.
+    fn needs_stopped_test(&self, reach: &HashSet<SymbolNumber>, is_last_chance: bool) -> bool {
+        let mut reached = reach.iter().filter_map(|symbol| self.by_symbol.get(symbol)).flatten();
+        reached.any(|target| self.targets[*target].is_changed) || is_last_chance && self.lacks_a_test()
     }
 
     fn note(&mut self, unit: usize, trace: &UnitTrace) {
         let passing = trace.tests.iter().filter(|test| test.outcome.profile().is_some());
         let mut tests = HashMap::<usize, usize>::new();
         for own in passing.filter_map(|test| test.reach.as_ref()) {
-            let reached = own.all().chain(trace.fixtures.all()).filter_map(|symbol| self.by_symbol.get(&symbol));
+            let reached = own.all().chain(trace.fixtures.all()).filter_map(|symbol| self.by_symbol.get(&symbol)).flatten();
             HashSet::<_>::from_iter(reached).into_iter().for_each(|target| *tests.entry(*target).or_default() += 1);
             for CoveredRanges(method, ranges, _) in own.covered.iter().chain(&trace.fixtures.covered) {
-                let Some(target) = self.by_symbol.get(method) else { continue };
                 let has_run = |step: &u32| ranges.chunks_exact(2).any(|range| (range[0]..range[1]).contains(step));
-                self.targets[*target].unrun.retain(|step| !has_run(step));
+                for target in self.by_symbol.get(method).into_iter().flatten() {
+                    self.targets[*target].unrun.retain(|step| !has_run(step));
+                }
             }
         }
         for target in self.hoped_for.get(&unit).filter(|_| !trace.tests.is_empty()).into_iter().flatten() {
@@ -129,6 +135,11 @@ pub fn trace(inputs: &PlanningInputs) -> Result<(Trace, UntracedTests)> {
 }
 
 impl ChangeNeeds {
+    /// Tells whether some changed method has no passing test yet.
+    fn lacks_a_test(&self) -> bool {
+        self.targets.iter().any(|target| target.is_changed && target.tests.is_empty())
+    }
+
     fn new(inputs: &PlanningInputs, units: &[&TraceUnit], parts: &[DuePart]) -> Result<ChangeNeeds> {
         let PlanningInputs { head, change, test_filter, .. } = *inputs;
         let nearness = Nearness::new(head.project, head.index, units)?;
@@ -136,7 +147,9 @@ impl ChangeNeeds {
         let is_edited = |id: &&&MethodId| !matches!(change.methods[**id].kind, ChangeKind::Reads(_) | ChangeKind::Added);
         let mut callers: BTreeSet<_> = changed.par_iter().filter(is_edited).flat_map_iter(|id| nearness.direct_callers(id)).collect();
         callers.retain(|id| !change.methods.contains_key(id));
-        let of_changed = changed.par_iter().map(|id| (*id, nearness.units(id)));
+        let is_removed = |id: &MethodId| change.methods.get(id).is_some_and(|one| one.kind == ChangeKind::OverrideRemoved);
+        let units_of = |id| if is_removed(id) { nearness.constructing_units(id) } else { nearness.units(id) };
+        let of_changed = changed.par_iter().map(|id| (*id, units_of(id)));
         let at_distance_2 = |id| nearness.nearest_units(id).into_iter().map(|unit| (unit, 2)).collect();
         let all: Vec<(&MethodId, Vec<_>)> = of_changed.chain(callers.par_iter().map(|id| (id, at_distance_2(id)))).collect();
 
@@ -149,7 +162,13 @@ impl ChangeNeeds {
         for (method, distances) in all {
             let unrun = change.changed_instructions(method).collect();
             let target = Target { is_changed: change.methods.contains_key(method), unrun, ..Default::default() };
-            needs.add_target(target, head.index.number(method), &distances, parts);
+            let symbol = head.index.number(if is_removed(method) { method.class() } else { method });
+            needs.add_target(target, symbol, &distances, parts);
+        }
+        // A library may call a method back, and then only a mention of its class leads to it.
+        let referring: HashSet<_> = changed.iter().flat_map(|id| nearness.referring_units(id)).collect();
+        for (_, own) in parts.iter().zip(&mut needs.parts).filter(|(part, _)| referring.contains(&part.unit)) {
+            own.distance.get_or_insert(0);
         }
         Ok(needs)
     }
@@ -172,7 +191,7 @@ impl ChangeNeeds {
                 self.hoped_for.entry(part.unit).or_default().push(number);
             }
         }
-        self.by_symbol.extend(symbol.map(|symbol| (symbol, number)));
+        symbol.into_iter().for_each(|symbol| self.by_symbol.entry(symbol).or_default().push(number));
         self.targets.push(target);
     }
 

@@ -26,7 +26,7 @@ pub struct AffectedTest {
 }
 
 impl CheckTraces {
-    /// Traces what the change needs. If that leaves an edited method without a test that passes on both sides, it goes
+    /// Traces what the change needs. If that leaves a changed method without a test that passes on both sides, it goes
     /// on with all tests.
     pub fn trace(inputs: &PlanningInputs) -> Result<CheckTraces> {
         let PlanningInputs { options, head, change, .. } = *inputs;
@@ -75,7 +75,8 @@ impl CheckTraces {
         Ok(CheckTraces { affected: numbers.into_iter().zip(choices).map(affected).collect(), head: trace, untraced })
     }
 
-    /// Gives the edited methods that tests reach, though none that is compared passes on both sides.
+    /// Gives the edited methods that tests reach, though none that is compared passes on both sides. It adds the removed
+    /// overrides that no such test has called on the base.
     fn unjudged_methods(&self, PlanningInputs { head, change, test_filter, .. }: &PlanningInputs) -> HashSet<MethodId> {
         let edited = |test: &AffectedTest| {
             let reached = head.index.methods_among(&self.head.tests[test.number].reach).map(|(_, id)| id);
@@ -88,7 +89,11 @@ impl CheckTraces {
                 && test.on_base.as_ref().is_some_and(passes)
         };
         let judged: HashSet<_> = self.affected.iter().filter(is_compared).flat_map(edited).collect();
-        let reached = self.affected.iter().flat_map(edited);
-        reached.filter(|id| !judged.contains(id) && test_filter.is_in_packages(id)).cloned().collect()
+        let reached = self.affected.iter().flat_map(edited).filter(|id| !judged.contains(id));
+        let on_base = self.affected.iter().filter(is_compared).flat_map(|test| &test.on_base);
+        let called_on_base: HashSet<_> = on_base.flat_map(|test| test.reach.iter().copied()).collect();
+        let was_called = |id: &MethodId| change.base.index.number(id).is_some_and(|one| called_on_base.contains(&one));
+        let removed = change.methods.iter().filter(|(id, one)| one.kind == ChangeKind::OverrideRemoved && !was_called(id));
+        reached.chain(removed.map(|(id, _)| id)).filter(|id| test_filter.is_in_packages(id)).cloned().collect()
     }
 }

@@ -85,6 +85,82 @@ public final class Production {
     public static void mixed(long whole, float fraction, String text) {}
   }
 
+  /**
+   * Has tight loops. The twin {@code calling} differs only in a call that makes its loops get
+   * ordinary probes.
+   */
+  public static final class Loops {
+    public static long tight(int[] values, int wanted) {
+      long sum = 0;
+      outer:
+      for (int round = 0; round < 3; round++) {
+        try {
+          for (int i = 0; i <= wanted; i++) {
+            int value = Math.abs(values[i]);
+            if (value == 7) {
+              return -1;
+            } else if (value == 6 || value == 5 && round > 0) {
+              continue outer;
+            } else if (value == 4) {
+              break outer;
+            }
+            switch (value) {
+              case 1:
+                sum += 10 / (round - 2);
+                break;
+              case 2:
+                continue outer;
+              default:
+                sum += value;
+            }
+          }
+        } catch (ArithmeticException e) {
+          sum = Math.abs(round);
+        }
+      }
+      return sum;
+    }
+
+    public static long calling(int[] values, int wanted) {
+      long sum = 0;
+      outer:
+      for (int round = 0; round < 3; round++) {
+        try {
+          for (int i = 0; i <= wanted; i++) {
+            int value = StrictMath.abs(values[i]);
+            if (value == 7) {
+              return -1;
+            } else if (value == 6 || value == 5 && round > 0) {
+              continue outer;
+            } else if (value == 4) {
+              break outer;
+            }
+            switch (value) {
+              case 1:
+                sum += 10 / (round - 2);
+                break;
+              case 2:
+                continue outer;
+              default:
+                sum += value;
+            }
+          }
+        } catch (ArithmeticException e) {
+          sum = StrictMath.abs(round);
+        }
+      }
+      return sum;
+    }
+
+    public static void loopAndThen(int passes, Runnable next) {
+      int left = passes;
+      while (left > 0) {
+        left--;
+      }
+      next.run();
+    }
+  }
+
   /** Has a constructor that can throw. */
   public static class Parent {
     Parent(int divisor) {

@@ -224,15 +224,7 @@ final class CostProbes {
   }
 
   private void addLocals(FrameNode frame) {
-    int slots = 0;
-    for (Object type : frame.local) {
-      slots += Opcodes.LONG.equals(type) || Opcodes.DOUBLE.equals(type) ? 2 : 1;
-    }
-    for (; slots < callerSlot; slots++) {
-      frame.local.add(Opcodes.TOP);
-    }
-    frame.local.add(NODE);
-    frame.local.add(NODE);
+    Probe.addLocals(frame.local, callerSlot, NODE, NODE);
   }
 
   private static InsnList restore(int slot, String name) {

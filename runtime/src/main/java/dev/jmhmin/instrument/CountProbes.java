@@ -1,7 +1,9 @@
 package dev.jmhmin.instrument;
 
 import dev.jmhmin.worker.SymbolTable;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import org.objectweb.asm.Opcodes;
@@ -9,6 +11,7 @@ import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LookupSwitchInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TableSwitchInsnNode;
@@ -30,11 +33,16 @@ final class CountProbes {
   }
 
   /** Counts each basic block in full as it starts, even if an exception then cuts it short. */
-  static void countInstructions(MethodNode method, int number) {
+  static void countInstructions(MethodNode method, int number, TightLoops loops) {
     forEachBlock(
         method,
         (first, size) ->
-            Probe.atStart(method, first, Probe.call("Recorder", "block", number, size)));
+            Probe.atStart(
+                method,
+                first,
+                loops.contains(first)
+                    ? loops.addInstructions(size)
+                    : Probe.call("Recorder", "block", number, size)));
   }
 
   /** Gives each basic block's first instruction, and its number of instructions, to an action. */
@@ -74,15 +82,22 @@ final class CountProbes {
       targets.add(block.handler);
     }
     for (AbstractInsnNode node : method.instructions) {
-      if (node instanceof JumpInsnNode) {
-        targets.add(((JumpInsnNode) node).label);
-      } else if (node instanceof TableSwitchInsnNode) {
-        targets.add(((TableSwitchInsnNode) node).dflt);
-        targets.addAll(((TableSwitchInsnNode) node).labels);
-      } else if (node instanceof LookupSwitchInsnNode) {
-        targets.add(((LookupSwitchInsnNode) node).dflt);
-        targets.addAll(((LookupSwitchInsnNode) node).labels);
-      }
+      targets.addAll(targetsOf(node));
+    }
+    return targets;
+  }
+
+  /** Returns the labels to which a jump or a switch may lead. Other instructions have none. */
+  static List<LabelNode> targetsOf(AbstractInsnNode node) {
+    List<LabelNode> targets = new ArrayList<>();
+    if (node instanceof JumpInsnNode) {
+      targets.add(((JumpInsnNode) node).label);
+    } else if (node instanceof TableSwitchInsnNode) {
+      targets.add(((TableSwitchInsnNode) node).dflt);
+      targets.addAll(((TableSwitchInsnNode) node).labels);
+    } else if (node instanceof LookupSwitchInsnNode) {
+      targets.add(((LookupSwitchInsnNode) node).dflt);
+      targets.addAll(((LookupSwitchInsnNode) node).labels);
     }
     return targets;
   }

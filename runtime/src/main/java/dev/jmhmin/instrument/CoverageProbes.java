@@ -6,6 +6,7 @@ import static dev.jmhmin.recorder.CoverageRecorder.LESS;
 
 import dev.jmhmin.recorder.CoverageRecorder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,7 @@ final class CoverageProbes {
 
   private final int number;
   private final Map<AbstractInsnNode, InsnList> branchProbes = new LinkedHashMap<>();
+  private final Map<AbstractInsnNode, Integer> firstFlagOfJump = new HashMap<>();
   private int flags;
 
   private CoverageProbes(int number) {
@@ -48,7 +50,7 @@ final class CoverageProbes {
   /**
    * Inserts the probes into a method. {@code original} is its code before any other probe went in.
    */
-  static void insert(MethodNode method, AbstractInsnNode[] original, int number) {
+  static void insert(MethodNode method, AbstractInsnNode[] original, int number, TightLoops loops) {
     Set<AbstractInsnNode> targets = CountProbes.jumpTargets(method);
     List<AbstractInsnNode> segmentStarts = new ArrayList<>();
     IntStream.Builder bounds = IntStream.builder();
@@ -72,10 +74,22 @@ final class CoverageProbes {
     }
     if (CoverageRecorder.register(number, bounds.add(count).build().toArray(), probes.flags)) {
       for (int flag = 0; flag < segmentStarts.size(); flag++) {
+        AbstractInsnNode first = segmentStarts.get(flag);
         Probe.atStart(
-            method, segmentStarts.get(flag), Probe.call("CoverageRecorder", "reach", number, flag));
+            method,
+            first,
+            loops.contains(first)
+                ? loops.setFlag(flag)
+                : Probe.call("CoverageRecorder", "reach", number, flag));
       }
-      probes.branchProbes.forEach(method.instructions::insertBefore);
+      probes.branchProbes.forEach(
+          (node, probe) -> {
+            if (loops.contains(node) && node instanceof JumpInsnNode) {
+              loops.recordBranch(node, probes.firstFlagOfJump.get(node));
+            } else {
+              method.instructions.insertBefore(node, probe);
+            }
+          });
     }
   }
 
@@ -110,6 +124,7 @@ final class CoverageProbes {
     }
     code.add(Probe.invoke("CoverageRecorder", "compare", "(" + operands + "III)V"));
     branchProbes.put(node, code);
+    firstFlagOfJump.put(node, flags);
     flags += 2;
   }
 

@@ -112,7 +112,7 @@ final class EntryExitProbes {
     code.add(handler);
     if ((owner.version & 0xffff) >= Opcodes.V1_6) {
       Object[] stack = {"java/lang/Throwable"};
-      code.add(new FrameNode(Opcodes.F_FULL, locals.length, locals, 1, stack));
+      code.add(new FrameNode(Opcodes.F_NEW, locals.length, locals, 1, stack));
     }
     code.add(probe);
     code.add(new InsnNode(Opcodes.ATHROW));

@@ -10,10 +10,14 @@ import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
 import java.security.ProtectionDomain;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** Puts probes into classes as they load. No probe adds a member or a branch. */
@@ -79,10 +83,14 @@ public final class Instrumenter implements ClassFileTransformer {
       int overflowed = overflows.getOrDefault(signature, 0);
       AbstractInsnNode[] original = method.instructions.toArray();
       if (number != null && overflowed < 2) {
-        CountProbes.countInstructions(method, number);
-      }
-      if (number != null && overflowed < 1 && FeatureCounter.ENABLED) {
-        CoverageProbes.insert(method, original, number);
+        TightLoops loops = new TightLoops(method, number, overflowed == 0);
+        CountProbes.countInstructions(method, number, loops);
+        if (overflowed == 0 && FeatureCounter.ENABLED) {
+          CoverageProbes.insert(method, original, number, loops);
+        }
+        loops.finish(node);
+      } else if (symbols.isTestClass(type) && overflowed == 0) {
+        allowAnEarlyStop(method);
       }
       if (overflowed < 2) {
         CountProbes.recordStaticReads(node, method, symbols);
@@ -99,6 +107,18 @@ public final class Instrumenter implements ClassFileTransformer {
       }
     }
     return Probe.write(node);
+  }
+
+  /** Puts a probe at the end of each loop in test code, where a failure would be usual too. */
+  private static void allowAnEarlyStop(MethodNode method) {
+    Set<AbstractInsnNode> passed = new HashSet<>();
+    for (AbstractInsnNode node : method.instructions.toArray()) {
+      if (node instanceof LabelNode) {
+        passed.add(node);
+      } else if (node instanceof JumpInsnNode && passed.contains(((JumpInsnNode) node).label)) {
+        method.instructions.insertBefore(node, Probe.call("EarlyStop", "atEndOfLoop"));
+      }
+    }
   }
 
   private static byte[] instrumentLibrary(String name, byte[] bytes) {

@@ -4,7 +4,9 @@ import dev.jmhmin.recorder.Feature;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -27,9 +29,10 @@ final class Probe {
     return new HashSet<>(Files.readAllLines(Paths.get(System.getProperty(property))));
   }
 
+  /** Reads a class with its stack frames expanded, so that probes can add to them. */
   static ClassNode read(byte[] bytes) {
     ClassNode node = new ClassNode();
-    new ClassReader(bytes).accept(node, 0);
+    new ClassReader(bytes).accept(node, ClassReader.EXPAND_FRAMES);
     return node;
   }
 
@@ -37,6 +40,16 @@ final class Probe {
     ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
     node.accept(writer);
     return writer.toByteArray();
+  }
+
+  /** Adds variables of these types to the locals of a stack frame, starting at this slot. */
+  static void addLocals(List<Object> locals, int firstSlot, Object... types) {
+    int slots = 0;
+    for (Object type : locals) {
+      slots += Opcodes.LONG.equals(type) || Opcodes.DOUBLE.equals(type) ? 2 : 1;
+    }
+    locals.addAll(Collections.nCopies(firstSlot - slots, Opcodes.TOP));
+    Collections.addAll(locals, types);
   }
 
   static boolean isReturn(AbstractInsnNode node) {

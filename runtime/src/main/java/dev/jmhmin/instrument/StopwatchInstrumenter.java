@@ -43,7 +43,7 @@ public final class StopwatchInstrumenter implements ClassFileTransformer {
 
   byte[] instrument(ClassReader reader) {
     ClassNode owner = new ClassNode();
-    reader.accept(owner, 0);
+    reader.accept(owner, ClassReader.EXPAND_FRAMES);
     for (MethodNode method : owner.methods) {
       String id = owner.name.replace('/', '.').concat("#").concat(method.name).concat(method.desc);
       if (methods.contains(id) && method.instructions.size() > 0) {

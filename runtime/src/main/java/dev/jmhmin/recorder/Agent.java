@@ -31,7 +31,8 @@ public final class Agent {
           BenchmarkOperations.class,
           CoverageRecorder.class,
           CallRecorder.class,
-          BlockingCalls.class
+          BlockingCalls.class,
+          EarlyStop.class
         }) {
       Class.forName(type.getName());
     }

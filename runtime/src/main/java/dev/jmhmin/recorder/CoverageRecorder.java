@@ -70,6 +70,14 @@ public final class CoverageRecorder {
     Recorder.set(FLAGS[method], flag);
   }
 
+  /** Sets the flags whose bits are set, where bit 0 stands for the first. A probe calls this. */
+  public static void reachAll(int method, int firstFlag, long bits) {
+    boolean[] flags = FLAGS[method];
+    for (long left = bits; left != 0; left &= left - 1) {
+      Recorder.set(flags, firstFlag + Long.numberOfTrailingZeros(left));
+    }
+  }
+
   /**
    * Records the branch that a jump on two numbers takes. The given flag stands for falling through,
    * and the next one for jumping. A probe calls this.

@@ -47,6 +47,11 @@ public final class Recorder {
 
   /** Counts the instructions of a basic block as it starts. A probe calls this. */
   public static void block(int method, int instructions) {
+    execute(method, instructions);
+  }
+
+  /** Counts instructions that a method has summed up itself. A probe calls this. */
+  public static void execute(int method, long instructions) {
     if (Thread.currentThread() == testThread) {
       INSTRUCTIONS[method] += instructions;
     } else if (ThreadTracker.worksForTest()) {

@@ -33,6 +33,9 @@ public final class RunRecord {
   /** Holds the tree of calls, or null if none is recorded. */
   public volatile CallTree calls;
 
+  /** Says why the run was stopped before its end, or is null. */
+  public volatile EarlyStop stop;
+
   public volatile boolean usesThreads;
   public volatile boolean waits;
 

@@ -57,12 +57,13 @@ public final class TestSession {
     return fixtures;
   }
 
-  /** Starts to record a run of the test with this unique id. */
-  public static void beginTest(String test) {
+  /** Starts to record a run of the test with this unique id, and returns its record. */
+  public static RunRecord beginTest(String test) {
     ensureRun();
     currentRun.test = test;
     ThreadTracker.countAllocation(currentRun, false);
     bytesAtStart = FeatureCounter.allocatedBytes.applyAsLong(engineThread);
+    return currentRun;
   }
 
   /** Ends the running test, and returns its record. */
@@ -204,6 +205,11 @@ public final class TestSession {
 
   private static boolean isTiming(String method) {
     return timedMethod == method && Thread.currentThread() == Recorder.testThread;
+  }
+
+  /** Returns whether the id of the outermost call into test code contains this text. */
+  static boolean isInMethod(String part) {
+    return timedMethod != null && timedMethod.contains(part);
   }
 
   static boolean hasUsedAnotherThread() {

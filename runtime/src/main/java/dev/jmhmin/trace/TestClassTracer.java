@@ -32,17 +32,12 @@ import org.junit.platform.launcher.TestPlan;
 
 /** Runs one test class up to three times, and reports each test as soon as its outcome is final. */
 final class TestClassTracer implements TestExecutionListener {
-  /**
-   * Sets the number of loaded classes above which a first run says little about the test's steady
-   * time.
-   */
-  private static final int MANY_CLASSES = 100;
-
   /** Matches the unique id of a template or factory, and the number of its child. */
   private static final Pattern INVOCATION = Pattern.compile("(.*)/\\[[\\w-]+:#(\\d+)]");
 
   private final TracingJvm jvm;
   private final Launcher launcher;
+  private final UnfitTestStopper stopper;
   private final TraceRequest request;
   private final long maxInvocations;
 
@@ -66,7 +61,11 @@ final class TestClassTracer implements TestExecutionListener {
   private int pass;
   private long classesAtStart;
 
-  TestClassTracer(TracingJvm jvm, Launcher launcher, TraceRequest request) {
+  /** Says that a test has failed after another was stopped, and gets a new JVM to try again. */
+  private boolean needsNewJvm;
+
+  TestClassTracer(TracingJvm jvm, Launcher launcher, UnfitTestStopper stopper, TraceRequest request) {
+    this.stopper = stopper;
     this.jvm = jvm;
     this.launcher = launcher;
     this.request = request;
@@ -89,7 +88,11 @@ final class TestClassTracer implements TestExecutionListener {
       selected = new ArrayList<>(pending.keySet());
     }
     pass = 0;
-    rejectUnder("", "disabled", "the engine ran nothing for it");
+    if (needsNewJvm) {
+      jvm.channel.send("needs_jvm", "arguments", request.forkArguments);
+    } else {
+      rejectUnder("", "disabled", "the engine ran nothing for it");
+    }
   }
 
   private void leaveClassOut(String forbidden) {
@@ -202,7 +205,10 @@ final class TestClassTracer implements TestExecutionListener {
     jvm.report(id, running.name.toString());
     classesAtStart = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
     jvm.busyThreads.beginTest();
-    TestSession.beginTest(id);
+    RunRecord run = TestSession.beginTest(id);
+    if (pending.containsKey(id) && running.name.source != null) {
+      stopper.watch(request, run, running.name.source.getMethodName());
+    }
     jvm.touchedEarlier = running.touched;
   }
 
@@ -216,25 +222,45 @@ final class TestClassTracer implements TestExecutionListener {
   }
 
   private void finish(TestIdentifier node, TestExecutionResult result) {
+    boolean wasStopped = false;
     if (!node.isTest()) {
       containers.poll();
     } else if (running != null) {
       RunRecord run = TestSession.endTest();
+      stopper.noteEnd(run);
       jvm.busyThreads.endTest(run);
       running.add(run, result.getStatus() == TestExecutionResult.Status.SUCCESSFUL);
       long loaded = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
-      running.loadedManyClasses = loaded - classesAtStart > MANY_CLASSES;
+      running.loadedManyClasses = loaded - classesAtStart > TestTrace.MANY_CLASSES;
       ranThisPass.add(running.uniqueId);
+      wasStopped = run.stop != null;
+      if (wasStopped) {
+        emit(running, running.usage(false), TraceJson.rejected(run.stop.reason, describeStop(run)));
+      }
       running = null;
       jvm.touchedEarlier = null;
       Thread.interrupted();
     }
-    if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
-      boolean aborted = result.getStatus() == TestExecutionResult.Status.ABORTED;
-      String detail = result.getThrowable().map(Failures::describe).orElse("no reason given");
-      rejectUnder(node.getUniqueId(), aborted ? "aborted" : "fails", detail);
+    if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL && !wasStopped) {
+      noteFailure(node.getUniqueId(), result);
     }
     jvm.report(containers.peek(), null);
+  }
+
+  private static String describeStop(RunRecord run) {
+    String cause = run.stop.reason.equals("noisy") ? "it uses other threads or sleeps, and" : "it";
+    return cause + " was stopped after " + TimeUnit.NANOSECONDS.toMillis(run.wallNanos) + " ms";
+  }
+
+  private void noteFailure(String id, TestExecutionResult result) {
+    boolean aborted = result.getStatus() == TestExecutionResult.Status.ABORTED;
+    if (!aborted && stopper.hasStoppedATest && !done.contains(id)) {
+      pending.keySet().removeIf(test -> within(test, id));
+      needsNewJvm = true;
+    } else {
+      String detail = result.getThrowable().map(Failures::describe).orElse("no reason given");
+      rejectUnder(id, aborted ? "aborted" : "fails", detail);
+    }
   }
 
   @Override

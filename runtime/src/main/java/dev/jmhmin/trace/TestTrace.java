@@ -13,6 +13,18 @@ import java.util.List;
 
 /** Collects what the runs of one test have shown. */
 final class TestTrace {
+  /**
+   * Sets the number of loaded classes above which a first run says little about the test's steady
+   * time.
+   */
+  static final int MANY_CLASSES = 100;
+
+  /**
+   * Says how many times the limit a run must take to be too slow even when it is warm and has no
+   * probes.
+   */
+  static final int HOPELESS_FACTOR = 10;
+
   final String uniqueId;
   final TestName name;
   final BitSet touched = new BitSet();
@@ -51,7 +63,7 @@ final class TestTrace {
    */
   boolean needsAnotherRun(long slowNanos) {
     if (runs == 1) {
-      long limit = last.waits ? slowNanos : 10 * slowNanos;
+      long limit = last.waits ? slowNanos : HOPELESS_FACTOR * slowNanos;
       return wallNanos <= limit || loadedManyClasses;
     }
     return runs == 2 && wallNanos <= slowNanos / 10 && !last.hadExternalEffect();

@@ -12,7 +12,8 @@ public final class Tracer {
     TracingJvm.serve(
         () -> {
           Launcher launcher = LauncherFactory.create();
-          return (jvm, request) -> new TestClassTracer(jvm, launcher, request).trace();
+          UnfitTestStopper stopper = new UnfitTestStopper();
+          return (jvm, request) -> new TestClassTracer(jvm, launcher, stopper, request).trace();
         });
   }
 }

@@ -17,6 +17,8 @@ public final class TraceRequest {
   public final List<FatalContainer> fatalContainers;
   public final long maxInvocations;
   public final long slowMillis;
+  public final boolean stopsSlowTests;
+  public final boolean stopsNoisyTests;
   public final long hangMillis;
   public final String benchmarkList;
   public final long maxCases;
@@ -46,6 +48,8 @@ public final class TraceRequest {
     fatalContainers = request.objects("fatal_containers", FatalContainer::new);
     maxInvocations = request.integer("max_invocations");
     slowMillis = request.integer("slow_ms");
+    stopsSlowTests = request.flag("stops_slow_tests");
+    stopsNoisyTests = request.flag("stops_noisy_tests");
     hangMillis = request.integer("hang_ms");
     benchmarkList = request.textOr("benchmark_list", null);
     maxCases = request.integer("max_cases");
