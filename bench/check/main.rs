@@ -14,7 +14,6 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 /// With this argument Maven compiles only the edited files. No figure includes the builds.
 const BUILD_ARGUMENT: &str = "--build-arg=-Dmaven.compiler.useIncrementalCompilation=false";
@@ -94,11 +93,11 @@ impl Trials {
         if !trials.subject.root.join(".git").exists() {
             fs::write(trials.subject.root.join(".gitignore"), "target\n")?;
             for step in ["init -b main", "add .", "-c user.name=bench -c user.email= commit -m base"] {
-                trials.git(step)?;
+                trials.subject.git(step)?;
             }
         }
         if !work.join("five.json").exists() {
-            trials.git("checkout .")?;
+            trials.subject.git("checkout .")?;
             trials.subject.jmhmin(&format!("features {BUILD_ARGUMENT}"))?;
         }
         Ok(trials)
@@ -108,7 +107,7 @@ impl Trials {
     fn run(&self, name: &str, edits: &[Edit]) -> Result<Value> {
         let file = self.results.join(format!("{name}.json"));
         if !file.exists() {
-            self.git("checkout .")?;
+            self.subject.git("checkout .")?;
             edits.iter().try_for_each(|edit| edit.apply(&self.subject.root))?;
             let output = self.subject.command(&format!("check --base main {BUILD_ARGUMENT}")).output()?;
             let mut result: Value = serde_json::from_slice(&output.stdout)
@@ -127,12 +126,6 @@ impl Trials {
             verdicts.join(", ")
         );
         Ok(result)
-    }
-
-    fn git(&self, arguments: &str) -> Result<()> {
-        let output = Command::new("git").args(arguments.split(' ')).current_dir(&self.subject.root).output()?;
-        ensure!(output.status.success(), "git {arguments}: {}", String::from_utf8_lossy(&output.stderr));
-        Ok(())
     }
 }
 

@@ -16,7 +16,7 @@ pub struct MonitoredRun {
     pub json: Value,
 }
 
-/// Runs a command that must succeed and print JSON.
+/// Runs a command that must print JSON, and either succeed or find a regression.
 pub fn run(command: &mut Command) -> Result<MonitoredRun> {
     let (output, start, mut peak) = (tempfile::NamedTempFile::new()?, Instant::now(), None);
     let mut child = command.stdout(File::create(&output)?).stderr(Stdio::piped()).spawn()?;
@@ -29,7 +29,7 @@ pub fn run(command: &mut Command) -> Result<MonitoredRun> {
     }
     let seconds = start.elapsed().as_secs_f64();
     let lines = lines.join().unwrap_or_default();
-    ensure!(child.wait()?.success(), "{command:?} failed");
+    ensure!(matches!(child.wait()?.code(), Some(0 | 1)), "{command:?} failed");
     let phases =
         lines.iter().filter(|(_, line)| !line.starts_with(' ')).map(|(second, line)| format!("{second} {line}"));
     Ok(MonitoredRun {

@@ -44,6 +44,11 @@ impl Subject {
         Ok(timed(Command::new("mvn").args(["-B", "-q"]).args(goals.split(' ')).current_dir(&self.root))?.0)
     }
 
+    /// Runs Git with these words, and gives its output.
+    pub fn git(&self, arguments: &str) -> Result<Vec<u8>> {
+        Ok(timed(Command::new("git").args(arguments.split(' ')).current_dir(&self.root))?.1)
+    }
+
     /// Times the project's own tests with Maven, or else Gradle. If `run` is false, it only downloads and compiles.
     pub fn own_tests(&self, run: bool) -> Result<f64> {
         if self.root.join("pom.xml").exists() {

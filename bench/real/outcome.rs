@@ -71,6 +71,10 @@ impl Outcome {
         self.has_verdict() && self.status == 1
     }
 
+    pub fn seconds_after_the_builds(&self) -> f64 {
+        self.seconds - self.report["seconds"]["building"].as_f64().unwrap_or(0.0)
+    }
+
     pub fn seconds_of_growing(&self) -> f64 {
         self.report["seconds"]["growing"].as_f64().unwrap_or(0.0)
     }

@@ -29,13 +29,15 @@ pub fn print_totals(results: &[(&Case, Outcome)]) {
         let growing = || group.iter().map(|(_, outcome)| (outcome.seconds_of_growing(), outcome.seconds));
         println!(
             "{title}: {} of {} caught, {} with a right first suspect, {} without a verdict; \
-             {:.0} s at the median, {:.0} s at most. Growing took {:.0} s and {:.0}% of a check at the median.",
+             {:.0} s at the median, {:.0} s at most, and {:.0} s at the median after the builds. \
+             Growing took {:.0} s and {:.0}% of a check at the median.",
             caught.len(),
             group.len(),
             caught.iter().filter(|(case, outcome)| outcome.has_right_suspect(case)).count(),
             group.iter().filter(|(_, outcome)| !outcome.has_verdict()).count(),
             median(seconds.clone()),
             seconds.into_iter().fold(0.0, f64::max),
+            median(group.iter().map(|(_, outcome)| outcome.seconds_after_the_builds()).collect()),
             median(growing().map(|(part, _)| part).collect()),
             median(growing().map(|(part, whole)| 100.0 * part / whole).collect()),
         );

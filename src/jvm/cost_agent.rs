@@ -17,6 +17,7 @@ const AGENT: EmbeddedJar = EmbeddedJar {
         "grow/BenchmarkStatements",
         "grow/GrowableCalls",
         "grow/MutedAssertion",
+        "grow/ResultSizes",
     ],
     manifest: &[
         ("Premain-Class", "dev.jmhmin.cost.CostAgent"),

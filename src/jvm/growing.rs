@@ -37,7 +37,7 @@ struct GrowRequest<'a> {
     test_class: &'a str,
     growths: &'a [GrownInput],
     work_limit: u64,
-    /// This asks for profiles that have every method, and for the statements of a benchmark.
+    /// This asks for profiles that have every method, for the statements of a benchmark, and for the results' size.
     explains: bool,
     /// The watchdog ends the JVM when the test's set-up takes this long, or when a grown run takes `run_ms`.
     set_up_ms: u128,
@@ -54,6 +54,7 @@ enum Event {
     Ran {
         run: ReportedRun,
         statements: Option<Statements>,
+        result_size: Option<u64>,
     },
     Finished {},
 }
@@ -87,6 +88,8 @@ pub struct ReportedBatch {
     /// These are in the order of the inputs, and may end early. A run that ended its JVM has nothing.
     pub runs: Vec<Option<ReportedRun>>,
     pub statements: Option<Statements>,
+    /// This is the length as text of all that the calls of an explained run have returned, if it is known.
+    pub result_size: Option<u64>,
 }
 
 /// Grows the tests of one module on one side. Its JVM starts with the first batch.
@@ -159,9 +162,9 @@ impl<'a> GrowingJvm<'a> {
             while let Reply::Event(event) = worker.reply(settings.test_timeout().max(LONGEST_RUN))? {
                 match event {
                     Event::Started { callees } => (batch.callees, has_started) = (callees, true),
-                    Event::Ran { run, statements } => {
+                    Event::Ran { run, statements, result_size } => {
                         batch.runs.push(Some(run));
-                        batch.statements = statements;
+                        (batch.statements, batch.result_size) = (statements, result_size);
                     }
                     Event::Finished {} => {
                         self.worker = Some(worker);

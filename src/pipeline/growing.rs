@@ -10,8 +10,9 @@ use crate::jvm::trace::{TraceInputs, TracedTest};
 use crate::pipeline::both_sides::{self, WatchedMethods};
 use crate::pipeline::change::Change;
 use crate::system::files;
+use crate::system::progress::Progress;
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt::Write;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
@@ -25,6 +26,15 @@ pub struct GrowableTest<'a> {
     pub source: BenchmarkSource,
 }
 
+/// Holds what a closer look at one grown input has shown.
+pub struct Explanation {
+    pub costs: CostByMethod,
+    /// These are the head's calls as source.
+    pub statements: Statements,
+    /// The head's calls return this many times as much as the base's, if that is known.
+    pub ratio_of_results: Option<f64>,
+}
+
 /// Holds a JVM for each side, and names a test by its key.
 pub struct PairGrower<'a> {
     change: &'a Change,
@@ -33,6 +43,9 @@ pub struct PairGrower<'a> {
     watched: WatchedMethods,
     jvms: PerSide<GrowingJvm<'a>>,
     start: Instant,
+    /// It has a step for each test, which is done when the next test starts.
+    progress: &'a Progress,
+    started_tests: HashSet<usize>,
     _benchmarks: TempDir,
 }
 
@@ -43,22 +56,35 @@ impl<'a> PairGrower<'a> {
         sides: PerSide<TraceInputs<'a>>,
         module: usize,
         tests: BTreeMap<usize, GrowableTest<'a>>,
+        progress: &'a Progress,
     ) -> Result<Self> {
         let TraceInputs { out, project, .. } = sides.head;
         let (scratch, watched) = (out.scratch()?, both_sides::watched_methods(change));
         let sources = tests.values().map(|test| &test.source);
         let classes = growing::compile(out, &project.modules[module], sources, scratch.path())?;
         let jvms = PerSide::try_from_fn(|side| GrowingJvm::new(sides[side], module, &classes, watched[side].keys()))?;
-        Ok(PairGrower { change, sides, tests, watched, jvms, start: Instant::now(), _benchmarks: scratch })
+        Ok(PairGrower {
+            change,
+            sides,
+            tests,
+            watched,
+            jvms,
+            start: Instant::now(),
+            progress,
+            started_tests: HashSet::new(),
+            _benchmarks: scratch,
+        })
     }
 
-    /// Runs a test again with one input. It gives the cost of every method, and the head's calls as source.
-    pub fn explain(&mut self, test: usize, input: &GrownInput) -> Result<Option<(CostByMethod, Statements)>> {
+    /// Runs a test again with one input, and records more of it.
+    pub fn explain(&mut self, test: usize, input: &GrownInput) -> Result<Option<Explanation>> {
         let PerSide { base, head } = self.run_on_both(test, std::slice::from_ref(input), WORK_OF_A_RUN, true)?;
         let ([Some(on_base)], [Some(on_head)]) = (&base.runs[..], &head.runs[..]) else { return Ok(None) };
         let profiles = PerSide { base: &on_base.profile, head: &on_head.profile };
         let costs = both_sides::cost_by_method(self.change, self.sides, profiles);
-        Ok(head.statements.map(|statements| (costs, statements)))
+        let ratio_of_results =
+            base.result_size.zip(head.result_size).map(|(base, head)| head as f64 / base.max(1) as f64);
+        Ok(head.statements.map(|statements| Explanation { costs, statements, ratio_of_results }))
     }
 
     fn run_on_both(
@@ -81,6 +107,9 @@ impl GrownRuns for PairGrower<'_> {
     fn run(&mut self, test: usize, inputs: &[GrownInput], work_limit: u64) -> Result<Batch> {
         if self.start.elapsed() > LONGEST_SEARCH {
             return Ok(Batch::default());
+        }
+        if self.started_tests.insert(test) && self.started_tests.len() > 1 {
+            self.progress.step();
         }
         let PerSide { base, head } = self.run_on_both(test, inputs, work_limit, false)?;
         let mut log = String::new();

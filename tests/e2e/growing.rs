@@ -86,6 +86,28 @@ fn a_list_in_place_of_a_set_does_not_fail_for_holding_duplicates() {
 }
 
 #[test]
+fn a_fix_that_reads_on_where_the_base_stopped_does_not_fail_for_its_larger_result() {
+    let (fixture, file) = (Fixture::new("growing"), "src/main/java/growing/Fields.java");
+    fixture.write(
+        file,
+        r#"package growing; class Fields { java.util.List<char[]> all = new java.util.ArrayList<>();
+           Fields(String text) { for (int i = 0; i < text.length(); i++) {
+               if (text.charAt(i) == ',') break; all.add(new char[] {text.charAt(i)}); } }
+           public String toString() { return new String(new char[all.size()]); } }"#,
+    );
+    fixture.write(
+        "src/test/java/growing/FieldsTest.java",
+        r#"package growing; class FieldsTest { @org.junit.jupiter.api.Test void reads() { new Fields("a,"); } }"#,
+    );
+    let fixture = fixture.branched().with_fake_measurer();
+    fixture.edit(file, "break;", "continue;");
+    fixture.run("check --test FieldsTest").ok();
+    // The same cost for the base's result is a regression.
+    fixture.edit(file, "new char[all.size()]", "new char[1]");
+    fixture.run("check --test FieldsTest").exits(1).says("with its input grown");
+}
+
+#[test]
 fn the_orders_of_known_algorithms_are_fitted_and_a_loop_without_an_input_is_named() {
     let fixture = Fixture::new("growing").branched();
     fixture.write(ALGORITHMS, fixture.read(ALGORITHMS).replace("marker = 1", "marker = 2"));

@@ -21,6 +21,7 @@ mod growing;
 mod hand_written;
 mod harness;
 mod incremental;
+mod leaving_out;
 mod limits;
 mod metrics;
 mod normalising;

@@ -44,7 +44,8 @@ impl<'a> CheckPlanner<'a> {
     ) -> Result<CheckPlanner<'a>> {
         let start = Instant::now();
         // A wrong base is refused before the build.
-        let base = (!shards.follows_named_plan()).then(|| Revision::merge_base(workspace, options.check.base.as_deref()));
+        let base =
+            (!shards.follows_named_plan()).then(|| Revision::merge_base(workspace, options.check.base.as_deref()));
         let build_head = || Ok(build::load(workspace)?.project);
         let project = match base.transpose()?.filter(|_| options.trace.jobs() > 1) {
             Some(base) => change::while_building_base(workspace, &base, build_head)?,
@@ -58,8 +59,6 @@ impl<'a> CheckPlanner<'a> {
     fn base_revision(&self) -> Result<Revision> {
         Revision::merge_base(self.workspace, self.options.check.base.as_deref())
     }
-
-
 
     /// Gives a checksum of the class paths and of the files that tests read. This reads every jar.
     fn environment_checksum(&self) -> Option<String> {

@@ -372,6 +372,30 @@ fn a_small_budget_that_is_set_spares_nothing_that_it_has_overtime_for() {
 }
 
 #[test]
+fn two_pairs_are_enough_where_they_and_the_counts_are_far_past_the_threshold() {
+    for (counted, timed, pairs) in [(4.0, 4.0, 2), (2.0, 4.0, 3), (4.0, 2.0, 3)] {
+        let mut plan = counted_plan(1, 240, Purpose::Confirming);
+        plan.benchmarks[0].suspicion = counted;
+        let (report, fake) = check(&plan, &[Ratio(timed)]);
+        assert_eq!((outcomes(&report), fake.order.len()), (vec![Outcome::Regressed], pairs), "{counted} {timed}");
+    }
+}
+
+#[test]
+fn two_steady_pairs_far_below_the_threshold_are_enough_unless_a_budget_is_set() {
+    let mut plan = counted_plan(1, 240, Purpose::Required);
+    assert_eq!(check(&plan, &[Ratio(1.0)]).1.order.len(), 3);
+    plan.check = Default::default();
+    for (ratio, outcome, pairs) in
+        [(1.0, Outcome::Unchanged, 2), (1.06, Outcome::Unchanged, 3), (0.5, Outcome::Improved, 3)]
+    {
+        let (report, fake) = check(&plan, &[Ratio(ratio)]);
+        assert_eq!((outcomes(&report), fake.order.len()), (vec![outcome], pairs), "{ratio}");
+    }
+    assert!(check(&plan, &[NeverSteady(1.0)]).1.order.len() > 3);
+}
+
+#[test]
 fn counts_that_only_moved_get_few_benchmarks_unless_a_budget_is_set() {
     let mut plan = counted_plan(6, 240, Purpose::Optional);
     plan.benchmarks.iter_mut().for_each(|benchmark| benchmark.suspicion = 1.02);

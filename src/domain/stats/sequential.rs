@@ -62,7 +62,15 @@ impl SequentialTest {
         let confirming_chance = CHANCE_AT_A_LOOK.min(1.0 / (benchmarks * LOOKS.len()) as f64);
         let threshold = threshold.ln_1p();
         let beyond_doubt = threshold + HUGE_FACTOR.ln();
-        SequentialTest { threshold, confirming_chance, beyond_doubt, beyond_two_pairs: f64::INFINITY, first: Vec::new(), fresh: None, answer: None }
+        SequentialTest {
+            threshold,
+            confirming_chance,
+            beyond_doubt,
+            beyond_two_pairs: f64::INFINITY,
+            first: Vec::new(),
+            fresh: None,
+            answer: None,
+        }
     }
 
     /// Gives the same test for a benchmark whose counts rose by this ratio. Those are evidence of their own, so only

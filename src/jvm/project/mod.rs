@@ -35,7 +35,8 @@ impl Project {
     /// Gives the file names of the jars on the class paths, except those that the project builds.
     pub fn library_names(&self) -> BTreeSet<String> {
         let entries = self.modules.iter().flat_map(|module| &module.classpath);
-        let jars = entries.filter(|entry| files::has_extension(entry, "jar") && self.module_that_builds(entry).is_none());
+        let jars =
+            entries.filter(|entry| files::has_extension(entry, "jar") && self.module_that_builds(entry).is_none());
         jars.map(|jar| files::file_name(jar)).collect()
     }
 

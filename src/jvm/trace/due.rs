@@ -79,7 +79,13 @@ impl UnitJob {
         let mut trace = UnitTrace::load(&file, &unit, index).map(|stored| stored.valid).unwrap_or_default();
         trace.tests.retain(|test| !test.is_for_class() && !test.may_have_failed_by_chance());
         unique_ids.retain(|id| trace.tests.iter().all(|test| test.unique_id != *id));
-        UnitJob { unit, file: Some(file), trace: Mutex::new(trace), due: Due::tests(unique_ids), lacks_only_put_off_tests: false }
+        UnitJob {
+            unit,
+            file: Some(file),
+            trace: Mutex::new(trace),
+            due: Due::tests(unique_ids),
+            lacks_only_put_off_tests: false,
+        }
     }
 
     /// Makes the job that traces a unit from scratch, and stores nothing.
@@ -130,8 +136,12 @@ mod tests {
     fn due(tests: Vec<TestTrace>, stale: Vec<TestTrace>, left_out: &[&str], retries: bool) -> Option<Due> {
         let valid =
             UnitTrace { tests, left_out: left_out.iter().map(|id| (*id).into()).collect(), ..Default::default() };
-        reuse(LoadedTrace { valid, stale, has_put_off_tests: false }, &ChosenTests::new(&Default::default()).unwrap(), retries)
-            .map(|(_, due)| due)
+        reuse(
+            LoadedTrace { valid, stale, has_put_off_tests: false },
+            &ChosenTests::new(&Default::default()).unwrap(),
+            retries,
+        )
+        .map(|(_, due)| due)
     }
 
     #[test]

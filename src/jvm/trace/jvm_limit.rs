@@ -17,32 +17,39 @@ pub struct JvmLimit {
     released: Condvar,
 }
 
-#[derive(Default)]
 struct State {
     tracing: usize,
-    /// The limit stays in force until JVMs have spent this much more time on tracing.
-    limited_for: Duration,
+    limited_until: Instant,
+}
+
+impl State {
+    fn limited_for(&self) -> Duration {
+        self.limited_until.saturating_duration_since(Instant::now())
+    }
 }
 
 /// A permit is the right to trace one unit.
 pub struct Permit<'a> {
     jvm_limit: &'a JvmLimit,
-    start: Instant,
     /// The unit's tests raced threads for this long.
     pub raced: Duration,
 }
 
 impl JvmLimit {
     pub fn new(jobs: usize, cores: usize) -> JvmLimit {
-        JvmLimit { while_racing: (jobs.max(cores) / 2).max(1), state: Mutex::default(), released: Condvar::new() }
+        let state = Mutex::new(State { tracing: 0, limited_until: Instant::now() });
+        JvmLimit { while_racing: (jobs.max(cores) / 2).max(1), state, released: Condvar::new() }
     }
 
     /// Waits until one more JVM may trace.
     pub fn acquire(&self) -> Permit<'_> {
-        let state = self.state.lock().expect("nothing panics under this lock");
-        let is_full = |state: &mut State| !state.limited_for.is_zero() && state.tracing >= self.while_racing;
-        self.released.wait_while(state, is_full).expect("nothing panics under this lock").tracing += 1;
-        Permit { jvm_limit: self, start: Instant::now(), raced: Duration::ZERO }
+        let mut state = self.state.lock().expect("nothing panics under this lock");
+        while state.tracing >= self.while_racing && !state.limited_for().is_zero() {
+            let longest = state.limited_for();
+            state = self.released.wait_timeout(state, longest).expect("nothing panics under this lock").0;
+        }
+        state.tracing += 1;
+        Permit { jvm_limit: self, raced: Duration::ZERO }
     }
 }
 
@@ -50,8 +57,7 @@ impl Drop for Permit<'_> {
     fn drop(&mut self) {
         let mut state = self.jvm_limit.state.lock().expect("nothing panics under this lock");
         state.tracing -= 1;
-        let calm = self.start.elapsed().saturating_sub(self.raced);
-        state.limited_for = (state.limited_for.saturating_sub(calm) + LIMIT_FACTOR * self.raced).min(LONGEST_LIMIT);
+        state.limited_until = Instant::now() + (state.limited_for() + LIMIT_FACTOR * self.raced).min(LONGEST_LIMIT);
         self.jvm_limit.released.notify_all();
     }
 }
@@ -61,15 +67,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_limit_is_lifted_after_a_time_without_races() {
-        let jvm_limit = JvmLimit::new(2, 2);
-        let limited_for = || jvm_limit.state.lock().unwrap().limited_for;
-        jvm_limit.acquire().raced = Duration::from_secs(3600);
-        assert_eq!(limited_for(), LONGEST_LIMIT);
-        jvm_limit.acquire().start -= LONGEST_LIMIT;
-        assert_eq!(limited_for(), Duration::ZERO);
+    fn the_limit_is_lifted_while_a_long_unit_is_still_being_traced() {
+        let (jvm_limit, raced, start) = (JvmLimit::new(2, 2), Duration::from_millis(20), Instant::now());
+        jvm_limit.acquire().raced = raced;
         let both = [jvm_limit.acquire(), jvm_limit.acquire()];
-        assert_eq!(jvm_limit.state.lock().unwrap().tracing, both.len());
+        assert!(start.elapsed() >= LIMIT_FACTOR * raced);
+        drop(both);
+        jvm_limit.acquire().raced = Duration::from_secs(3600);
+        assert!(jvm_limit.state.lock().unwrap().limited_for() <= LONGEST_LIMIT);
     }
 
     #[test]

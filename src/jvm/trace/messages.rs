@@ -36,7 +36,7 @@ pub struct TraceRequest<'a> {
     pub max_invocations: u16,
     /// A test that takes longer than this is run fewer times.
     pub slow_ms: u128,
-    /// A test that takes ten times that long is stopped.
+    /// A test that takes several times that long is stopped.
     pub stops_slow_tests: bool,
     /// A test that uses other threads or sleeps is stopped after `slow_ms`.
     pub stops_noisy_tests: bool,

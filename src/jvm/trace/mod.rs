@@ -24,9 +24,9 @@ mod unit;
 
 pub use chosen_tests::ChosenTests;
 pub use partial::{DuePart, PartialTrace, SLOW_TEST_NANOS, TraceNeeds, TraceRound, UntracedTests};
-pub use store::UnitTrace;
 pub use record::{BenchmarkListing, CoveredRanges, FeatureUsage, TestOutcome, TestProfile, jmh_mode};
 pub use rejection::{DeathCause, Rejection, RejectionReason};
+pub use store::UnitTrace;
 pub use traced::{Trace, TracedTest};
 pub use unit::{TraceUnit, checksum_of_class_paths};
 

@@ -158,7 +158,8 @@ impl<'a> PartialTrace<'a> {
         if open.is_empty() {
             return Ok(());
         }
-        let due = run::describe(open.iter().map(|part| &self.parts[*part]).map(|one| (&self.jobs[one.unit].unit, &one.due)));
+        let due =
+            run::describe(open.iter().map(|part| &self.parts[*part]).map(|one| (&self.jobs[one.unit].unit, &one.due)));
         let progress = Progress::new(&format!("Tracing up to {due} {}", round.description), open.len());
         let stopping = self.inputs.wanted.stopping_unfit_tests(false);
         map_in_parallel(&open, self.inputs.settings.jobs(), |(), number| {
@@ -181,7 +182,12 @@ impl<'a> PartialTrace<'a> {
         Ok(())
     }
 
-    fn trace_stopped_tests(&self, jvms: &TracingJvms, needs: &Mutex<impl TraceNeeds>, is_last_chance: bool) -> Result<()> {
+    fn trace_stopped_tests(
+        &self,
+        jvms: &TracingJvms,
+        needs: &Mutex<impl TraceNeeds>,
+        is_last_chance: bool,
+    ) -> Result<()> {
         let needs = || needs.lock().expect("nothing panics under this lock");
         let take_out_due_tests = |(number, job): (usize, &UnitJob)| {
             let trace = &mut *job.trace.lock().expect("no thread is left");
@@ -216,7 +222,9 @@ impl<'a> PartialTrace<'a> {
         for part in self.parts.iter().filter(|part| !part.is_traced.load(Ordering::Relaxed)) {
             let unit = &self.jobs[part.unit].unit;
             untraced.tests += part.tests;
-            untraced.units.extend((part.due == Due::AllMissing && !part.is_slow).then(|| (unit.module, unit.name.clone())));
+            untraced
+                .units
+                .extend((part.due == Due::AllMissing && !part.is_slow).then(|| (unit.module, unit.name.clone())));
         }
         untraced
     }

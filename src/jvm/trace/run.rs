@@ -61,7 +61,13 @@ impl<'a> TracingJvms<'a> {
     }
 
     /// Adds these tests to a job's trace, stores the trace, and counts a step.
-    pub fn trace(&self, job: &UnitJob, (due, chosen): (&Due, &ChosenTests), trace: &mut UnitTrace, progress: &Progress) -> Result<()> {
+    pub fn trace(
+        &self,
+        job: &UnitJob,
+        (due, chosen): (&Due, &ChosenTests),
+        trace: &mut UnitTrace,
+        progress: &Progress,
+    ) -> Result<()> {
         let (group, index) = (jvm_group(&job.unit), self.inputs.index);
         let (tracer, mut permit) = (self.tracer(group)?, self.limit.acquire());
         let mut jvm = self.take_idle_jvm(group).unwrap_or_default();

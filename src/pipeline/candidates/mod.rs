@@ -96,7 +96,9 @@ impl<'a> CandidatePool<'a> {
     ) -> CandidatePool<'a> {
         let mut pool =
             CandidatePool { has_directives: true, ..CandidatePool::empty(project, test_filter, rules, trace) };
-        tests.filter_map(|test| Some((test, test.outcome.profile()?))).for_each(|(test, run)| pool.admit(test, run, false));
+        tests
+            .filter_map(|test| Some((test, test.outcome.profile()?)))
+            .for_each(|(test, run)| pool.admit(test, run, false));
         pool
     }
 

@@ -34,7 +34,8 @@ impl<'a> CandidatePool<'a> {
     /// Runs the picks' benchmarks. It rejects the tests that fail alone or prove too slow, and bars from bundles those that fail in one.
     /// Hand-written benchmarks are skipped, since JMH has run them already.
     pub fn try_picks(&mut self, trial_runner: &mut TrialRunner, trial: Trial, picks: &[Pick]) -> Result<TrialSummary> {
-        let doubtful = Vec::from_iter(picks.concat().into_iter().filter(|member| self.members[*member].may_be_too_slow));
+        let doubtful =
+            Vec::from_iter(picks.concat().into_iter().filter(|member| self.members[*member].may_be_too_slow));
         if trial == Trial::Alone && !doubtful.is_empty() {
             let timed = self.try_picks(trial_runner, Trial::Timing, &single_picks(&doubtful))?;
             if !timed.all_passed {

@@ -18,7 +18,6 @@ const OWNER_FILE: &str = "project";
 /// This file beside the checkout names its commit, once the checkout is complete.
 const COMMIT_FILE: &str = "commit";
 
-
 /// This folder beside the checkout holds earlier ones with their builds, each under its commit.
 const EARLIER_BASES: &str = "earlier";
 const MOST_EARLIER_BASES: usize = 2;
@@ -117,7 +116,8 @@ fn build_with(head: &Workspace, revision: &Revision, settings: BuildSettings) ->
 /// used at the same path, since its build and its traces hold only for that.
 fn swap_checkouts(folder: &Path, current: Option<&str>, wanted: &str) -> Result<()> {
     let (tree, earlier) = (folder.join("tree"), folder.join(EARLIER_BASES));
-    let (stored, stored_in_tree) = (OutputFolder::unlocked(&folder.join("out")).stored_project(), tree.join(DESCRIPTION_FILE));
+    let (stored, stored_in_tree) =
+        (OutputFolder::unlocked(&folder.join("out")).stored_project(), tree.join(DESCRIPTION_FILE));
     if let Some(commit) = current {
         // The description goes with its checkout, and its time tells when that was last used.
         if let Ok(description) = files::read(&stored) {

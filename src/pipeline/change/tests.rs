@@ -275,3 +275,21 @@ fn an_argument_keeps_its_value_when_its_type_is_widened() {
     let are_equal: Vec<_> = arguments.chunks(2).map(|pair| pair[0].has_the_value_of(&pair[1])).collect();
     assert_eq!(are_equal, cases.map(|(.., is_equal)| is_equal));
 }
+
+#[test]
+fn the_changed_range_lies_between_what_both_versions_start_and_end_with() {
+    // Each of these statements is one instruction.
+    let cases = [("a++; «b++¦b--»; c++;", 1..2), ("a++; «¦b++; b--;» c++;", 1..3), ("a++; «b++;¦» c++;", 1..2)];
+    let (versions, folder) = (regex::Regex::new("«([^¦]*)¦([^»]*)»").unwrap(), tempfile::tempdir().unwrap());
+    let method = |(number, body): (usize, &str)| format!("void m{number}(int a, int b, int c) {{ {body} }}");
+    let methods: String = cases.iter().map(|(body, _)| *body).enumerate().map(method).collect();
+    let [base, head] = ["$1", "$2"].map(|side| {
+        let source = format!("class A {{ {} }}", versions.replace_all(&methods, side));
+        compile_sources(&folder.path().join(&side[1..]), [("A.java".into(), source)], &[])
+    });
+    for (number, (body, expected)) in cases.into_iter().enumerate() {
+        let id = MethodId::from(format!("A#m{number}(III)V").as_str());
+        let [old, new] = [&base, &head].map(|code| &code.method(&id).unwrap().instructions);
+        assert_eq!(diff::changed_range(old, new), expected, "{body}");
+    }
+}

@@ -71,7 +71,9 @@ impl Nearness {
     /// Gives the units from which the fewest calls lead to a method.
     pub fn nearest_units(&self, method: &MethodId) -> Vec<usize> {
         let mut least = None;
-        let nearest = self.calling_units(self.node(method)).take_while(|(_, distance)| *least.get_or_insert(*distance) == *distance);
+        let nearest = self
+            .calling_units(self.node(method))
+            .take_while(|(_, distance)| *least.get_or_insert(*distance) == *distance);
         nearest.map(|(unit, _)| unit).collect()
     }
 
@@ -105,7 +107,8 @@ impl Nearness {
 /// Searches a graph by breadth, and gives each node below `counted` with its distance. A step onto any other node is
 /// free, since such a node only stands for a virtual call.
 fn by_distance(edges: &[Vec<usize>], counted: usize, start: Vec<usize>) -> impl Iterator<Item = (usize, u32)> {
-    let (mut queue, mut seen) = (VecDeque::from_iter(start.iter().map(|node| (*node, 0))), HashSet::<usize>::from_iter(start));
+    let (mut queue, mut seen) =
+        (VecDeque::from_iter(start.iter().map(|node| (*node, 0))), HashSet::<usize>::from_iter(start));
     let all = std::iter::from_fn(move || {
         let (node, distance) = queue.pop_front()?;
         for next in edges[node].iter().copied().filter(|next| seen.insert(*next)) {

@@ -157,10 +157,13 @@ impl Verdicts<'_> {
             remarks.push(format!("Counted the cost of {tests} on both sides{grown}."));
         }
         let left_out = [(check.left_out.classes, "test class"), (check.left_out.tests, "single test")];
-        let left_out = Vec::from_iter(left_out.into_iter().filter(|(count, _)| *count > 0).map(|(n, noun)| counted(n, noun)));
+        let left_out =
+            Vec::from_iter(left_out.into_iter().filter(|(count, _)| *count > 0).map(|(n, noun)| counted(n, noun)));
         if !left_out.is_empty() {
             let what = left_out.join(" and ");
-            remarks.push(format!("Left out {what}, since the change has nearer or quicker tests. --all-tests runs them too."));
+            remarks.push(format!(
+                "Left out {what}, since the change has nearer or quicker tests. --all-tests runs them too."
+            ));
         }
         if let Some(resolution) = check.resolution {
             remarks.push(format!(

@@ -4,10 +4,10 @@ use super::measurer::Measurer;
 use super::paired_run::PairedRun;
 use crate::commands::check::plan::{CheckPlan, Purpose};
 use crate::domain::comparison::Verdict;
-use crate::system::text::one_line;
 use crate::domain::ids::MethodId;
 use crate::domain::stats::sequential::{LOOKS, SequentialAnswer};
 use crate::system::progress::Progress;
+use crate::system::text::one_line;
 use anyhow::Result;
 use std::cmp::Ordering;
 

@@ -62,7 +62,9 @@ pub fn measure_with(
     // False alarms are limited over the picks of all shards together.
     let start = |&index: &usize| {
         let threshold = plan.benchmarks[index].threshold.unwrap_or(plan.verdicts.threshold());
-        PairedRun::new(index, &plan.benchmarks[index], threshold, plan.picks().count())
+        let mut run = PairedRun::new(index, &plan.benchmarks[index], threshold, plan.picks().count());
+        run.has_set_budget = plan.check.has_set_budget();
+        run
     };
     let mut runs: Vec<_> = indexes.iter().map(start).collect();
     budget::spend(plan, &mut runs, measurer, progress)?;

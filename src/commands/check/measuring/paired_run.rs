@@ -42,6 +42,8 @@ pub struct PairedRun<'a> {
     pub is_spared: bool,
     /// This is true once another benchmark has made sure that the check fails.
     pub is_check_failing: bool,
+    /// The user has set a budget, which is there to be spent on clear answers.
+    pub has_set_budget: bool,
 }
 
 impl<'a> PairedRun<'a> {
@@ -52,7 +54,11 @@ impl<'a> PairedRun<'a> {
             index,
             planned,
             waits_for: planned.waits_for,
-            series: if planned.purpose == Purpose::Confirming { series.backed_by_counts(planned.suspicion) } else { series },
+            series: if planned.purpose == Purpose::Confirming {
+                series.backed_by_counts(planned.suspicion)
+            } else {
+                series
+            },
             threshold,
             all_ratios: Vec::new(),
             nanos: PerSide::default(),
@@ -62,6 +68,7 @@ impl<'a> PairedRun<'a> {
             failure: None,
             is_spared: false,
             is_check_failing: false,
+            has_set_budget: false,
         }
     }
 
@@ -85,17 +92,21 @@ impl<'a> PairedRun<'a> {
         }
     }
 
-    /// Tells whether a few pairs are enough to stop, since the counts give the outcome unless time shows a slowdown.
+    /// Tells whether a few pairs are enough to stop, since none of them shows half the threshold.
     fn is_far_from_the_threshold(&self) -> bool {
         let (least_pairs, lowest) = match self.planned.purpose {
-            Purpose::Required => return false,
+            // Only time can judge it, so pairs that were still warming up are no evidence.
+            Purpose::Required if self.has_set_budget || self.pairs() < 2 => return false,
+            Purpose::Required => (2, 1.0 / (1.0 + self.threshold)),
             Purpose::Confirming => (2, 0.0),
             // Where the counts fell too, a ratio below this may be an improvement.
             Purpose::Optional if self.planned.suspicion < 1.0 => (1, 1.0 / (1.0 + self.threshold)),
             Purpose::Optional => (1, 0.0),
         };
         let far = lowest..(1.0 + self.threshold).sqrt();
-        self.all_ratios.len() >= least_pairs && self.all_ratios.iter().all(|ratio| far.contains(ratio))
+        let skipped = if self.planned.purpose == Purpose::Required { self.all_ratios.len() - self.pairs() } else { 0 };
+        let ratios = &self.all_ratios[skipped..];
+        ratios.len() >= least_pairs && ratios.iter().all(|ratio| far.contains(ratio))
     }
 
     /// Tells whether the counts settle all that the benchmark watches, and have not risen by half its threshold.

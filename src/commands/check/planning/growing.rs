@@ -6,13 +6,13 @@ use super::test_group::TestGroup;
 use crate::commands::check::plan::TestVersion;
 use crate::domain::comparison::GrownBenchmark;
 use crate::domain::cost::{CostByMethod, CountedTest, Metric, Region, Rise};
-use crate::domain::growth::{self, GrowthReport, Series};
+use crate::domain::growth::{self, Growth, GrowthReport, Series};
 use crate::domain::ids::MethodId;
 use crate::domain::side::Side;
 use crate::jvm::codegen::grown;
 use crate::pipeline::growing::{GrowableTest, PairGrower};
 use crate::settings::CheckOptions;
-use crate::system::progress;
+use crate::system::progress::Progress;
 use crate::system::text::counted;
 use anyhow::Result;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -29,6 +29,12 @@ const HIGHEST_COST: f64 = 2e7;
 /// A rise is timed at the first size from this one on where its ratio is this high, since a reviewer trusts a small
 /// input more. Any other rise is timed at its largest size.
 const CLEAR_RISE: (u32, f64) = (64, 30.0);
+
+/// The next clearest rise of a cause takes the place of one that does not count, up to this often.
+const MOST_LOOKS_AT_RISES: usize = 4;
+
+/// A rise does not count if the head's results are this many times as large, and if they explain this share of it.
+const LARGER_RESULTS: (f64, f64) = (2.0, 0.5);
 
 /// Holds a rise past the threshold on a grown input.
 pub struct GrownRise<'a> {
@@ -60,7 +66,9 @@ pub fn grow<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> Result<GrownTe
     if members.is_empty() {
         return Ok(grown);
     }
-    progress::say(format!("Growing the inputs of {} on both sides", counted(members.len(), "test")));
+    let task = format!("Growing the inputs of {} on both sides", counted(members.len(), "test"));
+    // The larger sizes come last, and may do as much work as all that went before.
+    let progress = Progress::new(&task, 2 * members.len());
     let mut by_module = BTreeMap::<_, Vec<_>>::new();
     members.iter().for_each(|member| by_module.entry(group.pool.test(*member).module).or_default().push(*member));
     for (module, own) in by_module {
@@ -70,21 +78,17 @@ pub fn grow<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> Result<GrownTe
             tests.extend(source.map(|source| (*member, GrowableTest { trace, source })));
         }
         let own: Vec<_> = own.into_iter().filter(|member| tests.contains_key(member)).collect();
-        let mut grower = PairGrower::new(group.change, group.sides, module, tests)?;
-        let series = match &options.check.grown_input {
+        let mut grower = PairGrower::new(group.change, group.sides, module, tests, &progress)?;
+        let mut series = match &options.check.grown_input {
             Some(input) => growth::search_one(&mut grower, &own, input)?,
             None => growth::search(&mut grower, &own, own.len() as f64 / members.len() as f64)?,
         };
-        for mut found in find_rises(group, &series, options) {
-            if grown.rises.iter().any(|known| known.cause == found.cause) {
-                continue;
+        for _ in 0..MOST_LOOKS_AT_RISES {
+            let yielding_more = grown.add_rises(find_rises(group, &series, options), &mut grower)?;
+            if yielding_more.is_empty() {
+                break;
             }
-            if let Some((details, statements)) = grower.explain(found.member, &found.report.input)? {
-                let GrowableTest { trace, source } = &grower.tests[&found.member];
-                found.benchmark = Some(grown::benchmark(&trace.id, &source.name, &found.report, statements)?);
-                found.details = Some(details);
-            }
-            grown.rises.push(Rc::new(found));
+            series.retain(|one| !yielding_more.iter().any(|(test, growth)| one.test == *test && one.growth == *growth));
         }
         grown.series.extend(series);
     }
@@ -159,7 +163,31 @@ fn find_rises<'a>(group: &TestGroup<'a>, all: &[Series], options: &CheckOptions)
     rises
 }
 
-impl GrownTests<'_> {
+impl<'a> GrownTests<'a> {
+    /// Explains and adds the rises of causes that have none yet. It gives the tests and growths of those that it leaves
+    /// out because the head yields that much more, as after a fix for a parser that stopped early.
+    fn add_rises(&mut self, rises: Vec<GrownRise<'a>>, grower: &mut PairGrower) -> Result<Vec<(usize, Growth)>> {
+        let mut yielding_more = Vec::new();
+        for mut found in rises {
+            if self.rises.iter().any(|known| known.cause == found.cause) {
+                continue;
+            }
+            if let Some(explanation) = grower.explain(found.member, &found.report.input)? {
+                let least = LARGER_RESULTS.0.max(LARGER_RESULTS.1 * found.counts.whole_call_ratio(Metric::Time));
+                if explanation.ratio_of_results.is_some_and(|ratio| ratio >= least) {
+                    yielding_more.push((found.member, found.report.input.growth));
+                    continue;
+                }
+                let GrowableTest { trace, source } = &grower.tests[&found.member];
+                found.benchmark =
+                    Some(grown::benchmark(&trace.id, &source.name, &found.report, explanation.statements)?);
+                found.details = Some(explanation.costs);
+            }
+            self.rises.push(Rc::new(found));
+        }
+        Ok(yielding_more)
+    }
+
     /// Gives for each changed method the series with the worst order and the largest size, without repeats if it can.
     pub fn furthest_by_method(&self) -> BTreeMap<&MethodId, &Series> {
         let mut furthest = BTreeMap::<_, &Series>::new();

@@ -38,17 +38,17 @@ use crate::pipeline::candidates::{CandidatePool, PickRules};
 use crate::pipeline::change::Change;
 use crate::pipeline::counting::TestPair;
 use crate::pipeline::test_filter::TestFilter;
+use crate::pipeline::verdicts::check_report::LeftOutTests;
 use crate::settings::{CheckOptions, JmhSettings};
 use crate::system::errors;
 use affected_tests::AffectedTests;
 use anyhow::Result;
 use changed_items::ChangedItems;
 use edited_tests::EditedTests;
+use std::collections::HashSet;
 use test_group::TestGroup;
 use tests_to_compare::Choice;
 use traces::CheckTraces;
-use std::collections::HashSet;
-use crate::pipeline::verdicts::check_report::LeftOutTests;
 
 /// Holds all that planning starts from.
 #[derive(Clone, Copy)]

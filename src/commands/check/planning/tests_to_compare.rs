@@ -16,6 +16,14 @@ use std::collections::{HashMap, HashSet};
 /// Each changed method, and each of its branches, gets this many quick tests if it has them.
 const TESTS_FOR_A_CHANGE: usize = 3;
 
+/// Of the tests that no changed code depends on, those that take longer than the first number of nanoseconds may take the
+/// second number together. The slow ones among them have a limit of their own.
+const NANOS_OF_FURTHER_TESTS: (u64, u64) = (10_000_000, 1_000_000_000);
+const NANOS_OF_FURTHER_SLOW_TESTS: u64 = 2_000_000_000;
+
+/// The change may be what makes a test slow, if the changed methods have this share of its instructions.
+const LARGE_SHARE: f64 = 0.25;
+
 /// A slow test is counted if its traced time or its traced instructions have risen by these ratios.
 const RISE_OF_A_SLOW_TEST: (f64, f64) = (1.5, 1.05);
 
@@ -42,8 +50,22 @@ enum Aspect {
 struct Description {
     /// Each aspect has the share of the test's instructions that its method executes.
     aspects: Vec<(Aspect, f64)>,
-    is_slow: bool,
+    nanos: u64,
     is_noisy: bool,
+}
+
+impl Description {
+    fn is_slow(&self) -> bool {
+        self.nanos > SLOW_TEST_NANOS
+    }
+
+    fn share_of_the_change(&self) -> f64 {
+        self.aspects
+            .iter()
+            .filter(|(aspect, _)| matches!(aspect, Aspect::ChangedMethod(_)))
+            .map(|(_, share)| share)
+            .sum()
+    }
 }
 
 /// Gives a choice for each of the tests that reach the change. All tests of the `unjudged` methods are compared.
@@ -60,7 +82,9 @@ pub fn choose(inputs: &PlanningInputs, tests: &[&TracedTest], unjudged: &HashSet
         test.kind.is_benchmark()
             || change.affects_unseen(head.index, test)
             || head.index.methods_among(&test.reach).any(|(_, id)| unjudged.contains(id))
-            || *edited.entry((test.module, class.clone())).or_insert_with(|| base_tests.differ(head.index, test.module, &class))
+            || *edited
+                .entry((test.module, class.clone()))
+                .or_insert_with(|| base_tests.differ(head.index, test.module, &class))
     };
     let optional = (0..tests.len()).filter(|test| !must_be_compared(tests[*test]));
     let (numbers, described): (Vec<_>, Vec<_>) =
@@ -102,20 +126,17 @@ fn describe(PlanningInputs { head, change, .. }: &PlanningInputs, test: &TracedT
         let branches = branches.iter().filter(|_| change.is_changed_itself(head.index.method(*method)));
         aspects.extend(branches.map(|branch| (Aspect::ChangedBranch(*method, *branch), share(method))));
     }
-    Some(Description {
-        aspects,
-        is_slow: profile.wall_nanos > SLOW_TEST_NANOS,
-        is_noisy: why_noisy(test, profile).is_some(),
-    })
+    Some(Description { aspects, nanos: profile.wall_nanos, is_noisy: why_noisy(test, profile).is_some() })
 }
 
 /// Ranks the tests of each aspect: the quick before the slow, the quiet before the noisy, and then by their shares. It
-/// takes the leaders for the changed code, and then the quick tests with the best rank in any aspect, up to `most`.
+/// takes the leaders for the changed code, and then the tests with the best rank in any aspect, up to `most` and while
+/// their time allows.
 fn choose_among(tests: &[Description], most: usize) -> Vec<Choice> {
     let mut by_aspect = HashMap::<Aspect, Vec<_>>::new();
     for (number, test) in tests.iter().enumerate() {
         for (aspect, share) in &test.aspects {
-            by_aspect.entry(*aspect).or_default().push((test.is_slow, test.is_noisy, -share, number));
+            by_aspect.entry(*aspect).or_default().push((test.is_slow(), test.is_noisy, -share, number));
         }
     }
     let (mut is_required, mut merits) = (vec![false; tests.len()], vec![0.0; tests.len()]);
@@ -131,11 +152,17 @@ fn choose_among(tests: &[Description], most: usize) -> Vec<Choice> {
     let mut order: Vec<_> = (0..tests.len()).collect();
     order.sort_by(|a, b| is_required[*b].cmp(&is_required[*a]).then(merits[*b].total_cmp(&merits[*a])));
     let (mut choices, mut taken) = (vec![Choice::LeftOut; tests.len()], 0);
+    let (mut nanos_left, mut slow_nanos_left) = (NANOS_OF_FURTHER_TESTS.1, NANOS_OF_FURTHER_SLOW_TESTS);
+    let take = |left: &mut u64, nanos: u64| left.checked_sub(nanos).inspect(|rest| *left = *rest).is_some();
     for number in order {
-        let Description { is_slow, is_noisy, .. } = tests[number];
-        if is_required[number] || !is_slow && taken < most {
+        let test = &tests[number];
+        let mut fits = || taken < most && (test.nanos <= NANOS_OF_FURTHER_TESTS.0 || take(&mut nanos_left, test.nanos));
+        if is_required[number] || !test.is_slow() && fits() {
             (choices[number], taken) = (Choice::Compared, taken + 1);
-        } else if is_slow && !is_noisy {
+        } else if test.is_slow()
+            && !test.is_noisy
+            && (test.share_of_the_change() >= LARGE_SHARE || take(&mut slow_nanos_left, test.nanos))
+        {
             choices[number] = Choice::ComparedIfSlower;
         }
     }
@@ -147,6 +174,21 @@ mod tests {
     use super::*;
     use proptest::collection::{hash_map, vec};
 
+    #[test]
+    fn further_tests_are_limited_by_their_time_unless_the_change_has_a_large_share_in_a_slow_one() {
+        let test = |(millis, share): (u64, f64)| Description {
+            aspects: vec![(Aspect::ChangedMethod(0), share)],
+            nanos: millis * 1_000_000,
+            is_noisy: false,
+        };
+        let tests = [&[(1, 0.9); 3][..], &[(240, 0.5); 5], &[(1, 0.1), (9000, 0.3), (1500, 0.2), (1500, 0.1)]].concat();
+        let expected = [
+            &[Choice::Compared; 7][..],
+            &[Choice::LeftOut, Choice::Compared, Choice::ComparedIfSlower, Choice::ComparedIfSlower, Choice::LeftOut],
+        ];
+        assert_eq!(choose_among(&Vec::from_iter(tests.into_iter().map(test)), 100), expected.concat());
+    }
+
     proptest::proptest! {
         #![proptest_config(crate::system::damaged_input::seeded())]
 
@@ -157,7 +199,7 @@ mod tests {
         ) {
             let describe = |(branches, is_slow, is_noisy): &(HashMap<u32, f64>, bool, bool)| Description {
                 aspects: branches.iter().map(|(branch, share)| (Aspect::ChangedBranch(0, *branch), *share)).collect(),
-                is_slow: *is_slow,
+                nanos: SLOW_TEST_NANOS + u64::from(*is_slow),
                 is_noisy: *is_noisy,
             };
             let choices = choose_among(&Vec::from_iter(drawn.iter().map(describe)), most);

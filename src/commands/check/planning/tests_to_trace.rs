@@ -87,7 +87,8 @@ struct ChangeNeeds {
 impl TraceNeeds for ChangeNeeds {
     fn needs(&self, part: usize) -> bool {
         let part = &self.parts[part];
-        self.lacks_a_test() || part.relations.iter().any(|(target, relation)| self.targets[*target].needs(*relation, part))
+        self.lacks_a_test()
+            || part.relations.iter().any(|(target, relation)| self.targets[*target].needs(*relation, part))
     }
 
     /// The change itself may be what has made the test slow.
@@ -100,7 +101,8 @@ impl TraceNeeds for ChangeNeeds {
         let passing = trace.tests.iter().filter(|test| test.outcome.profile().is_some());
         let mut tests = HashMap::<usize, usize>::new();
         for own in passing.filter_map(|test| test.reach.as_ref()) {
-            let reached = own.all().chain(trace.fixtures.all()).filter_map(|symbol| self.by_symbol.get(&symbol)).flatten();
+            let reached =
+                own.all().chain(trace.fixtures.all()).filter_map(|symbol| self.by_symbol.get(&symbol)).flatten();
             HashSet::<_>::from_iter(reached).into_iter().for_each(|target| *tests.entry(*target).or_default() += 1);
             for CoveredRanges(method, ranges, _) in own.covered.iter().chain(&trace.fixtures.covered) {
                 let has_run = |step: &u32| ranges.chunks_exact(2).any(|range| (range[0]..range[1]).contains(step));
@@ -144,14 +146,18 @@ impl ChangeNeeds {
         let PlanningInputs { head, change, test_filter, .. } = *inputs;
         let nearness = Nearness::new(head.project, head.index, units)?;
         let changed: Vec<_> = change.methods.keys().filter(|id| test_filter.is_in_packages(id)).collect();
-        let is_edited = |id: &&&MethodId| !matches!(change.methods[**id].kind, ChangeKind::Reads(_) | ChangeKind::Added);
-        let mut callers: BTreeSet<_> = changed.par_iter().filter(is_edited).flat_map_iter(|id| nearness.direct_callers(id)).collect();
+        let is_edited =
+            |id: &&&MethodId| !matches!(change.methods[**id].kind, ChangeKind::Reads(_) | ChangeKind::Added);
+        let mut callers: BTreeSet<_> =
+            changed.par_iter().filter(is_edited).flat_map_iter(|id| nearness.direct_callers(id)).collect();
         callers.retain(|id| !change.methods.contains_key(id));
-        let is_removed = |id: &MethodId| change.methods.get(id).is_some_and(|one| one.kind == ChangeKind::OverrideRemoved);
+        let is_removed =
+            |id: &MethodId| change.methods.get(id).is_some_and(|one| one.kind == ChangeKind::OverrideRemoved);
         let units_of = |id| if is_removed(id) { nearness.constructing_units(id) } else { nearness.units(id) };
         let of_changed = changed.par_iter().map(|id| (*id, units_of(id)));
         let at_distance_2 = |id| nearness.nearest_units(id).into_iter().map(|unit| (unit, 2)).collect();
-        let all: Vec<(&MethodId, Vec<_>)> = of_changed.chain(callers.par_iter().map(|id| (id, at_distance_2(id)))).collect();
+        let all: Vec<(&MethodId, Vec<_>)> =
+            of_changed.chain(callers.par_iter().map(|id| (id, at_distance_2(id)))).collect();
 
         let new_part = |part: &DuePart| PartNeeds {
             is_slow: part.is_slow,
@@ -174,7 +180,13 @@ impl ChangeNeeds {
     }
 
     /// Adds a target. The distances are those of the units that may call it, with the nearest first.
-    fn add_target(&mut self, target: Target, symbol: Option<SymbolNumber>, distances: &[(usize, u32)], parts: &[DuePart]) {
+    fn add_target(
+        &mut self,
+        target: Target,
+        symbol: Option<SymbolNumber>,
+        distances: &[(usize, u32)],
+        parts: &[DuePart],
+    ) {
         let (number, by_unit) = (self.targets.len(), HashMap::<_, _>::from_iter(distances.iter().copied()));
         for (part, own) in parts.iter().zip(&mut self.parts) {
             let distance = by_unit.get(&part.unit).copied();

@@ -35,7 +35,8 @@ impl CheckTraces {
         if change.is_empty() && !may_change_data {
             return Ok(CheckTraces::default());
         }
-        let trace_all = || Ok::<_, anyhow::Error>((trace::trace_all(head, None, |_, _| true)?, UntracedTests::default()));
+        let trace_all =
+            || Ok::<_, anyhow::Error>((trace::trace_all(head, None, |_, _| true)?, UntracedTests::default()));
         let needs_all = inputs.takes_all_tests()
             || !change.indirect.causes.is_empty()
             || may_change_data && (change.is_empty() || options.verdicts.strict);
@@ -93,7 +94,8 @@ impl CheckTraces {
         let on_base = self.affected.iter().filter(is_compared).flat_map(|test| &test.on_base);
         let called_on_base: HashSet<_> = on_base.flat_map(|test| test.reach.iter().copied()).collect();
         let was_called = |id: &MethodId| change.base.index.number(id).is_some_and(|one| called_on_base.contains(&one));
-        let removed = change.methods.iter().filter(|(id, one)| one.kind == ChangeKind::OverrideRemoved && !was_called(id));
+        let removed =
+            change.methods.iter().filter(|(id, one)| one.kind == ChangeKind::OverrideRemoved && !was_called(id));
         reached.chain(removed.map(|(id, _)| id)).filter(|id| test_filter.is_in_packages(id)).cloned().collect()
     }
 }

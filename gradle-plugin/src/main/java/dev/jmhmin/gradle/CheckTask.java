@@ -66,6 +66,13 @@ public abstract class CheckTask extends CompiledCodeTask {
 
   @Input
   @Optional
+  @Option(
+      option = "all-tests",
+      description = "Run every test that may reach the change, however many or slow they are.")
+  public abstract Property<Boolean> getAllTests();
+
+  @Input
+  @Optional
   @Option(option = "no-growing", description = "Do not run tests again with larger inputs.")
   public abstract Property<Boolean> getNoGrowing();
 
@@ -269,6 +276,7 @@ public abstract class CheckTask extends CompiledCodeTask {
     line.flag("budget", getBudget().getOrNull());
     line.flag("method-threshold", getMethodThreshold().getOrNull());
     line.flag("allocation-threshold", getAllocationThreshold().getOrNull());
+    line.flag("all-tests", getAllTests().getOrNull());
     line.flag("no-growing", getNoGrowing().getOrNull());
     line.flag("grown-input", getGrownInput().getOrNull());
     line.flag("count", getCount().getOrNull());

@@ -13,6 +13,9 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --after for jmhCompare. */
   Property<String> getAfter();
 
+  /** Sets --all-tests for jmhCheck. */
+  Property<Boolean> getAllTests();
+
   /** Sets --allocation-threshold for jmhCheck. */
   Property<String> getAllocationThreshold();
 

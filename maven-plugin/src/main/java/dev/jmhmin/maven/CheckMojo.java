@@ -63,6 +63,10 @@ public class CheckMojo extends CommandMojo {
   @Parameter(property = "jmhmin.allocationThreshold")
   String allocationThreshold;
 
+  /** Run every test that may reach the change, however many or slow they are. */
+  @Parameter(property = "jmhmin.allTests")
+  boolean allTests;
+
   /** Do not run tests again with larger inputs. */
   @Parameter(property = "jmhmin.noGrowing")
   boolean noGrowing;
@@ -195,6 +199,7 @@ public class CheckMojo extends CommandMojo {
     line.flag("budget", given("budget", this.budget));
     line.flag("method-threshold", given("methodThreshold", this.methodThreshold));
     line.flag("allocation-threshold", given("allocationThreshold", this.allocationThreshold));
+    line.flag("all-tests", given("allTests", this.allTests));
     line.flag("no-growing", given("noGrowing", this.noGrowing));
     line.flag("grown-input", given("grownInput", this.grownInput));
     line.flag("count", given("count", this.count));

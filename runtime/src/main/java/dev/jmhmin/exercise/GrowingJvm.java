@@ -6,6 +6,7 @@ import dev.jmhmin.cost.WorkLimit;
 import dev.jmhmin.grow.BenchmarkStatements;
 import dev.jmhmin.grow.GrowableCalls;
 import dev.jmhmin.grow.Growth;
+import dev.jmhmin.grow.ResultSizes;
 import dev.jmhmin.grow.TestRun;
 import dev.jmhmin.model.Json;
 import dev.jmhmin.support.Console;
@@ -79,16 +80,20 @@ public final class GrowingJvm {
     channel.send("started", "callees", calls.describe());
     for (String growth : request.growths) {
       watchdog.allow(request.runMillis);
-      Object run = count(request, benchmark, new TestRun(new Growth(growth), asWritten));
+      TestRun grown = new TestRun(new Growth(growth), asWritten);
+      ResultSizes sizes = request.explains ? new ResultSizes(grown) : null;
+      Object run = count(request, benchmark, grown);
       Object statements = null;
+      Long resultSize = null;
       if (request.explains) {
+        resultSize = sizes.total(request.workLimit);
         TestRun again = new TestRun(new Growth(growth), asWritten);
         BenchmarkStatements written =
             new BenchmarkStatements(again, Class.forName(request.testClass));
         count(request, benchmark, again);
         statements = written.describe();
       }
-      channel.send("ran", "run", run, "statements", statements);
+      channel.send("ran", "run", run, "statements", statements, "result_size", resultSize);
     }
     watchdog.allow(request.setUpMillis);
     benchmark.fixture("afterTrial");

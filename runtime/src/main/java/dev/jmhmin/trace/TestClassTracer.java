@@ -52,6 +52,7 @@ final class TestClassTracer implements TestExecutionListener {
   private final Map<String, TestTrace> pending = new LinkedHashMap<>();
   private final Map<String, Integer> invocations = new HashMap<>();
   private final Deque<String> containers = new ArrayDeque<>();
+  private final Set<String> slowMethods = new HashSet<>();
   private final Set<String> ranThisPass = new HashSet<>();
 
   private DiscoveredTests discovered;
@@ -205,9 +206,12 @@ final class TestClassTracer implements TestExecutionListener {
     jvm.report(id, running.name.toString());
     classesAtStart = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
     jvm.busyThreads.beginTest();
+    if (pass == 1) {
+      running.followsASlowInvocation = slowMethods.contains(running.name.withoutInvocation());
+    }
     RunRecord run = TestSession.beginTest(id);
     if (pending.containsKey(id) && running.name.source != null) {
-      stopper.watch(request, run, running.name.source.getMethodName());
+      stopper.watch(request, run, running);
     }
     jvm.touchedEarlier = running.touched;
   }
@@ -228,7 +232,13 @@ final class TestClassTracer implements TestExecutionListener {
     } else if (running != null) {
       RunRecord run = TestSession.endTest();
       stopper.noteEnd(run);
-      jvm.busyThreads.endTest(run);
+      // Where noisy tests are stopped, a lack of cores makes them no longer.
+      if (!request.stopsNoisyTests) {
+        jvm.busyThreads.endTest(run);
+      }
+      if (request.stopsSlowTests && run.wallNanos > TimeUnit.MILLISECONDS.toNanos(request.slowMillis)) {
+        slowMethods.add(running.name.withoutInvocation());
+      }
       running.add(run, result.getStatus() == TestExecutionResult.Status.SUCCESSFUL);
       long loaded = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
       running.loadedManyClasses = loaded - classesAtStart > TestTrace.MANY_CLASSES;

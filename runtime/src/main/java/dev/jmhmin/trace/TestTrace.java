@@ -23,7 +23,10 @@ final class TestTrace {
    * Says how many times the limit a run must take to be too slow even when it is warm and has no
    * probes.
    */
-  static final int HOPELESS_FACTOR = 10;
+  private static final int HOPELESS_FACTOR = 10;
+
+  /** Says the same for an invocation whose code a slow one before it has warmed up. */
+  private static final int HOPELESS_FACTOR_WHEN_WARM = 3;
 
   final String uniqueId;
   final TestName name;
@@ -33,6 +36,7 @@ final class TestTrace {
   List<CapturedArgument> arguments = Collections.emptyList();
   int runs;
   boolean loadedManyClasses;
+  boolean followsASlowInvocation;
 
   private RunRecord first;
   private RunRecord last;
@@ -63,10 +67,15 @@ final class TestTrace {
    */
   boolean needsAnotherRun(long slowNanos) {
     if (runs == 1) {
-      long limit = last.waits ? slowNanos : HOPELESS_FACTOR * slowNanos;
+      long limit = last.waits ? slowNanos : hopelessFactor() * slowNanos;
       return wallNanos <= limit || loadedManyClasses;
     }
     return runs == 2 && wallNanos <= slowNanos / 10 && !last.hadExternalEffect();
+  }
+
+  /** Returns how many times the limit a run may take before the test is surely too slow. */
+  int hopelessFactor() {
+    return followsASlowInvocation ? HOPELESS_FACTOR_WHEN_WARM : HOPELESS_FACTOR;
   }
 
   /** Tells later tests that they rely on what only this one's first run did, to fill caches. */

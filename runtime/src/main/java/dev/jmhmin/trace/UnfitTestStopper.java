@@ -17,7 +17,7 @@ final class UnfitTestStopper {
 
   private TraceRequest request;
   private RunRecord run;
-  private String testMethod;
+  private TestTrace test;
   private long since;
   private long classesLoadedThen;
 
@@ -27,11 +27,11 @@ final class UnfitTestStopper {
     watcher.start();
   }
 
-  /** Starts to watch a run of the test method with this name. */
-  synchronized void watch(TraceRequest request, RunRecord run, String testMethod) {
+  /** Starts to watch a run of a test, which must have a method. */
+  synchronized void watch(TraceRequest request, RunRecord run, TestTrace test) {
     this.request = request;
     this.run = run;
-    this.testMethod = testMethod;
+    this.test = test;
     restartClock();
   }
 
@@ -54,12 +54,13 @@ final class UnfitTestStopper {
     if (run == null) {
       return;
     }
+    String testMethod = test.name.source.getMethodName();
     long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since);
     if (classes.getTotalLoadedClassCount() - classesLoadedThen > TestTrace.MANY_CLASSES) {
       restartClock();
     } else if (request.stopsNoisyTests && millis > request.slowMillis && EarlyStop.isNoisy(run)) {
       EarlyStop.request(run, testMethod, "noisy");
-    } else if (request.stopsSlowTests && millis > TestTrace.HOPELESS_FACTOR * request.slowMillis) {
+    } else if (request.stopsSlowTests && millis > test.hopelessFactor() * request.slowMillis) {
       EarlyStop.request(run, testMethod, "too-slow");
     }
   }

@@ -22,9 +22,7 @@ public final class BusyThreadTimer {
   }
 
   public void endTest(RunRecord run) {
-    // A test that is stopped takes no longer for a lack of cores.
     if (run.usesThreads
-        && run.stop == null
         && run.wallNanos > MIN_NANOS
         && cpuNanos() - cpuAtStart > run.wallNanos / 4) {
       nanos += run.wallNanos;
