@@ -175,7 +175,8 @@ final class TightLoops {
   private static boolean mayWaitOrRunOtherCode(AbstractInsnNode node) {
     if (node instanceof MethodInsnNode) {
       MethodInsnNode call = (MethodInsnNode) node;
-      boolean readsText = call.owner.equals("java/lang/String") && call.desc.matches("\\(I?\\)[CI]");
+      boolean readsText =
+          call.owner.equals("java/lang/String") && call.desc.matches("\\(I?\\)[CI]");
       return !readsText && !(ARITHMETIC.contains(call.owner) && call.desc.indexOf('L') < 0);
     }
     int opcode = node.getOpcode();

@@ -65,7 +65,8 @@ final class TestClassTracer implements TestExecutionListener {
   /** Says that a test has failed after another was stopped, and gets a new JVM to try again. */
   private boolean needsNewJvm;
 
-  TestClassTracer(TracingJvm jvm, Launcher launcher, UnfitTestStopper stopper, TraceRequest request) {
+  TestClassTracer(
+      TracingJvm jvm, Launcher launcher, UnfitTestStopper stopper, TraceRequest request) {
     this.stopper = stopper;
     this.jvm = jvm;
     this.launcher = launcher;
@@ -236,7 +237,8 @@ final class TestClassTracer implements TestExecutionListener {
       if (!request.stopsNoisyTests) {
         jvm.busyThreads.endTest(run);
       }
-      if (request.stopsSlowTests && run.wallNanos > TimeUnit.MILLISECONDS.toNanos(request.slowMillis)) {
+      if (request.stopsSlowTests
+          && run.wallNanos > TimeUnit.MILLISECONDS.toNanos(request.slowMillis)) {
         slowMethods.add(running.name.withoutInvocation());
       }
       running.add(run, result.getStatus() == TestExecutionResult.Status.SUCCESSFUL);
