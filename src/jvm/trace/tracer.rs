@@ -34,6 +34,15 @@ const AGENT: EmbeddedJar = EmbeddedJar {
 
 const JMH: &[&str] = &["jmh-core"];
 
+/// Most code of a test run is warm only briefly, so optimising it costs more than it saves. These options keep the
+/// optimising compiler for code that is 10 to 30 times as hot as it usually asks.
+const LATE_OPTIMISING: [&str; 4] = [
+    "-XX:Tier4InvocationThreshold=150000",
+    "-XX:Tier4MinInvocationThreshold=18000",
+    "-XX:Tier4CompileThreshold=450000",
+    "-XX:Tier4BackEdgeThreshold=400000",
+];
+
 /// Says how one request to trace a unit ended.
 enum AttemptOutcome {
     /// The unit is traced. Its tests raced threads for this long.
@@ -103,6 +112,8 @@ impl<'a> Tracer<'a> {
         let instrumenter = std::env::join_paths(module.tools.asm.iter().chain([&runtime]))?;
         let classpath = [harness.folders.clone(), classpath, vec![runtime]].concat();
         jar::write_runnable(&launcher, &format!("dev.jmhmin.{}", main.replace('/', ".")), &classpath, None)?;
+        // The tests' own arguments come later, and so take precedence.
+        arguments.splice(0..0, LATE_OPTIMISING.map(String::from));
         arguments.extend([
             format!("-javaagent:{}", agent.display()),
             format!("-Djmhmin.instrumenter={}", instrumenter.display()),
