@@ -64,6 +64,24 @@ fn check_runs_the_tests_near_the_change_unless_it_needs_more_or_is_asked_for_all
 }
 
 #[test]
+fn the_search_for_tests_goes_past_many_classes_that_do_not_reach_the_change() {
+    let fixture = with_many_tests();
+    let callers =
+        "static int near(int a) { return a == 0 ? 0 : negate(a); } static int middle(int a) { return near(a); }
+        static int far(int a) { return middle(a); }";
+    fixture.edit(CALC, "public class Calc {", &format!("public class Calc {{ {callers}"));
+    for number in 0..14 {
+        write_tests(&fixture, &format!("Middle{number}Test"), "@Test void passesBy() { Calc.middle(0); }");
+    }
+    write_tests(&fixture, "FurthestTest", "@Test void reaches() { Calc.far(1); }");
+    let fixture = fixture.branched();
+    fixture.edit(CALC, "return -a;", "return 0 - a;");
+    let report = fixture.json("check --no-growing");
+    assert!(list(&report["costs"]).iter().any(|cost| cost["test"] == "p.FurthestTest#reaches"), "{report:#}");
+    assert!(!has_run(&fixture, "far"));
+}
+
+#[test]
 fn check_stops_a_long_test_unless_the_change_may_have_made_it_long() {
     let fixture = with_many_tests();
     let long = format!("{} {}", repeat_for(20_000, "Calc.add(1, 2);"), mark("long"));

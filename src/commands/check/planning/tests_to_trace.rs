@@ -16,12 +16,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 /// No test is left out where there are no more than this many, and the slow ones among them take no longer than this.
 pub const FEW_TESTS: (usize, u64) = (300, 3_000_000_000);
 
-/// A changed method has enough tests once this many pass through it, from this many classes.
+/// A changed method has enough tests once this many pass through it, from this many classes. Short of that, the one
+/// test that shows a slowdown may be in any class that can call the method.
 const ENOUGH_TESTS: (usize, usize) = (200, 8);
-
-/// The call graph has many paths that no test takes. So once a method's changed code has run, the search for more of
-/// its tests ends after this many classes in a row without one.
-const MOST_MISSES: usize = 10;
 
 /// Says how a unit relates to a method. The nearest relation sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +39,6 @@ struct Target {
     tests: BTreeMap<usize, usize>,
     /// No passing test has run these changed instructions.
     unrun: BTreeSet<u32>,
-    misses: usize,
 }
 
 impl Target {
@@ -57,7 +53,7 @@ impl Target {
             _ if has_enough => false,
             Relation::Near => !part.is_slow || !self.unrun.is_empty(),
             _ if part.is_slow => false,
-            Relation::Possible => !self.unrun.is_empty() || self.misses < MOST_MISSES,
+            Relation::Possible => true,
             Relation::Unlikely => !self.unrun.is_empty(),
         }
     }
@@ -80,8 +76,6 @@ struct ChangeNeeds {
     /// A removed override has no symbol, so the tests that use its class count for it.
     by_symbol: HashMap<SymbolNumber, Vec<usize>>,
     parts: Vec<PartNeeds>,
-    /// Each unit that has never been traced has the targets that it may reach.
-    hoped_for: HashMap<usize, Vec<usize>>,
 }
 
 impl TraceNeeds for ChangeNeeds {
@@ -110,10 +104,6 @@ impl TraceNeeds for ChangeNeeds {
                     self.targets[*target].unrun.retain(|step| !has_run(step));
                 }
             }
-        }
-        for target in self.hoped_for.get(&unit).filter(|_| !trace.tests.is_empty()).into_iter().flatten() {
-            let misses = &mut self.targets[*target].misses;
-            *misses = if tests.contains_key(target) { 0 } else { *misses + 1 };
         }
         tests.into_iter().for_each(|(target, count)| _ = self.targets[target].tests.insert(unit, count));
     }
@@ -199,9 +189,6 @@ impl ChangeNeeds {
             };
             own.relations.push((number, relation));
             own.distance = own.distance.into_iter().chain(distance).min();
-            if relation == Relation::Possible {
-                self.hoped_for.entry(part.unit).or_default().push(number);
-            }
         }
         symbol.into_iter().for_each(|symbol| self.by_symbol.entry(symbol).or_default().push(number));
         self.targets.push(target);
