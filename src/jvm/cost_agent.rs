@@ -1,7 +1,7 @@
 //! Builds the Java agent that counts cost or times methods, and the arguments that start it.
 
 use crate::jvm::classes::ClassIndex;
-use crate::jvm::embedded::EmbeddedJar;
+use crate::jvm::embedded::{self, EmbeddedJar};
 use crate::jvm::project::Module;
 use crate::settings::OutputFolder;
 use crate::system::files;
@@ -44,8 +44,8 @@ pub const GROWING: [&str; 2] = ["TestCallInstrumenter", "EffectGuards"];
 
 /// Gives the JVM's arguments that install these classes of the package `instrument`.
 pub fn arguments(out: &OutputFolder, module: &Module, names: &[&str]) -> Result<Vec<String>> {
-    let agent = AGENT.compile_for(out, &module.jdk, &[])?;
-    let instrumenters = INSTRUMENTERS.compile_for(out, &module.jdk, &module.tools.asm)?;
+    let [agent, instrumenters] =
+        embedded::compile_all(out, &module.jdk, [(&AGENT, &[]), (&INSTRUMENTERS, &module.tools.asm)])?;
     let path = std::env::join_paths(module.tools.asm.iter().chain([&instrumenters]))?;
     Ok(vec![
         format!("-javaagent:{}={}", agent.display(), names.join(",")),

@@ -3,10 +3,13 @@
 use crate::jvm::jar;
 use crate::jvm::jdk::Jdk;
 use crate::settings::OutputFolder;
+use crate::system::threads::map_in_parallel;
 use crate::system::{errors, files};
 use anyhow::Result;
 use include_dir::{Dir, File, include_dir};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 /// These are the source folders, each with its path in the repository.
 static ROOTS: [(&str, Dir); 3] = [
@@ -72,6 +75,14 @@ pub struct EmbeddedJar<'a> {
     pub resources: &'a [(&'a str, &'a str)],
 }
 
+/// These workers call generated benchmarks without JMH. They share a jar, since each jar costs a run of javac.
+pub const BENCHMARK_CALLERS: EmbeddedJar = EmbeddedJar {
+    name: "benchmark-callers.jar",
+    classes: &["exercise/TrialRunner", "exercise/GrowingJvm", "exercise/MethodTimer"],
+    manifest: &[],
+    resources: &[],
+};
+
 impl EmbeddedJar<'_> {
     /// Compiles the jar for Java 8, so that whichever JVM runs the build can load it. The class path is asked for only
     /// if the jar is not in the cache.
@@ -111,6 +122,10 @@ impl EmbeddedJar<'_> {
     ) -> Result<PathBuf> {
         let key = files::checksum((self, variant, self.source_set().checksum()));
         let jar = cache_folder(out.fallback_cache()).join(format!("{key:016x}")).join(self.name);
+        // Both sides of a check ask for a jar at the same moment, and only one should compile it.
+        static LOCKS: Mutex<BTreeMap<u64, Arc<Mutex<()>>>> = Mutex::new(BTreeMap::new());
+        let lock = LOCKS.lock().expect("nothing panics under this lock").entry(key).or_default().clone();
+        let _held = lock.lock().expect("nothing panics under this lock");
         if jar::is_intact(&jar) {
             return Ok(jar);
         }
@@ -138,6 +153,16 @@ impl EmbeddedJar<'_> {
         jar::write(&jar, self.manifest, Some(&classes))?;
         Ok(jar)
     }
+}
+
+/// Compiles several jars at once for one JDK, each against its own libraries.
+pub fn compile_all<const N: usize>(
+    out: &OutputFolder,
+    jdk: &Jdk,
+    jars: [(&EmbeddedJar, &[PathBuf]); N],
+) -> Result<[PathBuf; N]> {
+    let compiled = map_in_parallel(&jars, N, |(), (jar, libraries)| jar.compile_for(out, jdk, libraries))?;
+    Ok(compiled.try_into().expect("each jar has a path"))
 }
 
 /// Writes out the classes that generated benchmarks call, and gives the options with which javac finds them.

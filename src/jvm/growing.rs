@@ -7,7 +7,7 @@ use crate::domain::ids::MethodId;
 use crate::jvm::codegen::grown::Statements;
 use crate::jvm::codegen::name::GeneratedName;
 use crate::jvm::codegen::source::{self, BenchmarkSource};
-use crate::jvm::embedded::EmbeddedJar;
+use crate::jvm::embedded::BENCHMARK_CALLERS;
 use crate::jvm::project::Module;
 use crate::jvm::trace::TraceInputs;
 use crate::jvm::worker::{Reply, Worker};
@@ -18,9 +18,6 @@ use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::TempDir;
-
-const WORKER: EmbeddedJar =
-    EmbeddedJar { name: "grower.jar", classes: &["exercise/GrowingJvm"], manifest: &[], resources: &[] };
 
 const LIMITS: [&str; 3] = ["-Djmhmin.limitsWork=true", "-Xms64m", "-Xmx1g"];
 
@@ -130,7 +127,7 @@ impl<'a> GrowingJvm<'a> {
         let (module, scratch) = (&project.modules[module], out.scratch()?);
         let mut classpath = vec![benchmarks.to_owned()];
         classpath.extend(module.benchmark_classpath());
-        classpath.push(WORKER.compile_for(out, &module.jdk, &[])?);
+        classpath.push(BENCHMARK_CALLERS.compile_for(out, &module.jdk, &[])?);
         let launcher = scratch.path().join("grow.jar");
         jar::write_runnable(&launcher, "dev.jmhmin.exercise.GrowingJvm", &classpath, None)?;
 

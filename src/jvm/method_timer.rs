@@ -6,7 +6,7 @@ use crate::domain::cost::Metric;
 use crate::domain::growth::GrownInput;
 use crate::domain::ids::MethodId;
 use crate::jvm::cost_agent;
-use crate::jvm::embedded::EmbeddedJar;
+use crate::jvm::embedded::BENCHMARK_CALLERS;
 use crate::jvm::jmh::{Launch, SMALL_YOUNG_GENERATION};
 use crate::jvm::worker::{Reply, Worker};
 use crate::settings::OutputFolder;
@@ -15,9 +15,6 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 use tempfile::TempDir;
-
-const WORKER: EmbeddedJar =
-    EmbeddedJar { name: "method-timer.jar", classes: &["exercise/MethodTimer"], manifest: &[], resources: &[] };
 
 /// A test's fixtures get this long to clean up.
 const TEAR_DOWN_LIMIT: Duration = Duration::from_secs(30);
@@ -93,7 +90,7 @@ impl MethodTimer {
         if metric != Metric::FirstCall {
             java.args(QUICK_WARM_UP);
         }
-        java.arg("-cp").arg(std::env::join_paths([jar, &WORKER.compile_for(out, &module.jdk, &[])?])?);
+        java.arg("-cp").arg(std::env::join_paths([jar, &BENCHMARK_CALLERS.compile_for(out, &module.jdk, &[])?])?);
         let (class, method) = benchmark.name.rsplit_once('.').unwrap_or_default();
         java.args(["dev.jmhmin.exercise.MethodTimer", class, method]).args(input.map(GrownInput::to_string));
         Ok(MethodTimer { worker: Worker::start(java, &out.log("method-timer"))?, _scratch: scratch })

@@ -2,7 +2,7 @@
 //! a trial.
 
 use crate::jvm::codegen::source::{self, BenchmarkSource};
-use crate::jvm::embedded::EmbeddedJar;
+use crate::jvm::embedded::BENCHMARK_CALLERS;
 use crate::jvm::jar;
 use crate::jvm::project::{Module, Project};
 use crate::jvm::trace::DeathCause;
@@ -16,10 +16,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::time::Duration;
 use tempfile::TempDir;
-
-const RUNNER_JAR: EmbeddedJar =
-    EmbeddedJar { name: "exerciser.jar", classes: &["exercise/TrialRunner"], manifest: &[], resources: &[] };
 
 /// The detail of a failure starts with this if a busy machine or a signal may have caused it. `selection.json` stores
 /// only the detail, so there these words are the only sign of that.
@@ -30,8 +28,8 @@ pub const UNFINISHED: &str = "it did not finish: ";
 pub enum Trial {
     /// The benchmark runs a short loop, in a JVM that earlier loops have warmed.
     Timing,
-    /// The benchmark is called many times in a JVM of its own, as in a JMH fork. A bundle gets a second JVM, in which
-    /// its members start in reverse order.
+    /// The benchmark is called many times in a JVM of its own, as in a JMH fork. The members of a bundle then
+    /// start again in reverse order.
     Alone,
 }
 
@@ -43,22 +41,37 @@ struct LoopLength {
     max_ms: u32,
 }
 
+const TIMING: LoopLength = LoopLength { min_ms: 10, min_calls: 20, max_ms: 300 };
+
+/// Some tests fail only after dozens of calls.
+const ALONE: LoopLength = LoopLength { min_ms: 100, min_calls: 200, max_ms: 1000 };
+
 /// The first trial of a bundle has shown that it lasts, so the second only has to start.
 const OTHER_WAY_ROUND: LoopLength = LoopLength { min_ms: 0, min_calls: 2, max_ms: 100 };
 
-impl Trial {
-    fn length(self) -> LoopLength {
-        match self {
-            Trial::Timing => LoopLength { min_ms: 30, min_calls: 20, max_ms: 300 },
-            // Some tests fail only after dozens of calls.
-            Trial::Alone => LoopLength { min_ms: 100, min_calls: 200, max_ms: 2000 },
-        }
+/// The optimising compiler seldom makes code more than this many times as fast as the quick one does.
+const MOST_GAIN_FROM_OPTIMISING: u32 = 4;
+
+/// Starts the JVMs for one module's trials.
+struct JvmStarter<'a> {
+    out: &'a OutputFolder,
+    module: &'a Module,
+    launcher: &'a Path,
+}
+
+impl JvmStarter<'_> {
+    /// Starts a JVM with the quick compiler alone. In short loops, that gives truer times than code which is still being
+    /// profiled for the optimising compiler.
+    fn quick(&self) -> Result<Worker> {
+        self.start([vec!["-XX:TieredStopAtLevel=1".to_owned()], self.module.timed_args()].concat())
     }
 
-    fn jvm_args(self, module: &Module) -> Vec<String> {
-        // Such a JVM is gone before the optimising compiler pays, and its times are not used.
-        let brief = (self == Trial::Alone).then(|| "-XX:TieredStopAtLevel=1".to_owned());
-        brief.into_iter().chain(module.timed_args()).collect()
+    fn optimising(&self) -> Result<Worker> {
+        self.start(self.module.timed_args())
+    }
+
+    fn start(&self, arguments: Vec<String>) -> Result<Worker> {
+        Worker::start(self.module.worker_command(self.out, &arguments, self.launcher), &self.out.log("exercise"))
     }
 }
 
@@ -94,6 +107,8 @@ impl TrialFailure {
 struct TrialRequest<'a> {
     /// This is one benchmark, or the members of a bundle.
     benchmarks: Vec<TimedMethod<'a>>,
+    /// The project's classes are loaded again if this is set, so that they lose their static state.
+    reloads_classes: bool,
     #[serde(flatten)]
     length: LoopLength,
     /// The watchdog ends the JVM when the loop takes this much longer than its `max_ms`.
@@ -194,30 +209,19 @@ impl<'a> TrialRunner<'a> {
         let broken = self.compile(module, sources.iter().flat_map(|source| source.callers()).collect(), &folder)?;
         let mut classpath = vec![folder.join("classes")];
         classpath.extend(module.benchmark_classpath());
-        classpath.push(RUNNER_JAR.compile_for(self.out, &module.jdk, &[])?);
+        classpath.push(BENCHMARK_CALLERS.compile_for(self.out, &module.jdk, &[])?);
         let launcher = folder.join("exercise.jar");
         jar::write_runnable(&launcher, "dev.jmhmin.exercise.TrialRunner", &classpath, None)?;
+        let starter = JvmStarter { out: self.out, module, launcher: &launcher };
         map_in_parallel(sources, self.settings.jobs(), |jvm: &mut Option<Worker>, source| {
-            let mut callers: Vec<_> = source.callers().iter().collect();
+            let callers: Vec<_> = source.callers().iter().collect();
             let result = match callers.iter().find_map(|caller| Some((caller, broken.get(&caller.name.class)?))) {
                 Some((caller, error)) => {
                     Err(TrialFailure::in_class(caller.name.qualified_class(), &format!("it does not compile: {error}")))
                 }
-                None => {
-                    let shared = jvm.is_some();
-                    let mut call = |callers: &[&BenchmarkSource], length| {
-                        self.call(jvm, module, &launcher, trial, callers, length)
-                    };
-                    match call(&callers, trial.length())? {
-                        // What an earlier benchmark left behind may be to blame.
-                        Err(_) if shared => call(&callers, trial.length())?,
-                        Ok(nanos) if callers.len() > 1 => {
-                            callers.reverse();
-                            call(&callers, OTHER_WAY_ROUND)?.and(Ok(nanos))
-                        }
-                        result => result,
-                    }
-                }
+                None if trial == Trial::Alone => self.try_alone(&starter, callers)?,
+                None if source.all_assertions => self.time(&mut None, &starter, &callers)?,
+                None => self.time(jvm, &starter, &callers)?,
             };
             progress.step();
             Ok(result)
@@ -266,33 +270,66 @@ impl<'a> TrialRunner<'a> {
         Ok(broken)
     }
 
-    /// Runs one loop. It takes the JVM if there is one, and puts it back if it may be used again.
-    fn call(
+    /// Times a benchmark in the given JVM if there is one, and leaves a JVM there if it may be used again.
+    fn time(
         &self,
         jvm: &mut Option<Worker>,
-        module: &Module,
-        launcher: &Path,
-        trial: Trial,
+        starter: &JvmStarter,
+        callers: &[&BenchmarkSource],
+    ) -> Result<TrialResult> {
+        loop {
+            let is_shared = jvm.is_some();
+            let mut worker = jvm.take().map_or_else(|| starter.quick(), Ok)?;
+            let result = self.call(&mut worker, callers, TIMING, false)?;
+            *jvm = result.is_ok().then_some(worker);
+            let limit = self.settings.max_test_time();
+            match result {
+                // What an earlier benchmark left behind may be to blame.
+                Err(_) if is_shared => continue,
+                // A test must not count as too slow for lack of the optimising compiler.
+                Ok(nanos)
+                    if (limit..limit.saturating_mul(MOST_GAIN_FROM_OPTIMISING))
+                        .contains(&Duration::from_nanos(nanos)) =>
+                {
+                    let optimised = self.call(&mut starter.optimising()?, callers, TIMING, false)?;
+                    return Ok(Ok(optimised.map_or(nanos, |optimised| optimised.min(nanos))));
+                }
+                result => return Ok(result),
+            }
+        }
+    }
+
+    fn try_alone(&self, starter: &JvmStarter, mut callers: Vec<&BenchmarkSource>) -> Result<TrialResult> {
+        let mut worker = starter.quick()?;
+        let result = self.call(&mut worker, &callers, ALONE, false)?;
+        if result.is_err() || callers.len() == 1 {
+            return Ok(result);
+        }
+        callers.reverse();
+        // Starting the JDK and the libraries again would take most of the time.
+        if self.call(&mut worker, &callers, OTHER_WAY_ROUND, true)?.is_ok() {
+            return Ok(result);
+        }
+        // A library may still hold on to the classes of the first loop, so only a new JVM can prove a failure.
+        drop(worker);
+        Ok(self.call(&mut starter.quick()?, &callers, OTHER_WAY_ROUND, false)?.and(result))
+    }
+
+    /// Runs one loop.
+    fn call(
+        &self,
+        worker: &mut Worker,
         callers: &[&BenchmarkSource],
         length: LoopLength,
+        reloads_classes: bool,
     ) -> Result<TrialResult> {
-        let mut worker = match jvm.take().filter(|_| !callers[0].all_assertions) {
-            Some(worker) => worker,
-            None => Worker::start(
-                module.worker_command(self.out, &trial.jvm_args(module), launcher),
-                &self.out.log("exercise"),
-            )?,
-        };
         let benchmarks = callers
             .iter()
             .map(|caller| TimedMethod { class: caller.name.qualified_class(), method: &caller.name.method });
         let hang_ms = self.settings.test_timeout().as_millis();
-        worker.send(&TrialRequest { benchmarks: benchmarks.collect(), length, hang_ms })?;
+        worker.send(&TrialRequest { benchmarks: benchmarks.collect(), reloads_classes, length, hang_ms })?;
         Ok(match worker.reply(self.settings.test_timeout())? {
-            Reply::Event(Event::Timed { nanos }) => {
-                *jvm = (trial == Trial::Timing && !callers[0].all_assertions).then_some(worker);
-                Ok(nanos)
-            }
+            Reply::Event(Event::Timed { nanos }) => Ok(nanos),
             Reply::Event(Event::Failed { detail, class }) => Err(TrialFailure::in_class(class, &detail)),
             Reply::Event(Event::Dying { cause, class }) if cause.may_be_chance() => {
                 Err(TrialFailure::unfinished(&cause.rejection().detail, Some(class)))

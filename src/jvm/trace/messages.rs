@@ -97,6 +97,8 @@ pub enum TraceEvent {
         fixture_nanos: u64,
         /// The tests kept several threads busy for this long.
         racing_nanos: u64,
+        /// All runs of the tests executed this many production instructions.
+        instructions: u64,
         /// These classes ran without probes, each with the cause.
         untraced: BTreeMap<String, String>,
         /// A test left a thread running, so the JVM must not be used again.

@@ -9,6 +9,7 @@ mod chosen_tests;
 mod custom_features;
 mod due;
 pub mod features;
+mod jit_choice;
 mod jmh_harness;
 mod jvm_limit;
 mod messages;

@@ -2,6 +2,7 @@
 
 use super::call_trees::CallTreeStore;
 use super::chosen_tests::ChosenTests;
+use super::jit_choice::{Jit, JitChoice};
 use super::jmh_harness::JmhHarness;
 use super::messages::{FatalContainer, Position, TraceEvent, TraceRequest};
 use super::read_files::TrackedPaths;
@@ -10,7 +11,7 @@ use super::rejection::{Rejection, RejectionReason};
 use super::store::UnitTrace;
 use super::unit::TraceUnit;
 use super::{TraceInputs, custom_features};
-use crate::jvm::embedded::EmbeddedJar;
+use crate::jvm::embedded::{self, EmbeddedJar};
 use crate::jvm::jar;
 use crate::jvm::project::Module;
 use crate::jvm::worker::{Reply, Worker};
@@ -33,15 +34,6 @@ const AGENT: EmbeddedJar = EmbeddedJar {
 };
 
 const JMH: &[&str] = &["jmh-core"];
-
-/// Most code of a test run is warm only briefly, so optimising it costs more than it saves. These options keep the
-/// optimising compiler for code that is 10 to 30 times as hot as it usually asks.
-const LATE_OPTIMISING: [&str; 4] = [
-    "-XX:Tier4InvocationThreshold=150000",
-    "-XX:Tier4MinInvocationThreshold=18000",
-    "-XX:Tier4CompileThreshold=450000",
-    "-XX:Tier4BackEdgeThreshold=400000",
-];
 
 /// Says how one request to trace a unit ended.
 enum AttemptOutcome {
@@ -66,6 +58,7 @@ pub struct Tracer<'a> {
     tracked_paths: TrackedPaths,
     trees: Option<&'a CallTreeStore>,
     arguments: Vec<String>,
+    jit_choice: JitChoice,
     launcher: PathBuf,
     harness: JmhHarness,
     scratch: TempDir,
@@ -76,6 +69,7 @@ pub struct Tracer<'a> {
 pub struct TracingJvm {
     worker: Option<Worker>,
     fork_arguments: Vec<String>,
+    jit: Jit,
 }
 
 impl<'a> Tracer<'a> {
@@ -103,17 +97,14 @@ impl<'a> Tracer<'a> {
         classes.push(main);
         let of_framework = |entry: &&PathBuf| jar::is_part_of(entry, framework);
         let libraries: Vec<_> = module.tools.asm.iter().chain(classpath.iter().filter(of_framework)).cloned().collect();
-        let agent = AGENT.compile_for(out, &module.jdk, &[])?;
         let tracer_jar = EmbeddedJar { name: "tracer.jar", classes: &classes, ..Default::default() };
-        let runtime = tracer_jar.compile_for(out, &module.jdk, &libraries)?;
+        let [agent, runtime] = embedded::compile_all(out, &module.jdk, [(&AGENT, &[]), (&tracer_jar, &libraries)])?;
 
         let (table, launcher) = (scratch.path().join("symbols.txt"), scratch.path().join("tests.jar"));
         files::write(&table, index.symbols.iter().map(|symbol| format!("{}\n", symbol.name)).collect::<String>())?;
         let instrumenter = std::env::join_paths(module.tools.asm.iter().chain([&runtime]))?;
         let classpath = [harness.folders.clone(), classpath, vec![runtime]].concat();
         jar::write_runnable(&launcher, &format!("dev.jmhmin.{}", main.replace('/', ".")), &classpath, None)?;
-        // The tests' own arguments come later, and so take precedence.
-        arguments.splice(0..0, LATE_OPTIMISING.map(String::from));
         arguments.extend([
             format!("-javaagent:{}", agent.display()),
             format!("-Djmhmin.instrumenter={}", instrumenter.display()),
@@ -125,7 +116,8 @@ impl<'a> Tracer<'a> {
         ]);
         arguments.extend(custom_features::jvm_arguments(&settings.feature, scratch.path())?);
         arguments.extend(trees.iter().flat_map(|trees| trees.jvm_arguments(scratch.path())));
-        Ok(Tracer { inputs, module, tracked_paths, trees, arguments, launcher, harness, scratch })
+        let jit_choice = JitChoice::default();
+        Ok(Tracer { inputs, module, tracked_paths, trees, arguments, jit_choice, launcher, harness, scratch })
     }
 
     /// Adds to the trace the tests with these unique ids, or if none is given all the chosen ones that it lacks. Gives the time for
@@ -174,7 +166,7 @@ impl<'a> Tracer<'a> {
             let JvmDeath { position, rejection, reach } = match self.attempt(jvm, &request, trace, progress)? {
                 AttemptOutcome::Complete(raced) => return Ok(raced),
                 AttemptOutcome::NeedsJvm(fork_arguments) => {
-                    *jvm = TracingJvm { worker: None, fork_arguments };
+                    *jvm = TracingJvm { fork_arguments, ..Default::default() };
                     continue;
                 }
                 AttemptOutcome::Died(death) => death,
@@ -211,10 +203,13 @@ impl<'a> Tracer<'a> {
         progress: &Progress,
     ) -> Result<AttemptOutcome> {
         let TraceInputs { out, index, settings, .. } = self.inputs;
+        let jit = self.jit_choice.current();
+        if std::mem::replace(&mut jvm.jit, jit) != jit {
+            jvm.worker = None;
+        }
         let start = || {
-            let java =
-                self.module.worker_command(out, &[&jvm.fork_arguments[..], &self.arguments].concat(), &self.launcher);
-            Worker::start(java, &out.log("trace"))
+            let arguments = [&jit.options()[..], &jvm.fork_arguments, &self.arguments].concat();
+            Worker::start(self.module.worker_command(out, &arguments, &self.launcher), &out.log("trace"))
         };
         let mut worker = match jvm.worker.take().map_or_else(start, Ok) {
             Ok(worker) => worker,
@@ -248,7 +243,15 @@ impl<'a> Tracer<'a> {
                 Reply::Event(TraceEvent::Warning { text }) => {
                     progress.say(format!("warning: {}", secrets::hide(&text)))
                 }
-                Reply::Event(TraceEvent::Finished { fixtures, fixture_nanos, racing_nanos, untraced, retire }) => {
+                Reply::Event(TraceEvent::Finished {
+                    fixtures,
+                    fixture_nanos,
+                    racing_nanos,
+                    instructions,
+                    untraced,
+                    retire,
+                }) => {
+                    self.jit_choice.add_instructions(instructions);
                     trace.untraced.extend(untraced);
                     trace.fixtures.add(fixtures.into());
                     trace.fixture_nanos = fixture_nanos;

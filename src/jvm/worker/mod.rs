@@ -20,7 +20,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// This is the version of all requests and events. Raise it, here and in `Channel.java`, when one of them changes.
-const PROTOCOL: u64 = 1;
+const PROTOCOL: u64 = 2;
 
 /// The greeting starts with this in every version of the protocol.
 const GREETING_MARKER: &str = "@jmhmin ";

@@ -14,8 +14,13 @@ final class GeneratedBenchmark {
   private final Method timed;
 
   GeneratedBenchmark(String name, String method) throws ReflectiveOperationException {
+    this(name, method, GeneratedBenchmark.class.getClassLoader());
+  }
+
+  GeneratedBenchmark(String name, String method, ClassLoader loader)
+      throws ReflectiveOperationException {
     running = name;
-    instance = Class.forName(name).getConstructor().newInstance();
+    instance = Class.forName(name, true, loader).getConstructor().newInstance();
     for (Method declared : instance.getClass().getDeclaredMethods()) {
       methods.put(declared.getName(), declared);
     }

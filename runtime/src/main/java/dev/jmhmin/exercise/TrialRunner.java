@@ -37,6 +37,7 @@ public final class TrialRunner {
   /** Asks for one trial. {@code src/jvm/trial_runner.rs} explains the fields. */
   private static final class TrialRequest {
     final List<BenchmarkName> benchmarks;
+    final boolean reloadsClasses;
     final long minMillis;
     final long minCalls;
     final long maxMillis;
@@ -44,6 +45,7 @@ public final class TrialRunner {
 
     TrialRequest(Request request) {
       benchmarks = request.objects("benchmarks", BenchmarkName::new);
+      reloadsClasses = request.flag("reloads_classes");
       minMillis = request.integer("min_ms");
       minCalls = request.integer("min_calls");
       maxMillis = request.integer("max_ms");
@@ -98,8 +100,11 @@ public final class TrialRunner {
   private long time(TrialRequest request) throws ReflectiveOperationException {
     long minNanos = TimeUnit.MILLISECONDS.toNanos(request.minMillis);
     long maxNanos = TimeUnit.MILLISECONDS.toNanos(request.maxMillis);
+    ClassLoader loader =
+        request.reloadsClasses ? new ReloadingClassLoader() : TrialRunner.class.getClassLoader();
+    Thread.currentThread().setContextClassLoader(loader);
     for (BenchmarkName name : request.benchmarks) {
-      members.add(new GeneratedBenchmark(name.className, name.method));
+      members.add(new GeneratedBenchmark(name.className, name.method, loader));
       members.get(members.size() - 1).fixture("beforeTrial");
     }
     List<GeneratedBenchmark> order = new ArrayList<>(members);

@@ -33,6 +33,8 @@ public final class Recorder {
   /** Holds the thread that runs the test. It alone uses the counters that are not atomic. */
   static Thread testThread;
 
+  private static long drainedInstructions;
+
   private Recorder() {}
 
   /** Counts a call of a production method. A probe calls this. */
@@ -81,6 +83,13 @@ public final class Recorder {
     }
   }
 
+  /** Returns the instructions that have gone into records since the last call. */
+  public static long takeInstructions() {
+    long instructions = drainedInstructions;
+    drainedInstructions = 0;
+    return instructions;
+  }
+
   /** Moves the counts and the touched symbols into a record, and starts again from zero. */
   static void drain(RunRecord record) {
     BitSet touched = record.touched;
@@ -102,6 +111,7 @@ public final class Recorder {
       INSTRUCTIONS[m] = 0;
       if (calls > 0) {
         record.counts.put(m, new long[] {calls, instructions});
+        drainedInstructions += instructions;
       }
     }
   }

@@ -62,15 +62,18 @@ final class TestTrace {
   }
 
   /**
-   * Returns whether to run the test again. A second run gives the steady state. A third, if cheap
-   * and harmless, gives a better time.
+   * Returns whether to run the test again. A second run gives the steady state. If calls were
+   * recorded, a third gives a time without that, provided that it is cheap and harmless.
    */
   boolean needsAnotherRun(long slowNanos) {
     if (runs == 1) {
       long limit = last.waits ? slowNanos : hopelessFactor() * slowNanos;
       return wallNanos <= limit || loadedManyClasses;
     }
-    return runs == 2 && wallNanos <= slowNanos / 10 && !last.hadExternalEffect();
+    return CallRecorder.ENABLED
+        && runs == 2
+        && wallNanos <= slowNanos / 10
+        && !last.hadExternalEffect();
   }
 
   /** Returns how many times the limit a run may take before the test is surely too slow. */

@@ -56,7 +56,9 @@ final class UnfitTestStopper {
     }
     String testMethod = test.name.source.getMethodName();
     long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since);
-    if (classes.getTotalLoadedClassCount() - classesLoadedThen > TestTrace.MANY_CLASSES) {
+    // A test that loads many classes in a later run too would do so in every call of a benchmark.
+    if (test.runs == 0
+        && classes.getTotalLoadedClassCount() - classesLoadedThen > TestTrace.MANY_CLASSES) {
       restartClock();
     } else if (request.stopsNoisyTests && millis > request.slowMillis && EarlyStop.isNoisy(run)) {
       EarlyStop.request(run, testMethod, "noisy");

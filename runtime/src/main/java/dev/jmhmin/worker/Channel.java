@@ -25,7 +25,7 @@ import java.util.function.Function;
  */
 public final class Channel {
   /** Gives the version of all requests and events. It equals {@code PROTOCOL} at the other end. */
-  private static final int PROTOCOL = 1;
+  private static final int PROTOCOL = 2;
 
   /**
    * Sets how much of an event goes on one line. A pipe takes 512 bytes in one piece, so nothing

@@ -106,6 +106,8 @@ public final class TracingJvm {
           fixtureNanos,
           "racing_nanos",
           busyThreads.takeNanos(),
+          "instructions",
+          Recorder.takeInstructions(),
           "untraced",
           Recorder.UNTRACED,
           "retire",
