@@ -57,6 +57,23 @@ fn tests_that_fail_together_in_some_order_are_kept_apart() {
 }
 
 #[test]
+fn a_bundle_needs_a_second_jvm_only_if_it_fails_with_reloaded_classes() {
+    let jvms_that_tried = |condition: &str| {
+        let fixture = Fixture::new("small");
+        let tests = format!(
+            "@Test void a() {{ if (!({condition})) throw new Error(); Calc.add(1, 1); }}
+             @Test void b() {{ Calc.negate(2); }} @Test"
+        );
+        fixture.edit(CALC_TEST, "@Test", &tests);
+        let selection = fixture.json("select --strategy total-coverage --bundle 2 --test '#a' --test '#b'");
+        assert_eq!(groups(&selection), [vec!["p.CalcTest#a", "p.CalcTest#b"]].into());
+        fixture.read(".jmhmin/logs/exercise.log").lines().filter(|line| line.starts_with("$ ")).count()
+    };
+    assert_eq!(jvms_that_tried("true"), 1);
+    assert_eq!(jvms_that_tried("Calc.class.getClassLoader() == ClassLoader.getSystemClassLoader()"), 2);
+}
+
+#[test]
 #[ignore = "slow: it starts JMH many times"]
 fn every_construct_works_in_a_bundle() {
     for name in ["jupiter", "vintage"] {

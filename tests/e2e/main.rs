@@ -21,6 +21,7 @@ mod growing;
 mod hand_written;
 mod harness;
 mod incremental;
+mod jit_compilers;
 mod leaving_out;
 mod limits;
 mod metrics;

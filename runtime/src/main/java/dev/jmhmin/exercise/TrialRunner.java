@@ -34,7 +34,7 @@ public final class TrialRunner {
   private long calls;
   private boolean tearingDown;
 
-  /** Asks for one trial. {@code src/jvm/trial_runner.rs} explains the fields. */
+  /** Asks for one trial. {@code src/jvm/trial_runner/loops.rs} explains the fields. */
   private static final class TrialRequest {
     final List<BenchmarkName> benchmarks;
     final boolean reloadsClasses;

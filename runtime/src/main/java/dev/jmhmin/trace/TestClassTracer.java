@@ -30,7 +30,7 @@ import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 
-/** Runs one test class up to three times, and reports each test as soon as its outcome is final. */
+/** Runs one test class two or three times, and reports each test as soon as its outcome is final. */
 final class TestClassTracer implements TestExecutionListener {
   /** Matches the unique id of a template or factory, and the number of its child. */
   private static final Pattern INVOCATION = Pattern.compile("(.*)/\\[[\\w-]+:#(\\d+)]");

@@ -1,22 +1,23 @@
 //! Compiles benchmarks and calls them in plain JVMs, to time them and to see that they work. Each such loop of calls is
 //! a trial.
 
+mod loops;
+
 use crate::jvm::codegen::source::{self, BenchmarkSource};
 use crate::jvm::embedded::BENCHMARK_CALLERS;
 use crate::jvm::jar;
 use crate::jvm::project::{Module, Project};
-use crate::jvm::trace::DeathCause;
-use crate::jvm::worker::{Reply, Worker};
+use crate::jvm::worker::Worker;
 use crate::settings::{OutputFolder, TraceSettings};
 use crate::system::progress::Progress;
 use crate::system::text::counted;
 use crate::system::threads::map_in_parallel;
 use crate::system::{errors, files, secrets};
 use anyhow::Result;
+use loops::LoopRunner;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::Duration;
 use tempfile::TempDir;
 
 /// The detail of a failure starts with this if a busy machine or a signal may have caused it. `selection.json` stores
@@ -31,48 +32,6 @@ pub enum Trial {
     /// The benchmark is called many times in a JVM of its own, as in a JMH fork. The members of a bundle then
     /// start again in reverse order.
     Alone,
-}
-
-/// A loop of calls goes on for at least `min_ms`, and then until it has `min_calls` or `max_ms` have passed.
-#[derive(Clone, Copy, Serialize)]
-struct LoopLength {
-    min_ms: u32,
-    min_calls: u32,
-    max_ms: u32,
-}
-
-const TIMING: LoopLength = LoopLength { min_ms: 10, min_calls: 20, max_ms: 300 };
-
-/// Some tests fail only after dozens of calls.
-const ALONE: LoopLength = LoopLength { min_ms: 100, min_calls: 200, max_ms: 1000 };
-
-/// The first trial of a bundle has shown that it lasts, so the second only has to start.
-const OTHER_WAY_ROUND: LoopLength = LoopLength { min_ms: 0, min_calls: 2, max_ms: 100 };
-
-/// The optimising compiler seldom makes code more than this many times as fast as the quick one does.
-const MOST_GAIN_FROM_OPTIMISING: u32 = 4;
-
-/// Starts the JVMs for one module's trials.
-struct JvmStarter<'a> {
-    out: &'a OutputFolder,
-    module: &'a Module,
-    launcher: &'a Path,
-}
-
-impl JvmStarter<'_> {
-    /// Starts a JVM with the quick compiler alone. In short loops, that gives truer times than code which is still being
-    /// profiled for the optimising compiler.
-    fn quick(&self) -> Result<Worker> {
-        self.start([vec!["-XX:TieredStopAtLevel=1".to_owned()], self.module.timed_args()].concat())
-    }
-
-    fn optimising(&self) -> Result<Worker> {
-        self.start(self.module.timed_args())
-    }
-
-    fn start(&self, arguments: Vec<String>) -> Result<Worker> {
-        Worker::start(self.module.worker_command(self.out, &arguments, self.launcher), &self.out.log("exercise"))
-    }
 }
 
 /// A trial gives the time of one call in nanoseconds, or says why it failed.
@@ -100,33 +59,6 @@ impl TrialFailure {
     pub fn is_unfinished(&self) -> bool {
         self.is_unfinished
     }
-}
-
-/// Asks for one loop of calls. `exercise/TrialRunner.java` is the other end.
-#[derive(Serialize)]
-struct TrialRequest<'a> {
-    /// This is one benchmark, or the members of a bundle.
-    benchmarks: Vec<TimedMethod<'a>>,
-    /// The project's classes are loaded again if this is set, so that they lose their static state.
-    reloads_classes: bool,
-    #[serde(flatten)]
-    length: LoopLength,
-    /// The watchdog ends the JVM when the loop takes this much longer than its `max_ms`.
-    hang_ms: u128,
-}
-
-#[derive(Serialize)]
-struct TimedMethod<'a> {
-    class: String,
-    method: &'a str,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-enum Event {
-    Timed { nanos: u64 },
-    Failed { detail: String, class: String },
-    Dying { cause: DeathCause, class: String },
 }
 
 /// Runs trials, and stores their results in the output folder.
@@ -212,16 +144,16 @@ impl<'a> TrialRunner<'a> {
         classpath.push(BENCHMARK_CALLERS.compile_for(self.out, &module.jdk, &[])?);
         let launcher = folder.join("exercise.jar");
         jar::write_runnable(&launcher, "dev.jmhmin.exercise.TrialRunner", &classpath, None)?;
-        let starter = JvmStarter { out: self.out, module, launcher: &launcher };
+        let loops = LoopRunner { out: self.out, module, settings: self.settings, launcher: &launcher };
         map_in_parallel(sources, self.settings.jobs(), |jvm: &mut Option<Worker>, source| {
             let callers: Vec<_> = source.callers().iter().collect();
             let result = match callers.iter().find_map(|caller| Some((caller, broken.get(&caller.name.class)?))) {
                 Some((caller, error)) => {
                     Err(TrialFailure::in_class(caller.name.qualified_class(), &format!("it does not compile: {error}")))
                 }
-                None if trial == Trial::Alone => self.try_alone(&starter, callers)?,
-                None if source.all_assertions => self.time(&mut None, &starter, &callers)?,
-                None => self.time(jvm, &starter, &callers)?,
+                None if trial == Trial::Alone => loops.try_alone(callers)?,
+                None if source.all_assertions => loops.time(&mut None, &callers)?,
+                None => loops.time(jvm, &callers)?,
             };
             progress.step();
             Ok(result)
@@ -268,78 +200,6 @@ impl<'a> TrialRunner<'a> {
             }
         }
         Ok(broken)
-    }
-
-    /// Times a benchmark in the given JVM if there is one, and leaves a JVM there if it may be used again.
-    fn time(
-        &self,
-        jvm: &mut Option<Worker>,
-        starter: &JvmStarter,
-        callers: &[&BenchmarkSource],
-    ) -> Result<TrialResult> {
-        loop {
-            let is_shared = jvm.is_some();
-            let mut worker = jvm.take().map_or_else(|| starter.quick(), Ok)?;
-            let result = self.call(&mut worker, callers, TIMING, false)?;
-            *jvm = result.is_ok().then_some(worker);
-            let limit = self.settings.max_test_time();
-            match result {
-                // What an earlier benchmark left behind may be to blame.
-                Err(_) if is_shared => continue,
-                // A test must not count as too slow for lack of the optimising compiler.
-                Ok(nanos)
-                    if (limit..limit.saturating_mul(MOST_GAIN_FROM_OPTIMISING))
-                        .contains(&Duration::from_nanos(nanos)) =>
-                {
-                    let optimised = self.call(&mut starter.optimising()?, callers, TIMING, false)?;
-                    return Ok(Ok(optimised.map_or(nanos, |optimised| optimised.min(nanos))));
-                }
-                result => return Ok(result),
-            }
-        }
-    }
-
-    fn try_alone(&self, starter: &JvmStarter, mut callers: Vec<&BenchmarkSource>) -> Result<TrialResult> {
-        let mut worker = starter.quick()?;
-        let result = self.call(&mut worker, &callers, ALONE, false)?;
-        if result.is_err() || callers.len() == 1 {
-            return Ok(result);
-        }
-        callers.reverse();
-        // Starting the JDK and the libraries again would take most of the time.
-        if self.call(&mut worker, &callers, OTHER_WAY_ROUND, true)?.is_ok() {
-            return Ok(result);
-        }
-        // A library may still hold on to the classes of the first loop, so only a new JVM can prove a failure.
-        drop(worker);
-        Ok(self.call(&mut starter.quick()?, &callers, OTHER_WAY_ROUND, false)?.and(result))
-    }
-
-    /// Runs one loop.
-    fn call(
-        &self,
-        worker: &mut Worker,
-        callers: &[&BenchmarkSource],
-        length: LoopLength,
-        reloads_classes: bool,
-    ) -> Result<TrialResult> {
-        let benchmarks = callers
-            .iter()
-            .map(|caller| TimedMethod { class: caller.name.qualified_class(), method: &caller.name.method });
-        let hang_ms = self.settings.test_timeout().as_millis();
-        worker.send(&TrialRequest { benchmarks: benchmarks.collect(), reloads_classes, length, hang_ms })?;
-        Ok(match worker.reply(self.settings.test_timeout())? {
-            Reply::Event(Event::Timed { nanos }) => Ok(nanos),
-            Reply::Event(Event::Failed { detail, class }) => Err(TrialFailure::in_class(class, &detail)),
-            Reply::Event(Event::Dying { cause, class }) if cause.may_be_chance() => {
-                Err(TrialFailure::unfinished(&cause.rejection().detail, Some(class)))
-            }
-            Reply::Event(Event::Dying { cause, class }) => {
-                Err(TrialFailure::in_class(class, &cause.rejection().detail))
-            }
-            Reply::Died(detail) => Err(TrialFailure::unfinished(&detail, None)),
-            Reply::Stuck => Err(TrialFailure::unfinished("the JVM stopped answering", None)),
-        })
     }
 }
 
