@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 const REMEDY: &str = "Install a JDK (8 or later), and point JAVA_HOME or --jdk at it.";
 
@@ -21,11 +22,8 @@ impl Jdk {
     /// Takes the given JDK, or else that of `JAVA_HOME`, or else that of the `javac` on the PATH.
     pub fn find(given: Option<&Path>) -> Result<Jdk> {
         let variable = std::env::var_os("JAVA_HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
-        let on_path = || {
-            let javac = dunce::canonicalize(which::which("javac").ok()?).ok()?;
-            Some(javac.parent()?.parent()?.to_owned())
-        };
-        match given.map(Path::to_owned).or(variable).or_else(on_path) {
+        static ON_PATH: LazyLock<Option<PathBuf>> = LazyLock::new(home_on_path);
+        match given.map(Path::to_owned).or(variable).or_else(|| ON_PATH.clone()) {
             Some(home) => Jdk::at(&home),
             None => Err(errors::failed("no JDK found: JAVA_HOME is not set, and javac is not on the PATH", REMEDY)),
         }
@@ -126,4 +124,18 @@ impl Jdk {
     fn program(&self, name: &str) -> PathBuf {
         self.home.join("bin").join(format!("{name}{EXE_SUFFIX}"))
     }
+}
+
+/// Gives the home of the `javac` on the PATH. That may be a shim, such as those of asdf, jenv, mise and macOS, and then
+/// only the `java` beside it knows the home.
+fn home_on_path() -> Option<PathBuf> {
+    let javac = which::which("javac").ok()?;
+    let by_path = dunce::canonicalize(&javac).ok()?.parent()?.parent()?.to_owned();
+    let by_asking = || {
+        let java = javac.with_file_name(format!("java{EXE_SUFFIX}"));
+        let output = Command::new(java).args(["-XshowSettings:properties", "-version"]).output().ok()?;
+        let settings = String::from_utf8_lossy(&output.stderr);
+        settings.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).map(PathBuf::from)
+    };
+    if by_path.join("release").is_file() { Some(by_path) } else { by_asking().or(Some(by_path)) }
 }

@@ -83,8 +83,8 @@ impl<'a> TestFilter<'a> {
         } else {
             errors::failed(
                 "the project has no JUnit or TestNG tests that its build would run",
-                "Add some, or check the test folders and filters with `jmhmin project`. If the build skips its tests, as \
-             with skipTests, turn that off: --build-arg=-DskipTests=false.",
+                "Add some, or check the test folders and filters with `jmhmin project`. If the build skips its tests, \
+                 turn that off, as with --build-arg=-DskipTests=false or --build-arg=-Dmaven.test.skip=false.",
             )
         }
     }
@@ -187,9 +187,11 @@ pub fn rough_nanos(test: &TracedTest, profile: &TestProfile) -> u64 {
     }
 }
 
-/// Gives the least time that a test may take without probes.
+/// Gives the least time that a test may take without probes, and with the optimising compiler.
 fn least_nanos(test: &TracedTest, profile: &TestProfile) -> u64 {
     let instructions: u64 = profile.counts.iter().map(|(.., instructions)| instructions).sum();
     let traced = rough_nanos(test, profile);
-    traced.saturating_sub(instructions.saturating_mul(MOST_COST_OF_PROBES.0)).max(traced / MOST_COST_OF_PROBES.1)
+    let without_probes = traced.saturating_sub(instructions.saturating_mul(MOST_COST_OF_PROBES.0));
+    // Libraries have no probes, but may have run at half their speed under the quick compiler.
+    without_probes.clamp(traced / MOST_COST_OF_PROBES.1, traced / 2)
 }

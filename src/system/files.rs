@@ -192,8 +192,8 @@ pub fn last_change<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Option
 
 /// Waits for a lock that lasts until the file is dropped or the process ends.
 pub fn lock(path: &Path, holder: &str) -> Result<File> {
-    // Another user may own the file, and reading is enough to lock it.
-    let file = File::open(path).or_else(|_| File::create(path));
+    // NFS locks only a file that is open for writing. But another user may own the file, and elsewhere reading is enough.
+    let file = File::options().append(true).create(true).open(path).or_else(|e| File::open(path).or(Err(e)));
     let file = file.with_context(|| format!("can't open {}", path.display()))?;
     let mut announced = false;
     loop {
@@ -207,4 +207,11 @@ pub fn lock(path: &Path, holder: &str) -> Result<File> {
             Err(TryLockError::WouldBlock) => interrupt::pause(Duration::from_millis(100))?,
         }
     }
+}
+
+#[test]
+fn a_lock_is_open_for_writing_even_if_its_file_was_there() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    lock(file.path(), "nobody").unwrap().write_all(b"x").unwrap();
+    assert_eq!(read(file.path()).unwrap(), b"x");
 }

@@ -1,6 +1,6 @@
 //! Tests that jmhmin reads Maven and Gradle builds as the tools do, and runs tests with the settings that they give.
 
-use crate::harness::{BRIEFLY, EVERYTHING, Fixture, list, picked, text, tree};
+use crate::harness::{BRIEFLY, EVERYTHING, Fixture, Outcome, jdk_program, list, picked, text, tree};
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -174,4 +174,19 @@ fn benchmarks_that_a_build_skips_are_warned_of_but_not_those_that_the_settings_l
     declared.write("src/jmh/java/Old.java", "class Old {}");
     declared.edit("jmhmin.toml", "[[module]]", "[[module]]\nbenchmark-sources = []");
     declared.run("project").ok().never_says("warning");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_jdk_behind_a_shim_is_found() {
+    let fixture = Fixture::new("small");
+    for name in ["java", "javac"] {
+        let (shim, real) = (format!("tools/bin/{name}"), which::which(jdk_program(name).get_program()).unwrap());
+        fixture.write(&shim, format!("#!/bin/sh\nexec {real:?} \"$@\"\n"));
+        Outcome::of(fixture.program("chmod").args(["+x", &shim])).ok();
+    }
+    let path = format!("{}:{}", fixture.root.join("tools/bin").display(), std::env::var("PATH").unwrap());
+    let project =
+        Outcome::of(fixture.command("project --format json").env_remove("JAVA_HOME").env("PATH", path)).json();
+    assert!(Path::new(text(&project["modules"][0]["jdk"])).join("lib/modules").is_file());
 }

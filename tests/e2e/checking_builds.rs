@@ -147,3 +147,16 @@ fn literals_are_not_folded_in_run_or_on_java_8() {
         [("p.Calc.mix(int)", "unchanged")].into()
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn the_copy_of_the_base_has_the_repositorys_branches_and_hash_format() {
+    let fixture = Fixture::new("vintage");
+    fixture.write("mvnw", "git log -1 origin/release main || exit 1\nexec mvn \"$@\"\n");
+    let fixture = fixture.branched();
+    fixture.git("update-ref refs/remotes/origin/release main");
+    fixture.write("src/main/java/p/Unused.java", "package p; interface Unused {}");
+    Outcome::of(fixture.command("check --base main").env("GIT_DEFAULT_HASH", "sha256"))
+        .ok()
+        .says("Checking out the base");
+}

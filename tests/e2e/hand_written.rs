@@ -100,3 +100,21 @@ fn a_class_that_jmh_refuses_or_that_hangs_takes_no_other_with_it() {
     assert_eq!(names(&selection), ["p.Good.b"].into());
     assert_eq!(rejected(&selection), [("p.Final", "fails"), ("p.Good#a", "hangs")].into());
 }
+
+#[test]
+fn forks_keep_the_tests_arguments_beside_those_of_an_annotation_or_an_option() {
+    let fixture = Fixture::new("small");
+    fixture.edit("jmhmin.toml", "[[module]]", "[[module]]\njvm-args = ['--add-opens=java.base/java.lang=ALL-UNNAMED']");
+    let peek = "String.class.getDeclaredField(\"value\").setAccessible(true); Calc.add(1, 2);";
+    let benchmark = format!(
+        "package p; import org.openjdk.jmh.annotations.*; @Fork(jvmArgs = \"-Down=1\") public class Peek {{
+           @Benchmark public int peek() throws Exception {{ {peek} return Integer.getInteger(\"own\"); }} }}"
+    );
+    fixture.write("src/jmh/java/p/Peek.java", benchmark);
+    let test = format!("@Test void peeks() throws Exception {{ {peek} Calc.negate(1); }} @Test");
+    fixture.edit("src/test/java/p/CalcTest.java", "@Test", &test);
+    fixture.run("select --strategy total-coverage --count 9 --test Peek --test '#peeks'").ok();
+    for option in ["-jvmArgsPrepend -Dmore=1", "-jvmArgs -Down=2"] {
+        fixture.run(&format!("run {BRIEFLY} {option}")).ok().says("Wrote 2 results");
+    }
+}

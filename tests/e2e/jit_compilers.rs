@@ -16,7 +16,8 @@ fn add_test(fixture: &Fixture, class: &str, body: &str) {
 fn tracing_gets_the_optimising_compiler_only_after_tests_have_computed_for_long() {
     let jvms_after = |rounds: u32| {
         let fixture = Fixture::new("small").with_normal_jvms();
-        let spin = "public static int spin(int n) { int sum = 0; for (int i = 0; i < n; i++) sum ^= i; return sum; }";
+        let spin = "public static int spin(int n) { int sum = 0;
+            for (int i = 0; i < n; i++) sum ^= i + 1 + 2 + 3 + 4 + 5 + 6 + 7 + 8; return sum; }";
         fixture.edit("src/main/java/p/Calc.java", "class Calc {", &format!("class Calc {{ {spin}"));
         // Both classes do the same, since the order in which they are traced is not fixed.
         for class in ["FirstTest", "SecondTest"] {
@@ -30,7 +31,7 @@ fn tracing_gets_the_optimising_compiler_only_after_tests_have_computed_for_long(
         ["true", "false"].map(|is_quick| fixture.root.join("jvms").join(is_quick).exists())
     };
     assert_eq!(jvms_after(10), [true, false]);
-    assert_eq!(jvms_after(700_000_000), [true, true]);
+    assert_eq!(jvms_after(900_000_000), [true, true]);
 }
 
 #[test]

@@ -37,4 +37,5 @@ mod selecting;
 mod shards;
 mod slurm;
 mod snapshots;
+mod surefire;
 mod unfit_tests;

@@ -27,6 +27,8 @@ pub fn pair_up(
 ) -> Vec<MeasurementPair> {
     expand_short_names(&mut before, &after);
     expand_short_names(&mut after, &before);
+    restore_case_of_parameters(&mut before, &after);
+    restore_case_of_parameters(&mut after, &before);
     tell_thread_counts_apart(&mut before, &mut after);
     let (before, after) = (merge_repeats(before, warnings), merge_repeats(after, warnings));
     let indexes: HashMap<_, usize> = before.iter().map(key).zip(0..).collect();
@@ -65,6 +67,25 @@ fn expand_short_names(side: &mut [Measurement], other: &[Measurement]) {
         let alike = by_class_and_method.get(class_and_method(&one.name)).into_iter().flatten();
         if let [full] = alike.filter(|full| is_short_name_for(&one.name, full)).collect::<Vec<_>>()[..] {
             one.name = full.to_string();
+        }
+    }
+}
+
+/// Gives each parameter that a header spells in capitals the spelling that the other file has for it.
+fn restore_case_of_parameters(side: &mut [Measurement], other: &[Measurement]) {
+    let names = other.iter().flat_map(|one| one.params.keys().map(|name| (one.name.as_str(), name)));
+    let names: BTreeSet<_> = names.collect();
+    let by_capitals: HashMap<_, _> =
+        names.iter().map(|(benchmark, name)| ((*benchmark, name.to_uppercase()), *name)).collect();
+    for one in side {
+        for name in
+            Vec::from_iter(one.params.keys().filter(|name| !names.contains(&(one.name.as_str(), *name))).cloned())
+        {
+            let spelled = by_capitals.get(&(one.name.as_str(), name.clone())).map(|spelled| spelled.to_string());
+            if let Some(spelled) = spelled.filter(|spelled| !one.params.contains_key(spelled)) {
+                let value = one.params.remove(&name).unwrap_or_default();
+                one.params.insert(spelled, value);
+            }
         }
     }
 }

@@ -27,7 +27,8 @@ pub fn complete_project(workspace: &Workspace, project: &mut Project, given_tool
         while !names.insert(module.name.clone()) {
             module.name.push('_');
         }
-        complete_module(module)?;
+        project.build_files.extend(surefire::named_files(module));
+        complete_module(module, &mut project.warnings)?;
         if workspace.tool.is_some() {
             warn_of_uncompiled_benchmarks(module);
         }
@@ -41,10 +42,10 @@ pub fn complete_project(workspace: &Workspace, project: &mut Project, given_tool
     extra_tests::add(workspace, project)
 }
 
-fn complete_module(module: &mut Module) -> Result<()> {
+fn complete_module(module: &mut Module, warnings: &mut Vec<String>) -> Result<()> {
     module.jdk = Jdk::at(&module.jdk.home)?;
     module.working_folder = module.folder.join(&module.working_folder).components().collect();
-    surefire::apply(module)?;
+    surefire::apply(module, warnings)?;
     secrets::remember(module.jvm_args.iter().cloned().chain(module.variables()));
     module.classes = class_folders_in_loading_order(module);
     // Build tools create this folder only just before they run tests.

@@ -1,6 +1,7 @@
 //! Runs Maven. One call compiles the tests, and an extension then describes the reactor.
 
 use super::launcher::{self, BuildLauncher};
+use super::maven_options::OwnOptions;
 use super::model;
 use super::workspace::Workspace;
 use crate::jvm::embedded::EmbeddedJar;
@@ -8,7 +9,7 @@ use crate::jvm::project::Project;
 use crate::system::process::{self, ProcessOutput};
 use crate::system::progress;
 use anyhow::Result;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub const MAVEN: BuildLauncher = BuildLauncher { id: "maven", excerpt, name: "Maven", program: "mvn", wrapper: "mvnw" };
@@ -38,17 +39,14 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
     let only_fetches = folder != workspace.root;
     progress::say(if only_fetches { "Fetching jars with Maven" } else { "Building with Maven" });
     let (log, settings) = (workspace.out.log("maven"), &workspace.build);
-    let extension = EXTENSION.compile_for_any_jdk(&workspace.out, workspace.build.jdk.as_deref(), || {
-        let mut version = MAVEN.command(&workspace.root, settings)?;
-        version.args(["-B", "-v"]);
-        let output = process::run(version, &log)?;
-        let home = output.lines.iter().find_map(|line| line.strip_prefix("Maven home:"));
-        home.map(launcher::jars_of_installation).ok_or_else(|| MAVEN.failure(&output, &log))
-    })?;
+    let extension =
+        EXTENSION.compile_for_any_jdk(&workspace.out, settings.jdk.as_deref(), || own_jars(workspace, &log))?;
     let scratch = workspace.out.scratch()?;
     let model = scratch.path().join("model.json");
-    let mut maven = command(workspace, only_fetches)?;
-    maven.current_dir(folder).arg(format!("-Dmaven.ext.class.path={}", extension.display()));
+    let own_options = OwnOptions::read(folder);
+    let arguments = if only_fetches { without_module_flags(&settings.build_arg) } else { settings.build_arg.clone() };
+    let mut maven = command(workspace, &own_options.with_extension(&arguments, &extension))?;
+    maven.current_dir(folder).env("MAVEN_OPTS", own_options.jvm_options());
     maven.arg(format!("-Djmhmin.model={}", model.display()));
     maven
         .args((settings.jars.is_some() || only_fetches).then_some("-Djmhmin.jars"))
@@ -63,13 +61,32 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
 
 /// Runs the tests, and does not fail if they do.
 pub fn test(workspace: &Workspace) -> Result<()> {
-    let (mut maven, log) = (command(workspace, false)?, workspace.out.log("maven"));
+    let (mut maven, log) = (command(workspace, &workspace.build.build_arg)?, workspace.out.log("maven"));
     maven.args(["-Dmaven.test.failure.ignore=true", "test"]);
     let output = process::run(maven, &log)?;
     if output.succeeded { Ok(()) } else { Err(MAVEN.failure(&output, &log)) }
 }
 
-fn command(workspace: &Workspace, only_fetches: bool) -> Result<Command> {
+/// Lists the jars of the Maven that builds the project.
+fn own_jars(workspace: &Workspace, log: &Path) -> Result<Vec<PathBuf>> {
+    let ask = |arguments: &[&str]| {
+        let mut maven = MAVEN.command(&workspace.root, &workspace.build)?;
+        maven.arg("-B").args(arguments);
+        process::run(maven, log)
+    };
+    let jars = |output: &ProcessOutput| {
+        output.lines.iter().find_map(|line| line.strip_prefix("Maven home:")).map(launcher::jars_of_installation)
+    };
+    let output = ask(&["--version"])?;
+    match jars(&output) {
+        Some(jars) => Ok(jars),
+        // With `--quiet` in maven.config, Maven tells its home only at the start of a build. This one fails at once.
+        None => jars(&ask(&["--show-version", "--offline", "--non-recursive", "no-such-phase"])?)
+            .ok_or_else(|| MAVEN.failure(&output, log)),
+    }
+}
+
+fn command(workspace: &Workspace, arguments: &[String]) -> Result<Command> {
     let settings = &workspace.build;
     let mut maven = MAVEN.command(&workspace.root, settings)?;
     maven.args(["-B", "-ntp", "-Dstyle.color=never"]);
@@ -82,7 +99,7 @@ fn command(workspace: &Workspace, only_fetches: bool) -> Result<Command> {
     if let Some(file) = &settings.settings {
         maven.arg("--settings").arg(file);
     }
-    maven.args(if only_fetches { without_module_flags(&settings.build_arg) } else { settings.build_arg.clone() });
+    maven.args(arguments);
     Ok(maven)
 }
 

@@ -9,6 +9,7 @@ mod gradle_inputs;
 mod inputs;
 mod launcher;
 pub mod maven;
+mod maven_options;
 mod model;
 mod origin;
 mod stored;
@@ -51,6 +52,7 @@ pub fn load(workspace: &Workspace) -> Result<BuiltProject> {
     for gap in &built.project.gaps {
         progress::warn(format!("without the build, {gap}"));
     }
+    built.project.warnings.iter().for_each(progress::warn);
     for module in built.project.unbuilt.iter().map(|folder| files::relative(folder, &workspace.root)) {
         progress::warn(format!(
             "{module} is left out, with all that need it: it builds only once other modules are packaged"

@@ -6,18 +6,21 @@ use crate::jvm::project::{BuildFilter, Module};
 use crate::system::files;
 use anyhow::Result;
 use regex::Regex;
-use std::collections::BTreeMap;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 
 const DEFAULT_INCLUDES: [&str; 4] = ["Test*", "*Test", "*Tests", "*TestCase"];
 const DEFAULT_EXCLUDES: [&str; 1] = ["*$*"];
 
 /// Moves the module's Surefire settings into its other fields. A test counts if any execution runs it, and the first
-/// execution decides the JVM's settings.
-pub fn apply(module: &mut Module) -> Result<()> {
+/// execution decides the JVM's settings. Whatever keeps tests from running as the build would run them adds a warning.
+pub fn apply(module: &mut Module, warnings: &mut Vec<String>) -> Result<()> {
     let mut executions = std::mem::take(&mut module.surefire);
     if !executions.is_empty() && executions.iter().all(|execution| execution.skip) {
         module.filter.excludes = vec!["**".into()];
+        let has_tests = module.test_sources.iter().any(|folder| folder.is_dir());
+        let skipped_by = executions[0].skipped_by.as_deref().filter(|_| has_tests);
+        warnings.extend(skipped_by.map(|property| describe_skipping(&module.name, property)));
     }
     executions.retain(|execution| !execution.skip);
     let Some(first) = executions.first() else { return Ok(()) };
@@ -25,7 +28,11 @@ pub fn apply(module: &mut Module) -> Result<()> {
     for other in &executions[1..] {
         module.filter.others.push(other.filter(&module.folder)?);
     }
+    for setting in BTreeSet::from_iter(executions.iter().flat_map(|execution| &execution.unfollowed)) {
+        warnings.push(format!("jmhmin does not follow Surefire's {setting} in {}", module.name));
+    }
     module.environment.clone_from(&first.environment);
+    module.removed_variables.clone_from(&first.removed_variables);
     if let Some(folder) = &first.working_folder {
         module.working_folder = module.folder.join(folder);
     }
@@ -33,18 +40,48 @@ pub fn apply(module: &mut Module) -> Result<()> {
     if first.assertions.as_deref() != Some("false") {
         module.jvm_args.insert(0, "-ea".into());
     }
-    let mut properties = BTreeMap::from([("basedir".to_owned(), module.folder.display().to_string())]);
-    let listed = read_lines(&module.folder, first.properties_file.as_deref())?;
-    for line in listed.iter().map(String::as_str).chain(first.parameters.iter().flat_map(|text| text.lines())) {
-        properties.extend(line.split_once(['=', ':']).map(|(key, value)| (key.trim().into(), value.trim().into())));
-    }
-    properties.extend(first.properties.clone());
-    properties.retain(|key, _| !SKIPPED_CHECKS.contains(&key.as_str()) && key != BUILD_CACHE);
+    let properties = first.system_properties(&module.folder, warnings);
     module.jvm_args.extend(properties.iter().map(|(key, value)| format!("-D{key}={value}")));
     Ok(())
 }
 
+/// Lists the files that the module's Surefire settings name. An edit to one of them changes the module's description.
+pub fn named_files(module: &Module) -> Vec<PathBuf> {
+    let named = module.surefire.iter().flat_map(|one| [&one.properties_file, &one.includes_file, &one.excludes_file]);
+    named.flatten().map(|file| module.folder.join(file)).collect()
+}
+
+fn describe_skipping(module: &str, property: &str) -> String {
+    let verb = if property == "maven.test.skip" { "compiles" } else { "runs" };
+    format!(
+        "the build {verb} no tests of {module}. If the property {property} is the cause, override it with \
+         --build-arg=-D{property}=false"
+    )
+}
+
 impl SurefireExecution {
+    /// Gives the tests' system properties, in Surefire's order of precedence.
+    fn system_properties(&self, folder: &Path, warnings: &mut Vec<String>) -> BTreeMap<String, String> {
+        let mut properties = self.default_properties.clone();
+        if let Some(file) = self.properties_file.as_ref().map(|file| folder.join(file)) {
+            match files::read(&file).and_then(|bytes| Ok(java_properties::read(&bytes[..])?)) {
+                Ok(listed) => properties.extend(listed),
+                Err(e) => {
+                    warnings.push(format!("the tests lack the properties in {}: {}", file.display(), e.root_cause()))
+                }
+            }
+        }
+        properties.extend(self.properties.clone());
+        properties.insert("basedir".into(), folder.display().to_string());
+        let parameters = self.parameters.as_deref().unwrap_or_default().as_bytes();
+        let mut parameters = java_properties::PropertiesIter::new_with_encoding(parameters, encoding_rs::UTF_8);
+        if let Err(e) = parameters.read_into(|key, value| drop(properties.insert(key, value.trim_end().into()))) {
+            warnings.push(format!("the tests lack some of Surefire's configurationParameters: {e}"));
+        }
+        properties.retain(|key, _| !SKIPPED_CHECKS.contains(&key.as_str()) && key != BUILD_CACHE);
+        properties
+    }
+
     fn filter(&self, folder: &Path) -> Result<BuildFilter> {
         let or_default = |given: &[String], file: &Option<String>, default: &[&str]| -> Result<Vec<String>> {
             let all = [given, &read_lines(folder, file.as_deref())?].concat();

@@ -56,22 +56,27 @@ impl NoResult {
     }
 }
 
-/// Adds these arguments to the user's `-jvmArgs`, since under that option a fork inherits nothing.
-fn with_fork_args(options: &[String], arguments: &[String]) -> Vec<String> {
+/// Adds these arguments to the user's own value of one of JMH's options, which would otherwise replace them.
+fn with_fork_args(options: &[String], name: &str, arguments: &[String]) -> Vec<String> {
     let (mut all, mut given) = (Vec::new(), options.iter());
     while let Some(option) = given.next() {
         let value = match option.split_once('=') {
             _ if arguments.is_empty() => None,
-            Some(("-jvmArgs", value)) => Some(value),
-            _ => (option == "-jvmArgs").then(|| given.next()).flatten().map(String::as_str),
+            Some((given, value)) if given == name => Some(value),
+            _ => (option == name).then(|| given.next()).flatten().map(String::as_str),
         };
         // JMH splits the option's value at spaces only if it is given once.
         match value.and_then(shlex::split) {
-            Some(words) => all.extend(arguments.iter().chain(&words).map(|word| format!("-jvmArgs={word}"))),
+            Some(words) => all.extend(arguments.iter().chain(&words).map(|word| format!("{name}={word}"))),
             None => all.push(option.clone()),
         }
     }
     all
+}
+
+/// Up to version 1.28, JMH has the same first words for a lock that it is told to ignore.
+fn says_that_the_lock_is_taken(line: &str) -> bool {
+    line.contains("Unable to acquire the JMH lock") && line.contains("exiting")
 }
 
 /// Measures a benchmark, and gives its rows of JMH's JSON, one for each mode, or the reason why there are none.
@@ -86,14 +91,17 @@ pub fn measure(
 ) -> Result<Result<Vec<Value>, NoResult>> {
     let scratch = out.scratch()?;
     let file = scratch.path().join("result.json");
-    let private = if benchmark.is_hand_written() { Vec::new() } else { module.public_and_private_args().1 };
-    let (options, mut waiting) = (with_fork_args(options, &private), false);
+    let (public, private) =
+        if benchmark.is_hand_written() { Default::default() } else { module.public_and_private_args() };
+    // A generated benchmark has the public arguments in its annotation, and inherits the private ones.
+    let options = with_fork_args(&with_fork_args(options, "-jvmArgsPrepend", &public), "-jvmArgs", &private);
+    let mut waiting = false;
     let Finished { output, time_out } = loop {
         let mut java = module.java();
         java.args(jvm_args);
         // Forks inherit these too, so no file has to hold them.
         java.args(if benchmark.is_hand_written() { module.class_loading_args() } else { private.clone() });
-        if benchmark.params.is_empty() {
+        if !benchmark.is_hand_written() {
             java.arg("-jar").arg(jar);
         } else {
             let encode =
@@ -104,7 +112,7 @@ pub fn measure(
         java.arg(include_regex([benchmark.name.as_str()]));
         java.args(["-rf", "json", "-rff"]).arg(&file).args(&options);
         let finished = process::run_within(java, &out.log("jmh"), LONGEST_SILENCE, deadline())?;
-        if !finished.output.mentions("Another JMH instance might be running") {
+        if !finished.output.lines.iter().any(|line| says_that_the_lock_is_taken(line)) {
             break finished;
         }
         if !std::mem::replace(&mut waiting, true) {
@@ -128,4 +136,16 @@ pub fn measure(
         (None, None) if rows.is_empty() => Err(NoResult::Failed(output.excerpt("ERROR"))),
         (None, None) => Ok(rows),
     })
+}
+
+#[test]
+fn a_taken_lock_is_known_in_the_words_of_old_and_new_versions() {
+    for (line, is_taken) in [
+        ("ERROR: Another JMH instance might be running. Unable to acquire the JMH lock (jmh.lock), exiting.", true),
+        ("ERROR: Unable to acquire the JMH lock (jmh.lock): already taken by another JMH instance, exiting.", true),
+        ("# WARNING: Unable to acquire the JMH lock (jmh.lock): already taken by another JMH instance, ignored", false),
+        ("ERROR: Unexpected exception while trying to acquire the JMH lock (jmh.lock), exiting.", false),
+    ] {
+        assert_eq!(says_that_the_lock_is_taken(line), is_taken, "{line}");
+    }
 }

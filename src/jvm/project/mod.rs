@@ -25,6 +25,9 @@ pub struct Project {
     pub modules: Vec<Module>,
     /// Each of these messages names something that could not be worked out without running the build.
     pub gaps: Vec<String>,
+    /// Each of these messages names a way in which the tests do not run as they were written to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
     /// These are the folders of the modules that build only once other modules are packaged.
     pub unbuilt: Vec<PathBuf>,
     /// These are the folders of the other Gradle builds that this build includes.

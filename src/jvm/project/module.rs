@@ -44,6 +44,9 @@ pub struct Module {
     /// These are the arguments of the tests' JVM, including system properties.
     pub jvm_args: Vec<String>,
     pub environment: BTreeMap<String, String>,
+    /// The tests do not inherit these environment variables.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub removed_variables: Vec<String>,
     pub filter: BuildFilter,
     pub tools: ToolJars,
     /// Only Maven sets this field. Loading the project moves its content into the fields above.
@@ -133,6 +136,9 @@ impl Module {
     /// Gives a `java` command with the tests' working folder and environment.
     pub fn java(&self) -> Command {
         let mut java = self.jdk.java();
+        for name in &self.removed_variables {
+            java.env_remove(name);
+        }
         java.current_dir(&self.working_folder).envs(&self.environment);
         process::allow_accented_paths(&mut java, &self.benchmark_classpath());
         java

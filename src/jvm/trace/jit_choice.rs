@@ -7,8 +7,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A module's tests get the optimising compiler once they have executed this many production instructions, which takes
-/// several seconds without it.
-const INSTRUCTIONS_BEFORE_OPTIMISING: u64 = 5_000_000_000;
+/// longer than a new JVM needs to warm up.
+const INSTRUCTIONS_BEFORE_OPTIMISING: u64 = 20_000_000_000;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Jit {

@@ -131,6 +131,7 @@ fn environment_checksum<'a>(
         module.jdk.checksum(),
         &module.jvm_args,
         &module.environment,
+        &module.removed_variables,
         &module.working_folder,
         &module.tools.junit,
         &module.tools.jmh,

@@ -34,6 +34,7 @@ impl BaseTests {
                 jdk: module.jdk.clone(),
                 jvm_args: module.jvm_args.clone(),
                 environment: module.environment.clone(),
+                removed_variables: module.removed_variables.clone(),
                 filter: module.filter.clone(),
                 ..old.clone()
             },

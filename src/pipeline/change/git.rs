@@ -24,6 +24,9 @@ const ISOLATING_SETTINGS: [&str; 5] = [
     "submodule.recurse=false",
 ];
 
+/// This version gave `git rev-parse` the option `--end-of-options`.
+const OLDEST_VERSION: [u32; 2] = [2, 30];
+
 /// A revision is a commit in the user's repository.
 pub struct Revision {
     /// This is the full name of the commit.
@@ -45,6 +48,7 @@ impl Revision {
     /// else the usual main branch.
     pub fn merge_base(workspace: &Workspace, given: Option<&str>) -> Result<Revision> {
         let git = Git { folder: &workspace.root, log: &workspace.out.log("git") };
+        refuse_an_old_version(&git.last_line(&["version"])?.unwrap_or_default())?;
         let found = git.run(&["rev-parse", "--show-toplevel"])?;
         let top = found.lines.last().filter(|_| found.succeeded).and_then(|top| dunce::canonicalize(top).ok());
         let top = top.ok_or_else(|| {
@@ -128,9 +132,20 @@ pub fn ignored_files(folder: &Path, log: &Path) -> Result<BTreeSet<PathBuf>> {
     Ok(listed.iter().map(|path| folder.join(path)).collect())
 }
 
+/// Fails if this output of `git version` names a version that is too old.
+fn refuse_an_old_version(stated: &str) -> Result<()> {
+    let version = stated.strip_prefix("git version ").unwrap_or_default();
+    let numbers: Vec<u32> = version.split('.').map_while(|number| number.parse().ok()).collect();
+    if numbers.is_empty() || numbers[..] >= OLDEST_VERSION[..] {
+        return Ok(());
+    }
+    let [major, minor] = OLDEST_VERSION;
+    Err(errors::failed(format!("Git {version} is too old"), format!("Install Git {major}.{minor} or later.")))
+}
+
 impl Git<'_> {
     /// Copies a commit's files, with its submodules. The copy gets a repository of its own that borrows the objects,
-    /// since many builds ask Git for their version.
+    /// since many builds ask Git for their version or for a branch.
     fn check_out(&self, commit: &str, into: &Path) -> Result<()> {
         let failure = |output: ProcessOutput| {
             errors::failed(
@@ -142,7 +157,7 @@ impl Git<'_> {
             |output: ProcessOutput| if output.succeeded { Ok(output.lines) } else { Err(failure(output)) };
         let (copy, own) = (Git { folder: into, log: self.log }, into.join(".git"));
         files::make_folder(into)?;
-        let hash = if commit.len() == 64 { "--object-format=sha256" } else { "--quiet" };
+        let hash = if commit.len() == 64 { "--object-format=sha256" } else { "--object-format=sha1" };
         require_success(copy.run(&["init", "--quiet", "--template=", hash])?)?;
         let common =
             self.folder.join(require_success(self.run(&["rev-parse", "--git-common-dir"])?)?.pop().unwrap_or_default());
@@ -150,8 +165,10 @@ impl Git<'_> {
         if let Ok(shallow) = files::read(&common.join("shallow")) {
             files::write(&own.join("shallow"), shallow)?;
         }
-        let tags = self.run(&["show-ref", "--tags"])?.lines.into_iter().filter(|line| line.contains(" refs/tags/"));
-        files::write(&own.join("packed-refs"), tags.map(|line| line + "\n").collect::<String>())?;
+        let is_wanted =
+            |line: &String| [" refs/heads/", " refs/remotes/", " refs/tags/"].iter().any(|kind| line.contains(kind));
+        let references = self.run(&["show-ref"])?.lines.into_iter().filter(is_wanted);
+        files::write(&own.join("packed-refs"), references.map(|line| line + "\n").collect::<String>())?;
         files::write(&own.join("HEAD"), format!("{commit}\n"))?;
 
         // The user's repository writes the files, since it knows the filters and where to fetch missing objects.
@@ -212,5 +229,17 @@ impl Git<'_> {
             git.env_remove(name);
         }
         Ok(git)
+    }
+}
+
+#[test]
+fn only_a_version_that_is_known_to_be_too_old_is_refused() {
+    for accepted in ["git version 2.30.0", "git version 2.39.5 (Apple Git-154)", "git version 3.0.windows.1", "unknown"]
+    {
+        assert!(refuse_an_old_version(accepted).is_ok(), "{accepted}");
+    }
+    for refused in ["1.8.3.1", "2.9.5", "2.29.3"] {
+        let error = refuse_an_old_version(&format!("git version {refused}")).unwrap_err();
+        assert!(error.to_string().contains(&format!("Git {refused} is too old")), "{error}");
     }
 }

@@ -202,7 +202,12 @@ impl BenchmarkPair {
         // The compiler works on while the other fork has its turn.
         let wall_seconds = (typical_time(nanos) / 1e9).max(seconds_each) * if self.takes_turns() { 2.0 } else { 1.0 };
         // A single shot is meant to be cold.
-        let needed = if mode == "ss" { 0 } else { warm_up::iterations_needed(&rows[0], measured, wall_seconds) };
+        let needed = if mode == "ss" { Some(0) } else { warm_up::iterations_needed(&rows[0], measured, wall_seconds) };
+        let Some(needed) = needed else {
+            return Ok(Err(
+                "JMH did not report the JIT compiler's time, which tells when a fork is warm. Use JMH 1.37".into(),
+            ));
+        };
         Ok(Ok(ForkResult {
             nanos: nanos.to_vec(),
             warm_up_needed: needed as f64 * seconds_each,

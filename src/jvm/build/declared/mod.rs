@@ -63,7 +63,7 @@ pub fn outline(workspace: &Workspace) -> Result<Project> {
             Some(BuildTool::Gradle) => module.folder.join("build"),
             None => module.build_folder,
         };
-        surefire::apply(&mut module)?;
+        surefire::apply(&mut module, &mut project.warnings)?;
         project.modules.push(module);
     }
     Ok(Project { root: workspace.root.clone(), ..project })

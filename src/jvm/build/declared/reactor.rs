@@ -20,6 +20,19 @@ const GENERATING_PHASES: [&str; 4] =
 const SKIP_SETTINGS: [(&str, &str); 3] =
     [("skip", "maven.test.skip"), ("skipTests", "skipTests"), ("skipExec", "maven.test.skip.exec")];
 
+/// Of these Surefire settings, jmhmin follows some only if Maven runs, and the others not at all.
+const UNFOLLOWED_SETTINGS: [&str; 9] = [
+    "additionalClasspathDependencies",
+    "additionalClasspathElements",
+    "classesDirectory",
+    "classpathDependencyExcludes",
+    "classpathDependencyScopeExclude",
+    "dependenciesToScan",
+    "suiteXmlFiles",
+    "systemProperties",
+    "testClassesDirectory",
+];
+
 /// Reads the modules, and adds the poms and whatever could not be worked out to `project`.
 pub fn read(
     workspace: &Workspace,
@@ -142,10 +155,15 @@ fn surefire(pom: &Pom, gaps: &mut Vec<String>) -> Vec<SurefireExecution> {
         let arg_line =
             settings.text("argLine", "argLine").map(|line| pom::remove_undefined_properties(&line, &mut unknown));
         gaps.extend(unknown.iter().map(|name| format!("the test JVM lacks the property {name}")));
+        let is_set = |(element, property): &&(&str, &str)| settings.text(element, property).as_deref() == Some("true");
+        let skipped_by = SKIP_SETTINGS.iter().find(is_set).map(|(_, property)| property.to_string());
+        let unfollowed = UNFOLLOWED_SETTINGS.into_iter().filter(|setting| settings.configuration.at(setting).is_some());
         SurefireExecution {
-            skip: SKIP_SETTINGS
-                .iter()
-                .any(|(element, property)| settings.text(element, property).as_deref() == Some("true")),
+            skip: skipped_by.is_some(),
+            skipped_by,
+            unfollowed: unfollowed.map(String::from).collect(),
+            default_properties: Default::default(),
+            removed_variables: settings.list("excludedEnvironmentVariables"),
             arg_line,
             assertions: settings.text("enableAssertions", "enableAssertions"),
             working_folder: settings.text("workingDirectory", ""),

@@ -3,6 +3,8 @@
 use super::add_secondary;
 use super::number::{self, ScoreUnit};
 use crate::domain::measurement::Measurement;
+use regex::Regex;
+use std::borrow::Cow;
 
 /// Finds the header of JMH's table, and gives the text from there on with its separator.
 pub fn find(text: &str) -> Option<(&str, u8)> {
@@ -25,7 +27,19 @@ pub fn from_header<'a>(text: &'a str, titles: [&str; 2]) -> Option<(&'a str, u8)
     None
 }
 
+/// Removes the spaces around separators, but not those inside quotes. JMH quotes each value that has a space.
+fn without_padding(text: &str, separator: u8) -> Cow<'_, str> {
+    let padded = Regex::new(&format!(r#"("[^"]*")| *(\x{separator:02x}) *"#)).expect("the pattern is valid");
+    padded.replace_all(text, "$1$2")
+}
+
+fn parameter_name(title: &str) -> Option<&str> {
+    let (kind, name) = title.split_once(':')?;
+    kind.eq_ignore_ascii_case("Param").then(|| name.trim())
+}
+
 pub fn parse(text: &str, separator: u8) -> Result<Vec<Measurement>, String> {
+    let text = without_padding(text, separator);
     let mut reader = csv::ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(text.as_bytes());
     let header: Vec<_> =
         reader.headers().map_err(|e| e.to_string())?.iter().map(|name| name.trim().to_owned()).collect();
@@ -49,7 +63,7 @@ pub fn parse(text: &str, separator: u8) -> Result<Vec<Measurement>, String> {
                 return add_secondary(&mut all, metric, &record[score]);
             }
             let params = header.iter().zip(&record).filter(|(_, value)| !value.is_empty());
-            let params = params.filter_map(|(name, value)| Some((name.strip_prefix("Param: ")?.into(), value.into())));
+            let params = params.filter_map(|(title, value)| Some((parameter_name(title)?.into(), value.into())));
             let count = |title| number::parse(cell(column(title))).map(|count| (count >= 1.0).then_some(count as u64));
             let mut measurement = Measurement {
                 name: cell(Some(name)).into(),

@@ -14,7 +14,8 @@ impl ScoreUnit {
             Some("ns") => 1.0,
             Some("us" | "µs") => 1e3,
             Some("ms") => 1e6,
-            Some("s") => 1e9,
+            // kotlinx-benchmark writes `sec`.
+            Some("s" | "sec") => 1e9,
             Some("min") => 60e9,
             Some("hr") => 3600e9,
             Some("day") => 86_400e9,

@@ -67,6 +67,7 @@ fn every_format_gives_the_same_times_however_it_is_saved() {
         semicolons.replace(';', "\t"),
         CSV.replace(r#""Benchmark","Mode""#, "BENCHMARK , mode").replace(",1,4,", ",1.0,4.0,"),
         semicolons.lines().map(|line| line.rsplit(';').collect::<Vec<_>>().join(";") + "\n").collect(),
+        CSV.replace("\",", "\", ").replace(",4,", " , 4 , ").replace("Param: ", "PARAM: "),
         TABLE.to_owned(),
         with_decimal_commas(TABLE).replace(['±', '≈'], "?"),
         TABLE.replace("\nSort.slow", "\n\nSort.slow"),
@@ -86,6 +87,25 @@ fn every_format_gives_the_same_times_however_it_is_saved() {
         );
         assert_eq!(all[0].params["keys"], "x, y  z");
         assert!(is_short_name_for(&all[1].name, "a.b.Sort.slow"));
+    }
+}
+
+#[test]
+fn the_units_of_kotlinx_benchmark_are_read() {
+    for text in [JSON, CSV, TABLE] {
+        let all = parse(&text.replace("ops/us", "ops/sec").replace("ms/op", "sec/op")).unwrap();
+        assert_eq!([all[0].nanos, all[1].nanos], [Some(4e8), Some(1.5e9)], "{text}");
+    }
+}
+
+#[test]
+fn a_header_in_capitals_pairs_with_a_clean_one() {
+    let (header, rows) = CSV.split_once('\n').unwrap();
+    let capitals = format!("{}\n{rows}", header.to_uppercase());
+    for (before, after) in [(CSV, &*capitals), (&capitals, CSV)] {
+        let compared =
+            comparison::compare(parse(before).unwrap(), parse(after).unwrap(), Default::default(), 0.1).unwrap();
+        assert_eq!(compared.rows_with(comparison::Verdict::Missing).len(), 0);
     }
 }
 

@@ -22,8 +22,9 @@ use task::SlurmJob;
 
 const DEFAULT_SHARDS: usize = 10;
 
-/// A file from another node may take this long to show on a shared file system.
-const FILE_DELAY: Duration = Duration::from_secs(5);
+/// A file from another node may take this long to show on a shared file system. By default, NFS remembers for up to a
+/// minute that a file is missing.
+const FILE_DELAY: Duration = Duration::from_secs(70);
 
 /// Submits the shards, waits for them and gives their findings. Ctrl-C cancels the jobs, but closing the terminal does
 /// not.
@@ -139,10 +140,13 @@ impl JobWatcher<'_> {
             if !due.is_empty() {
                 self.queue.submit(self.folder, &due)?;
             }
-            let running =
-                open.keys().filter(|shard| queued.get(*shard).is_some_and(|state| state == "RUNNING")).count();
+            let running = open.keys().filter(|shard| queued.get(*shard).is_some_and(|job| job.is_running)).count();
             let done = shards.len() - open.len() - lost.len();
-            let state = format!("  {done} done, {running} running, {} waiting", open.len() - running);
+            let state = format!(
+                "  {done} done, {running} running, {} waiting{}",
+                open.len() - running,
+                queue::describe_holds(&queued)
+            );
             if state != last_state {
                 progress.say(&state);
                 last_state = state;

@@ -5,7 +5,7 @@ use crate::settings::{OutputFolder, SlurmSettings};
 use crate::system::process::{self, ProcessOutput};
 use crate::system::{errors, files, interrupt, secrets};
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -18,6 +18,49 @@ pub struct Queue {
     pub name: String,
     pub settings: SlurmSettings,
     log: PathBuf,
+}
+
+/// These are Slurm's reasons for a job that only waits for its turn.
+const USUAL_REASONS: [&str; 4] = ["", "None", "Priority", "Resources"];
+
+pub struct QueuedJob {
+    pub is_running: bool,
+    /// This is Slurm's reason for a job that waits for more than its turn.
+    held_because: Option<String>,
+}
+
+/// Gives the reasons for which Slurm holds jobs back, ready to end a sentence. It is empty if there are none.
+pub fn describe_holds(jobs: &BTreeMap<usize, QueuedJob>) -> String {
+    let reasons = BTreeSet::from_iter(jobs.values().filter_map(|job| job.held_because.as_deref()));
+    if reasons.is_empty() {
+        String::new()
+    } else {
+        format!(" (Slurm's reason: {})", Vec::from_iter(reasons).join("; "))
+    }
+}
+
+/// Reads the lines of `squeue`. Under `--clusters`, some of them are headings.
+fn read_jobs(lines: &[String]) -> BTreeMap<usize, QueuedJob> {
+    let job = |line: &String| {
+        let mut words = line.trim().splitn(3, ' ');
+        let (shard, state, reason) = (words.next()?.parse().ok()?, words.next()?, words.next().unwrap_or_default());
+        let held_because = (!USUAL_REASONS.contains(&reason)).then(|| reason.to_owned());
+        Some((shard, QueuedJob { is_running: state == "RUNNING", held_because }))
+    };
+    lines.iter().filter_map(job).collect()
+}
+
+/// Gives the option that directs a command at the clusters to which `sbatch` submits, if any are named.
+fn clusters(sbatch_arguments: &[String], variable: Option<String>) -> Option<String> {
+    let (mut named, mut given) = (variable, sbatch_arguments.iter());
+    while let Some(argument) = given.next() {
+        let value = match argument.as_str() {
+            "-M" | "--cluster" | "--clusters" => given.next().map(String::as_str),
+            other => ["-M", "--cluster=", "--clusters="].iter().find_map(|option| other.strip_prefix(option)),
+        };
+        named = value.map(String::from).or(named);
+    }
+    named.map(|names| format!("--clusters={names}"))
 }
 
 /// Gives the file that holds what a shard's jobs printed.
@@ -35,11 +78,10 @@ impl Queue {
         Ok(Queue { name, settings, log: out.log("slurm") })
     }
 
-    /// Gives each shard that waits or runs, with its state.
-    pub fn shards(&self) -> Result<BTreeMap<usize, String>> {
-        let output = self.ask("squeue", &["--noheader", "--array", "--all", "--format=%K %T"])?;
-        let entries = output.lines.iter().filter_map(|line| line.trim().split_once(' '));
-        Ok(entries.filter_map(|(shard, state)| Some((shard.parse().ok()?, state.to_owned()))).collect())
+    /// Gives the job of each shard that waits or runs.
+    pub fn shards(&self) -> Result<BTreeMap<usize, QueuedJob>> {
+        let output = self.ask("squeue", &["--noheader", "--array", "--all", "--format=%K %T %r"])?;
+        Ok(read_jobs(&output.lines))
     }
 
     pub fn cancel(&self) -> Result<()> {
@@ -71,6 +113,7 @@ impl Queue {
         loop {
             let mut command = Command::new(program);
             command.args(["--name", &self.name]).args(arguments);
+            command.args(clusters(&self.settings.sbatch_arg, std::env::var("SBATCH_CLUSTERS").ok()));
             // Users set these to see less, and a job that is not seen would be submitted twice.
             let narrows = |name: &String| ["SQUEUE_", "SCANCEL_"].iter().any(|start| name.starts_with(start));
             for name in std::env::vars_os().filter_map(|(name, _)| name.into_string().ok()).filter(narrows) {
@@ -88,5 +131,28 @@ impl Queue {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_way_to_name_a_cluster_is_passed_on() {
+        for given in ["-M a,b", "-Ma,b", "--time=5 --clusters=a,b", "--cluster a,b --mem 1G"] {
+            let arguments = shlex::split(given).unwrap();
+            assert_eq!(clusters(&arguments, Some("c".into())).unwrap(), "--clusters=a,b", "{given}");
+        }
+        assert_eq!(clusters(&[], Some("c".into())).unwrap(), "--clusters=c");
+        assert_eq!(clusters(&["--cluster-constraint=fast".into()], None), None);
+    }
+
+    #[test]
+    fn only_unusual_reasons_for_waiting_are_told() {
+        let lines = ["CLUSTER: a", "1 RUNNING None", "2 PENDING Priority", "3 PENDING launch failed requeued held"];
+        let jobs = read_jobs(&lines.map(String::from));
+        assert_eq!(Vec::from_iter(jobs.values().map(|job| job.is_running)), [true, false, false]);
+        assert_eq!(describe_holds(&jobs), " (Slurm's reason: launch failed requeued held)");
     }
 }

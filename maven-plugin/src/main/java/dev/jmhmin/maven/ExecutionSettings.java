@@ -39,6 +39,11 @@ final class ExecutionSettings {
         new PluginParameterExpressionEvaluator(own, new MojoExecution(new MojoDescriptor()));
   }
 
+  private ExecutionSettings(Xpp3Dom configuration, PluginParameterExpressionEvaluator evaluator) {
+    this.configuration = configuration;
+    this.evaluator = evaluator;
+  }
+
   /** Gives the settings of each execution of a goal, or the plugin's own if it has none. */
   static List<ExecutionSettings> of(
       MavenSession session, MavenProject project, String artifactId, String goal) {
@@ -96,6 +101,15 @@ final class ExecutionSettings {
           pair ? child.getChild("name").getValue() : child.getName(), value == null ? "" : value);
     }
     return entries;
+  }
+
+  /** Gives the element's children, each as settings of its own. */
+  List<ExecutionSettings> elements(String element) {
+    List<ExecutionSettings> all = new ArrayList<>();
+    for (Xpp3Dom child : children(element)) {
+      all.add(new ExecutionSettings(child, evaluator));
+    }
+    return all;
   }
 
   private Xpp3Dom[] children(String element) {

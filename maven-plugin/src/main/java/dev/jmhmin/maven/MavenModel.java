@@ -30,6 +30,7 @@ import org.eclipse.aether.SessionData;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
+import org.eclipse.aether.graph.Exclusion;
 import org.eclipse.aether.resolution.DependencyRequest;
 import org.eclipse.aether.resolution.DependencyResolutionException;
 
@@ -124,7 +125,13 @@ final class MavenModel {
         ExecutionSettings.of(session, project, "maven-compiler-plugin", "compile").get(0);
     ExecutionSettings testCompiler =
         ExecutionSettings.of(session, project, "maven-compiler-plugin", "testCompile").get(0);
-    List<File> classpath = classpath(project, executions.get(0));
+    SurefireClassPath surefire =
+        new SurefireClassPath(project, dependencies(project), executions.get(0));
+    List<File> added = addedDependencies(project, executions.get(0));
+    List<File> classpath = new ArrayList<>(surefire.entries);
+    added.stream().filter(jar -> !surefire.entries.contains(jar)).forEach(classpath::add);
+    List<File> testOnly = new ArrayList<>(testOnlyJars(project));
+    testOnly.addAll(classpath.subList(surefire.entries.size(), classpath.size()));
     List<String> resources = new ArrayList<>();
     for (List<Resource> set : Arrays.asList(project.getResources(), project.getTestResources())) {
       set.forEach(resource -> resources.add(resource.getDirectory()));
@@ -137,11 +144,11 @@ final class MavenModel {
         "sources", project.getCompileSourceRoots(),
         "test_sources", project.getTestCompileSourceRoots(),
         "resources", resources,
-        "classes", Collections.singleton(project.getBuild().getOutputDirectory()),
-        "test_classes", Collections.singleton(project.getBuild().getTestOutputDirectory()),
-        "archives", archives(project),
+        "classes", Collections.singleton(surefire.classes),
+        "test_classes", Collections.singleton(surefire.testClasses),
+        "archives", archives(project, surefire.classes),
         "classpath", classpath,
-        "test_only", testOnlyJars(project),
+        "test_only", testOnly,
         "jdk", testJdk(project, executions.get(0)),
         "encoding", compiler.text("encoding", "project.build.sourceEncoding"),
         "release", release != null ? release : compiler.text("target", "maven.compiler.target"),
@@ -191,26 +198,43 @@ final class MavenModel {
    * Gives Surefire's settings as they are written. The binary knows their meanings and defaults.
    */
   private Map<String, Object> surefire(ExecutionSettings settings) {
-    Map<String, String> properties = settings.map("systemProperties");
-    properties.putAll(settings.map("systemPropertyVariables"));
-    // A plugin adds the commit and the time as git.*, which would make every trace stale.
-    session.getUserProperties().stringPropertyNames().stream()
-        .filter(key -> !key.startsWith("git."))
-        .forEach(key -> properties.put(key, session.getUserProperties().getProperty(key)));
+    Map<String, String> properties = settings.map("systemPropertyVariables");
+    if (!"false".equals(settings.text("promoteUserPropertiesToSystemProperties", null))) {
+      // A plugin adds the commit and the time as git.*, which would make every trace stale.
+      session.getUserProperties().stringPropertyNames().stream()
+          .filter(key -> !key.startsWith("git."))
+          .forEach(key -> properties.put(key, session.getUserProperties().getProperty(key)));
+    }
     properties.keySet().removeIf(key -> key.matches("jmhmin\\..*|maven\\.ext\\..*|style\\.color"));
-    boolean skips =
+    String skippedBy =
         settings.isTrue("skip", "maven.test.skip")
-            || settings.isTrue("skipTests", "skipTests")
-            || settings.isTrue("skipExec", "maven.test.skip.exec");
+            ? "maven.test.skip"
+            : settings.isTrue("skipTests", "skipTests")
+                ? "skipTests"
+                : settings.isTrue("skipExec", "maven.test.skip.exec")
+                    ? "maven.test.skip.exec"
+                    : null;
+    List<String> unfollowed = new ArrayList<>();
+    if (!settings.list("dependenciesToScan", "dependenciesToScan").isEmpty()) {
+      unfollowed.add("dependenciesToScan");
+    }
+    if (!settings.list("suiteXmlFiles", "surefire.suiteXmlFiles").isEmpty()) {
+      unfollowed.add("suiteXmlFiles");
+    }
     return Json.object(
-        "skip", skips,
+        "skip", skippedBy != null,
+        "skipped_by", skippedBy,
+        "unfollowed", unfollowed,
         "arg_line", settings.text("argLine", "argLine"),
         "assertions", settings.text("enableAssertions", "enableAssertions"),
         "working_folder", settings.text("workingDirectory", null),
+        "default_properties", settings.map("systemProperties"),
         "properties", properties,
         "properties_file", settings.text("systemPropertiesFile", "surefire.systemPropertiesFile"),
         "parameters", settings.map("properties").get("configurationParameters"),
         "environment", settings.map("environmentVariables"),
+        "removed_variables",
+            settings.list("excludedEnvironmentVariables", "surefire.excludedEnvironmentVariables"),
         "test", settings.text("test", "test"),
         "includes", settings.list("includes", "surefire.includes"),
         "excludes", settings.list("excludes", "surefire.excludes"),
@@ -222,26 +246,37 @@ final class MavenModel {
         "excluded_groups", settings.text("excludedGroups", "excludedGroups"));
   }
 
-  private static List<File> classpath(MavenProject project, ExecutionSettings surefire) {
-    List<File> classpath = new ArrayList<>();
-    classpath.add(new File(project.getBuild().getTestOutputDirectory()));
-    String classes = surefire.text("classesDirectory", null);
-    classes = classes != null ? classes : project.getBuild().getOutputDirectory();
-    classpath.add(project.getBasedir().toPath().resolve(classes).normalize().toFile());
-    List<String> excluded =
-        surefire.list("classpathDependencyExcludes", "maven.test.dependency.excludes");
-    for (Artifact artifact : dependencies(project)) {
-      if (artifact.getArtifactHandler().isAddedToClasspath()
-          && artifact.getFile() != null
-          && !excluded.contains(artifact.getGroupId() + ":" + artifact.getArtifactId())) {
-        classpath.add(artifact.getFile());
+  /**
+   * Resolves Surefire's {@code additionalClasspathDependencies}, each by itself as Surefire does.
+   */
+  private List<File> addedDependencies(MavenProject project, ExecutionSettings surefire)
+      throws DependencyResolutionException {
+    Set<File> jars = new LinkedHashSet<>();
+    for (ExecutionSettings declared : surefire.elements("additionalClasspathDependencies")) {
+      String type = declared.text("type", null);
+      DefaultArtifact artifact =
+          new DefaultArtifact(
+              declared.text("groupId", null),
+              declared.text("artifactId", null),
+              declared.text("classifier", null),
+              null,
+              declared.text("version", null),
+              session
+                  .getRepositorySession()
+                  .getArtifactTypeRegistry()
+                  .get(type != null ? type : "jar"));
+      List<Exclusion> exclusions = new ArrayList<>();
+      for (ExecutionSettings excluded : declared.elements("exclusions")) {
+        exclusions.add(
+            new Exclusion(
+                excluded.text("groupId", null), excluded.text("artifactId", null), "*", "*"));
       }
+      CollectRequest wanted = new CollectRequest();
+      wanted.setRepositories(project.getRemoteProjectRepositories());
+      jars.addAll(
+          resolve(wanted.addDependency(new Dependency(artifact, "runtime", false, exclusions))));
     }
-    for (String extra :
-        surefire.list("additionalClasspathElements", "maven.test.additionalClasspath")) {
-      classpath.add(project.getBasedir().toPath().resolve(extra).toFile());
-    }
-    return classpath;
+    return new ArrayList<>(jars);
   }
 
   private static List<File> testOnlyJars(MavenProject project) {
@@ -252,11 +287,13 @@ final class MavenModel {
         .collect(Collectors.toList());
   }
 
-  private static List<File> archives(MavenProject project) {
+  /** Gives what other modules may have on their class paths in place of these classes. */
+  private static List<File> archives(MavenProject project, File classes) {
+    File output = new File(project.getBuild().getOutputDirectory());
     File main = project.getArtifact().getFile();
-    return main != null && main.isFile()
-        ? Collections.singletonList(main)
-        : Collections.emptyList();
+    return Stream.of(main != null && main.isFile() ? main : null, output)
+        .filter(archive -> archive != null && !archive.equals(classes))
+        .collect(Collectors.toList());
   }
 
   /** Gives the home of the JDK on which Surefire would run the tests. */
