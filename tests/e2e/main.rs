@@ -21,7 +21,7 @@ mod growing;
 mod hand_written;
 mod harness;
 mod incremental;
-mod jit_compilers;
+mod jvm_options;
 mod leaving_out;
 mod limits;
 mod metrics;

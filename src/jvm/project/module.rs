@@ -6,6 +6,7 @@ use crate::jvm::jar;
 use crate::jvm::jdk::Jdk;
 use crate::settings::OutputFolder;
 use crate::system::{process, secrets};
+use regex::Regex;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -151,6 +152,18 @@ impl Module {
         java.arg(format!("-XX:ErrorFile={}", out.log("crash-%p").display()));
         java.args(arguments).arg("-jar").arg(jar);
         java
+    }
+
+    /// Gives a worker's command with the serial collector, unless the JVM is told to use another. That collector costs
+    /// least where each core has a JVM.
+    pub fn serial_worker_command(&self, out: &OutputFolder, arguments: &[String], jar: &Path) -> Command {
+        let variable = |name| self.environment.get(name).cloned().or_else(|| std::env::var(name).ok());
+        let inherited = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"].into_iter().filter_map(variable);
+        // A JVM refuses to start with two collectors, and a file of options may name one.
+        let may_choose = Regex::new(r"-XX:(\+Use\w+GC|Flags=|VMOptionsFile=)|(^|\s)@").expect("the pattern is valid");
+        let is_open = !inherited.chain(arguments.iter().cloned()).any(|options| may_choose.is_match(&options));
+        let serial = Vec::from_iter(is_open.then(|| "-XX:+UseSerialGC".to_owned()));
+        self.worker_command(out, &[&serial[..], arguments].concat(), jar)
     }
 
     /// Gives the options that javac needs to read classes that use preview features.

@@ -10,6 +10,14 @@ use std::sync::atomic::{AtomicU64, Ordering};
 /// longer than a new JVM needs to warm up.
 const INSTRUCTIONS_BEFORE_OPTIMISING: u64 = 20_000_000_000;
 
+/// The quick compiler would not inline these probes by itself, and calling them doubles the time of a test that computes.
+const INLINED_PROBES: [&str; 4] = [
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=inline,dev.jmhmin.recorder.Recorder::block",
+    "-XX:CompileCommand=inline,dev.jmhmin.recorder.Recorder::execute",
+    "-XX:CompileCommand=inline,dev.jmhmin.recorder.Recorder::call",
+];
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Jit {
     #[default]
@@ -31,7 +39,7 @@ impl Jit {
                 "-XX:Tier4BackEdgeThreshold=400000",
             ],
         };
-        options.iter().map(|option| option.to_string()).collect()
+        options.iter().chain(&INLINED_PROBES).map(|option| option.to_string()).collect()
     }
 }
 

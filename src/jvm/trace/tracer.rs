@@ -209,7 +209,7 @@ impl<'a> Tracer<'a> {
         }
         let start = || {
             let arguments = [&jit.options()[..], &jvm.fork_arguments, &self.arguments].concat();
-            Worker::start(self.module.worker_command(out, &arguments, &self.launcher), &out.log("trace"))
+            Worker::start(self.module.serial_worker_command(out, &arguments, &self.launcher), &out.log("trace"))
         };
         let mut worker = match jvm.worker.take().map_or_else(start, Ok) {
             Ok(worker) => worker,

@@ -140,6 +140,6 @@ impl LoopRunner<'_> {
     }
 
     fn start(&self, arguments: Vec<String>) -> Result<Worker> {
-        Worker::start(self.module.worker_command(self.out, &arguments, self.launcher), &self.out.log("exercise"))
+        Worker::start(self.module.serial_worker_command(self.out, &arguments, self.launcher), &self.out.log("exercise"))
     }
 }

@@ -56,7 +56,14 @@ public final class Recorder {
   public static void execute(int method, long instructions) {
     if (Thread.currentThread() == testThread) {
       INSTRUCTIONS[method] += instructions;
-    } else if (ThreadTracker.worksForTest()) {
+    } else {
+      executeOnOtherThread(method, instructions);
+    }
+  }
+
+  /** Does the rare part of {@link #execute}, which is inlined into every basic block. */
+  private static void executeOnOtherThread(int method, long instructions) {
+    if (ThreadTracker.worksForTest()) {
       // The method may have been entered before the test began.
       set(TOUCHED, method);
       OTHER_THREAD_INSTRUCTIONS.addAndGet(method, instructions);

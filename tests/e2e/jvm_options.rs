@@ -1,4 +1,4 @@
-//! Tests which JIT compilers the JVMs get that trace and time tests.
+//! Tests which JIT compilers and which garbage collector the JVMs get that trace and time tests.
 
 use crate::harness::{Fixture, picked};
 
@@ -40,4 +40,18 @@ fn a_test_is_not_too_slow_for_lack_of_the_optimising_compiler() {
     let spin = "for (long end = System.nanoTime() + 120_000_000; System.nanoTime() < end; ) {}";
     add_test(&fixture, "HotTest", &format!("Calc.add(1, 1); if ({IS_QUICK}) {spin}"));
     assert_eq!(picked(&fixture.json("select --test HotTest")), ["p.HotTest#runs"].into());
+}
+
+#[test]
+fn the_serial_collector_yields_to_one_that_the_tests_ask_for() {
+    for (arguments, collector) in [("", "Copy"), ("'-XX:+UseParallelGC'", "PS Scavenge")] {
+        let fixture = Fixture::new("small").with_normal_jvms();
+        fixture.edit("jmhmin.toml", "[[module]]", &format!("[[module]]\njvm-args = [{arguments}]"));
+        let all = "java.lang.management.ManagementFactory.getGarbageCollectorMXBeans()";
+        let body = format!(
+            "Calc.add(1, 1); {all}.stream().filter(one -> one.getName().equals({collector:?})).findAny().get();"
+        );
+        add_test(&fixture, "CollectorTest", &body);
+        assert_eq!(picked(&fixture.json("select --test CollectorTest")), ["p.CollectorTest#runs"].into());
+    }
 }
