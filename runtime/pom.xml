@@ -18,7 +18,7 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-tree</artifactId>
-      <version>9.9.1</version>
+      <version>9.11.1</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -48,7 +48,7 @@
     <dependency>
       <groupId>org.jacoco</groupId>
       <artifactId>org.jacoco.core</artifactId>
-      <version>0.8.14</version>
+      <version>0.8.16</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

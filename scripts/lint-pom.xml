@@ -30,5 +30,15 @@
       <artifactId>javaparser-symbol-solver-core</artifactId>
       <version>3.27.0</version>
     </dependency>
+    <dependency>
+      <groupId>org.powermock</groupId>
+      <artifactId>powermock-module-junit4</artifactId>
+      <version>2.0.9</version>
+    </dependency>
+    <dependency>
+      <groupId>org.powermock</groupId>
+      <artifactId>powermock-api-mockito2</artifactId>
+      <version>2.0.9</version>
+    </dependency>
   </dependencies>
 </project>

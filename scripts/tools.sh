@@ -39,6 +39,18 @@ maven_jar() {
   compgen -G "$folder/*.jar"
 }
 
+# Fetches a version of Maven itself from Maven Central once, and prints its home.
+maven_distribution() {
+  local home="$tools/apache-maven-$1"
+  if [ ! -x "$home/bin/mvn" ]; then
+    mkdir -p "$tools"
+    (cd "$tools" && mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy \
+      "-Dartifact=org.apache.maven:apache-maven:$1:tar.gz:bin" -DoutputDirectory=. >&2 &&
+      tar -xzf "apache-maven-$1-bin.tar.gz") || return 1
+  fi
+  echo "$home"
+}
+
 as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }

@@ -15,5 +15,16 @@
         </requirement>
       </requirements>
     </component>
+    <component>
+      <role>org.apache.maven.execution.MojoExecutionListener</role>
+      <role-hint>jmhmin</role-hint>
+      <implementation>dev.jmhmin.maven.ToolchainRecorder</implementation>
+      <requirements>
+        <requirement>
+          <role>org.apache.maven.toolchain.ToolchainManager</role>
+          <field-name>toolchains</field-name>
+        </requirement>
+      </requirements>
+    </component>
   </components>
 </component-set>

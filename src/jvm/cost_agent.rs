@@ -34,6 +34,7 @@ const INSTRUMENTERS: EmbeddedJar = EmbeddedJar {
         "instrument/StopwatchInstrumenter",
         "instrument/TestCallInstrumenter",
         "instrument/EffectGuards",
+        "instrument/LoaderDelegation",
     ],
     manifest: &[],
     resources: &[],
@@ -48,7 +49,7 @@ pub fn arguments(out: &OutputFolder, module: &Module, names: &[&str]) -> Result<
         embedded::compile_all(out, &module.jdk, [(&AGENT, &[]), (&INSTRUMENTERS, &module.tools.asm)])?;
     let path = std::env::join_paths(module.tools.asm.iter().chain([&instrumenters]))?;
     Ok(vec![
-        format!("-javaagent:{}={}", agent.display(), names.join(",")),
+        format!("-javaagent:{}=LoaderDelegation,{}", agent.display(), names.join(",")),
         format!("-Djmhmin.instrumenter={}", path.display()),
     ])
 }

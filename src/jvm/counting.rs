@@ -5,6 +5,7 @@ use crate::domain::cost::CallProfile;
 use crate::domain::ids::MethodId;
 use crate::jvm::codegen::timed_code;
 use crate::jvm::embedded::EmbeddedJar;
+use crate::jvm::module_path;
 use crate::jvm::project::Module;
 use crate::jvm::trace::{DeathCause, TraceInputs, TracedTest};
 use crate::jvm::worker::{Reply, Worker};
@@ -24,7 +25,7 @@ const REPEATABLE: [&str; 15] = [
     // The optimising compiler replaces many of the JDK's methods, at a time that differs from run to run.
     "-XX:+TieredCompilation",
     "-XX:TieredStopAtLevel=1",
-    "-XX:CompileThresholdScaling=1",
+    "-XX:CompileThresholdScaling=1.0",
     "-XX:-OmitStackTraceInFastThrow",
     // Probes make methods larger, and one that stays in the interpreter is 20 times as slow.
     "-XX:-DontCompileHugeMethods",
@@ -129,6 +130,7 @@ impl<'a> CountingJvm<'a> {
         jar::write_runnable(&launcher, "dev.jmhmin.count.CountingJvm", &classpath, None)?;
 
         let mut arguments = arguments(inputs, module, &[], watched, scratch.path())?;
+        arguments.extend(module_path::arguments(module, &[], scratch.path())?);
         // Production code runs without assertions, but a test may do its work in one.
         let asserting = tests.iter().flat_map(|test| timed_code::asserting_test_classes(index, test));
         let asserting: BTreeSet<_> = asserting.filter(|_| module.has_assertions_enabled()).collect();

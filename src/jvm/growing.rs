@@ -8,6 +8,7 @@ use crate::jvm::codegen::grown::Statements;
 use crate::jvm::codegen::name::GeneratedName;
 use crate::jvm::codegen::source::{self, BenchmarkSource};
 use crate::jvm::embedded::BENCHMARK_CALLERS;
+use crate::jvm::module_path;
 use crate::jvm::project::Module;
 use crate::jvm::trace::TraceInputs;
 use crate::jvm::worker::{Reply, Worker};
@@ -132,6 +133,7 @@ impl<'a> GrowingJvm<'a> {
         jar::write_runnable(&launcher, "dev.jmhmin.exercise.GrowingJvm", &classpath, None)?;
 
         let mut arguments = counting::arguments(inputs, module, &cost_agent::GROWING, watched, scratch.path())?;
+        arguments.extend(module_path::arguments(module, &[benchmarks], scratch.path())?);
         arguments.extend(LIMITS.map(String::from));
         arguments.push(cost_agent::test_classes_argument(scratch.path(), index)?);
         Ok(GrowingJvm { inputs, module, arguments, launcher, worker: None, restarts: 0, _scratch: scratch })

@@ -6,8 +6,9 @@ use crate::system::files;
 use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::io;
-use std::io::{Cursor, Write};
+use std::io::{BufReader, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 use zip::write::SimpleFileOptions;
 
@@ -92,6 +93,44 @@ pub fn is_volatile(resource: &str) -> bool {
 pub fn class_names(jar: &[u8]) -> Vec<String> {
     let Ok(zip) = zip::ZipArchive::new(Cursor::new(jar)) else { return Vec::new() };
     zip.file_names().flatten().filter_map(|name| Some(name.strip_suffix(".class")?.replace('/', "."))).collect()
+}
+
+/// Lists the paths in a jar or a folder. The list is empty if it can't be read.
+pub fn paths_in(entry: &Path) -> Vec<String> {
+    if entry.is_dir() {
+        return files::under(entry).map(|file| files::relative(&file, entry)).collect();
+    }
+    open(entry).map(|zip| zip.file_names().flatten().map(String::from).collect()).unwrap_or_default()
+}
+
+/// Reads one file in a jar or a folder.
+pub fn read_in(entry: &Path, path: &str) -> Result<Vec<u8>> {
+    if entry.is_dir() {
+        return files::read(&entry.join(path));
+    }
+    let mut bytes = Vec::new();
+    open(entry)?.by_name(path)?.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn open(jar: &Path) -> Result<zip::ZipArchive<BufReader<File>>> {
+    Ok(zip::ZipArchive::new(BufReader::new(File::open(jar)?))?)
+}
+
+/// Gives the name of the class that belongs at this path. A path that could lead out of a folder has none.
+pub fn class_at(path: &str) -> Option<String> {
+    let name = path.strip_suffix(".class")?;
+    (!name.contains(['.', '-', '\\', ':']) && !name.starts_with('/')).then(|| name.replace('/', "."))
+}
+
+/// Copies the wanted classes of a jar or a folder into a folder, except those that it has already.
+pub fn copy_classes(entry: &Path, into: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<()> {
+    for path in paths_in(entry) {
+        if class_at(&path).is_some_and(|class| is_wanted(&class)) && !into.join(&path).exists() {
+            files::write(&into.join(&path), read_in(entry, &path)?)?;
+        }
+    }
+    Ok(())
 }
 
 /// Gives a checksum that stays the same when the same files are packaged again. If the bytes are not a jar, it is their

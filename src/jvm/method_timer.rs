@@ -74,7 +74,7 @@ impl MethodTimer {
     /// must name the classes of the production code and of the tests.
     pub fn start(
         out: &OutputFolder,
-        Launch { module, jar, jvm_args }: &Launch,
+        launch @ Launch { module, jar, jvm_args, .. }: &Launch,
         benchmark: &Benchmark,
         methods: &[MethodId],
         metric: Metric,
@@ -85,6 +85,7 @@ impl MethodTimer {
         let growing = cost_agent::GROWING.into_iter().filter(|_| input.is_some());
         let instrumenters: Vec<_> = growing.chain(["StopwatchInstrumenter"]).collect();
         java.args(module.timed_args()).args(jvm_args).args(cost_agent::arguments(out, module, &instrumenters)?);
+        java.args(launch.module_path_args(scratch.path())?);
         java.arg(cost_agent::names_argument(scratch.path(), "timed", methods.iter())?);
         java.arg(format!("-Djmhmin.readsBytes={}", metric == Metric::Allocation));
         if metric != Metric::FirstCall {

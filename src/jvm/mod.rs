@@ -13,6 +13,7 @@ pub mod jdk;
 pub mod jmh;
 pub mod layout;
 pub mod method_timer;
+pub mod module_path;
 pub mod package;
 pub mod project;
 pub mod trace;

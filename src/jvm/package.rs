@@ -62,7 +62,7 @@ pub fn package_in_folder(
         let jar = SuiteFiles::in_folder(folder.clone()).jar;
         progress::say(format!("Compiling the benchmarks of {name}"));
         package_for_versions(out, &folder, picks, &[(module, &jar)])?;
-        Ok((name.clone(), Launch { module: module.clone(), jar, jvm_args: Vec::new() }))
+        Ok((name.clone(), Launch::new(module.clone(), jar)))
     };
     sources.iter().map(launch).collect()
 }

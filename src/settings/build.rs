@@ -49,4 +49,13 @@ pub struct BuildSettings {
     /// Add the tests in this folder of sources, such as generated ones, to the project's own; may be repeated
     #[arg(long, value_name = "DIR", value_parser = absolute)]
     pub extra_tests: Vec<PathBuf>,
+    /// Use this version of ASM, for classes of a JDK that is newer than jmhmin
+    #[arg(long, value_name = "VERSION")]
+    pub asm: Option<String>,
+    /// Take in the tests of this Gradle task too, beside those of `test`; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub test_task: Vec<String>,
+    /// Count this module, package or class as test code, such as a test utility; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub not_production: Vec<String>,
 }

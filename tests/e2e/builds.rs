@@ -190,3 +190,13 @@ fn the_jdk_behind_a_shim_is_found() {
         Outcome::of(fixture.command("project --format json").env_remove("JAVA_HOME").env("PATH", path)).json();
     assert!(Path::new(text(&project["modules"][0]["jdk"])).join("lib/modules").is_file());
 }
+
+#[test]
+#[ignore = "slow: it fetches another ASM"]
+fn a_setting_names_the_version_of_asm() {
+    let fixture = Fixture::new("vintage");
+    fixture.run("project --asm '9 <'").refuses(2, "is no version of ASM", "Give --asm");
+    let tools = fixture.json("project --asm 9.8")["modules"][0]["tools"].to_string();
+    assert!(tools.contains("asm-tree-9.8.jar") && tools.contains("asm-9.8.jar"), "{tools}");
+    fixture.run("features --asm 9.8").ok();
+}

@@ -199,6 +199,12 @@ impl Fixture {
         }
         panic!("{test} is not in the trace");
     }
+
+    /// Gives the production methods that a Maven project's test calls, without their descriptors.
+    pub fn methods_called_by(&self, test: &str) -> Vec<String> {
+        let methods = self.counts("target/jmhmin", test).into_keys();
+        methods.map(|method| method.split('(').next().unwrap().to_owned()).collect()
+    }
 }
 
 impl Outcome {

@@ -149,3 +149,15 @@ fn a_test_that_only_the_probes_make_too_slow_can_be_picked() {
     assert_eq!(rejected(&selection), [("p.SlowTest#always", "too-slow")].into());
     assert!(!text(&selection["rejected"][0]["detail"]).contains("traced"));
 }
+
+#[test]
+fn a_package_that_is_not_production_code_is_neither_counted_nor_checked() {
+    let fixture = Fixture::traced().with_fake_measurer();
+    let methods =
+        |flags: &str| fixture.json(&format!("select --count 1 {flags}"))["methods"]["total"].as_u64().unwrap();
+    assert!(methods("--not-production p.text") < methods(""));
+    fixture.edit("src/main/java/p/text/Words.java", "return word +", &format!("{SLOW} return word +"));
+    fixture.run("check --base main --not-production p.text").ok();
+    fixture.run("check --base main").exits(1);
+    fixture.run("project --not-production q").ok().says("`q`, which is no module, package or class");
+}

@@ -5,8 +5,13 @@ use std::fs::File;
 
 /// Runs jmhmin so that the system ends it at 300 MiB of data or 10 s on a processor, and it then has no exit status.
 fn capped(fixture: &Fixture, line: &str) -> Outcome {
+    capped_at(300, 10, fixture, line)
+}
+
+fn capped_at(mebibytes: u32, seconds: u32, fixture: &Fixture, line: &str) -> Outcome {
     let mut shell = fixture.program("sh");
-    shell.args(["-c", r#"ulimit -d 307200 && ulimit -t 10 && exec "$0" "$@""#, env!("CARGO_BIN_EXE_jmhmin")]);
+    let script = format!(r#"ulimit -d {} && ulimit -t {seconds} && exec "$0" "$@""#, mebibytes << 10);
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_jmhmin")]);
     Outcome::of(shell.args(shlex::split(line).unwrap()).env("RAYON_NUM_THREADS", "2"))
 }
 
@@ -19,13 +24,34 @@ fn each_kind_of_file_is_refused_past_its_size() {
         ("src/main/java/p/Calc.java", "metrics --no-build", 32),
         ("a.list", "contest sample --from-list a.list", 64),
         ("a.csv", "contest rank a.csv", 256),
-        ("a.json", "compare a.json a.json", 512),
+        ("a.json", "compare a.json a.json", 128),
         ("a.json", "merge a.json", 512),
         ("a.json", "select --keep a.json", 512),
     ] {
         let fixture = Fixture::new("vintage");
         File::create(fixture.root.join(file)).unwrap().set_len((mebibytes << 20) + 1).unwrap();
         capped(&fixture, line).exits(2).says(&format!("{file} is larger than {mebibytes} MiB"));
+    }
+}
+
+#[test]
+#[ignore = "slow: it reads several files of 128 MiB"]
+fn a_dense_result_file_just_under_the_size_limit_is_refused_within_a_gibibyte() {
+    let result = |data: &str| {
+        format!(r#"{{"benchmark":"a.B.c","mode":"avgt","primaryMetric":{{"score":1,"scoreUnit":"ns/op"{data}}}}}"#)
+    };
+    let (before_data, after_data) = result("@").split_once('@').map(|(a, b)| (a.to_owned(), b.to_owned())).unwrap();
+    let header = "Benchmark,Mode,Threads,Samples,Score,Score Error (99.9%),Unit\n";
+    for (name, start, repeated, end) in [
+        ("values.json", format!(r#"[{before_data},"rawData":[["#), "1,".to_owned(), format!("1]]{after_data}]")),
+        ("results.json", "[".to_owned(), result("") + ",", result("") + "]"),
+        ("rows.csv", header.to_owned(), "a.B.c,avgt,1,5,1,1,ns/op\n".to_owned(), String::new()),
+        ("cells.csv", header.to_owned(), ",".to_owned(), String::new()),
+        ("lines.txt", "# JMH version: 1.37\n".to_owned(), "\n".to_owned(), String::new()),
+    ] {
+        let fixture = Fixture::new("vintage");
+        fixture.write(name, [start, repeated.repeat(((128 << 20) - 1000) / repeated.len()), end].concat());
+        capped_at(1024, 300, &fixture, &format!("compare {name} {name}")).refuses(2, name, "more");
     }
 }
 

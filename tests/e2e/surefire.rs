@@ -1,6 +1,6 @@
 //! Tests that Surefire's settings, and the options with which Maven starts, mean to jmhmin what they mean to Maven.
 
-use crate::harness::{Fixture, Outcome, list, text};
+use crate::harness::{Fixture, Outcome, jdk_program, list, text};
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -48,10 +48,10 @@ fn the_class_path_follows_the_folders_and_the_excluded_and_added_dependencies() 
            <groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter-api</artifactId><version>5.13.4</version>
            <exclusions><exclusion><groupId>org.junit.platform</groupId><artifactId>*</artifactId></exclusion></exclusions>
          </dependency></additionalClasspathDependencies>
-         <dependenciesToScan><dependency>junit:junit</dependency></dependenciesToScan>",
+         <suiteXmlFiles><file>testng.xml</file></suiteXmlFiles>",
     );
     fixture.write("woven/empty", "");
-    let project = fixture.run("project --format json").says("does not follow Surefire's dependenciesToScan").json();
+    let project = fixture.run("project --format json").says("does not follow Surefire's suiteXmlFiles").json();
     let module = &project["modules"][0];
     assert_eq!(class_path(module), ["checks", "woven", "junit", "junit-jupiter-api", "opentest4j", "apiguardian-api"]);
     assert_eq!(module["classes"], json!([fixture.root.join("woven")]));
@@ -95,4 +95,41 @@ fn a_quiet_maven_and_the_users_own_extension_work_with_an_empty_cache() {
     fixture.write("mvnw", "echo \"$@\" > called.txt\nexec mvn \"$@\"\n");
     Outcome::of(fixture.command("project").env("JMHMIN_CACHE", fixture.root.join("target/cache"))).ok();
     assert!(fixture.read("called.txt").contains("-Dmaven.ext.class.path=own.jar:"));
+}
+
+#[test]
+#[ignore = "slow: it packages a jar and traces it"]
+fn tests_in_a_scanned_dependency_are_traced() {
+    let fixture = configured("<dependenciesToScan><dependency>kit:*</dependency></dependenciesToScan>");
+    fixture.write("src/main/java/p/Shared.java", "package p; public class Shared { public static void work() {} }");
+    let test = "package kit; public class KitTest { @org.junit.Test public void works() { p.Shared.work(); } }";
+    fixture.write("src/test/java/kit/KitTest.java", test);
+    fixture.run("project").ok();
+    let jar = ["cf", "kit.jar", "-C", "target/test-classes", "kit"];
+    Outcome::of(jdk_program("jar").args(jar).current_dir(&fixture.root)).ok();
+    for folder in ["src/test/java/kit", "target"] {
+        std::fs::remove_dir_all(fixture.root.join(folder)).unwrap();
+    }
+    let dependency = "<dependency><groupId>kit</groupId><artifactId>kit</artifactId><version>1</version>
+        <scope>system</scope><systemPath>${project.basedir}/kit.jar</systemPath></dependency>";
+    fixture.edit("pom.xml", "<dependencies>", &format!("<dependencies>{dependency}"));
+    fixture.run("features").ok();
+    assert_eq!(fixture.methods_called_by("kit.KitTest#works"), ["p.Shared#work"]);
+}
+
+#[test]
+#[ignore = "needs JDK25_HOME"]
+fn the_toolchain_that_the_build_chooses_runs_the_tests() {
+    let (fixture, home) = (Fixture::new("vintage").with_normal_jvms(), std::env::var("JDK25_HOME").unwrap());
+    let plugin = "<plugin><artifactId>maven-toolchains-plugin</artifactId><version>3.2.0</version>
+        <executions><execution><goals><goal>toolchain</goal></goals></execution></executions>
+        <configuration><toolchains><jdk><version>25</version></jdk></toolchains></configuration></plugin>";
+    fixture.edit("pom.xml", "<plugins>", &format!("<plugins>{plugin}"));
+    let toolchains = format!(
+        "<toolchains><toolchain><type>jdk</type><provides><version>25</version></provides>
+         <configuration><jdkHome>{home}</jdkHome></configuration></toolchain></toolchains>"
+    );
+    fixture.write("toolchains.xml", toolchains);
+    let project = fixture.json("project --build-arg=--toolchains --build-arg=toolchains.xml");
+    assert!(project["modules"][0]["jdk"].to_string().contains(&home), "{project}");
 }

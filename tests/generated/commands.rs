@@ -12,7 +12,7 @@ const FROM_THE_BUILD: [&str; 9] =
     ["model", "tool", "no-build", "no-wrapper", "offline", "profile", "settings", "build-arg", "jdk"];
 
 /// A command's goal and task have these settings even if `--help` hides the flags.
-pub const COMMON: [&str; 3] = ["out", "jars", "extra-tests"];
+pub const COMMON: [&str; 6] = ["out", "jars", "extra-tests", "asm", "test-task", "not-production"];
 
 /// All goals share one configuration, in which these names belong to one command. Any other command's flag of such a
 /// name becomes a setting that starts with that command's name, such as `checkResults`.

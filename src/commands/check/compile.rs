@@ -72,7 +72,7 @@ pub fn compile_both_sides(
                     }
                     jvm_args.extend(class_lists[side].clone());
                 }
-                launches.insert(plan::launch_name(side, index), Launch { module, jar, jvm_args });
+                launches.insert(plan::launch_name(side, index), Launch { jvm_args, ..Launch::new(module, jar) });
             }
         }
     }

@@ -14,12 +14,12 @@ const JUNIT: [&str; 4] = [
     "org.junit.vintage:junit-vintage-engine:5.13.4",
     "org.junit.jupiter:junit-jupiter:5.13.4",
 ];
-const JACOCO: [&str; 2] = ["org.jacoco:org.jacoco.core:0.8.14", "org.jacoco:org.jacoco.agent:0.8.14:runtime"];
+const JACOCO: [&str; 2] = ["org.jacoco:org.jacoco.core:0.8.16", "org.jacoco:org.jacoco.agent:0.8.16:runtime"];
 const PIT_FOR_JUPITER: &str = "org.pitest:pitest-junit5-plugin:1.2.3";
 
 /// This is the last PIT that runs on Java 8. It can't read the classes of the newest JDKs.
 const PIT: &str = "org.pitest:pitest-entry:1.17.4";
-const NEWER_PIT: &str = "org.pitest:pitest-entry:1.22.0";
+const NEWER_PIT: &str = "org.pitest:pitest-entry:1.30.2";
 const NEWER_PIT_FROM: u32 = 22;
 
 const PIT_PLUGINS: [(&str, &str); 3] = [

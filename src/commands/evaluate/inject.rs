@@ -98,6 +98,6 @@ impl<'a> Injector<'a> {
         }
         let jar = folder.join("mutants.jar");
         jar::write_runnable(&jar, package::MAIN, std::slice::from_ref(&launch.jar), Some(&classes))?;
-        Ok(Ok(Launch { jar, ..launch.clone() }))
+        Ok(Ok(Launch { jar, wrapped_jar: Some(launch.jar.clone()), ..launch.clone() }))
     }
 }

@@ -74,7 +74,7 @@ impl Planner for RunPlanner<'_> {
             // The tests' JVM arguments may have changed since they were selected.
             picks.write(&sources, module)?;
             package::refresh(self.out, self.project, self.index, module)?;
-            Ok((name.clone(), Launch { module: module.clone(), jar, jvm_args: Vec::new() }))
+            Ok((name.clone(), Launch::new(module.clone(), jar)))
         };
         let launches = match folder {
             Some(folder) => package::package_in_folder(self.out, self.project, folder, sources)?,

@@ -36,8 +36,8 @@ impl NoVerdictReason {
     pub fn explanation(self) -> &'static str {
         match self {
             NoVerdictReason::Untraced => {
-                "its class can't be instrumented, so the tests that reach it are unknown. Compile it for an older \
-                 Java release, or give --jars a newer ASM"
+                "it can't be instrumented, so the tests that reach it are unknown. If it is too large, split it. If \
+                 its Java release is too new, name a newer ASM with --asm"
             }
             NoVerdictReason::OutOfScope => "it is outside --package. Leave that out to check it",
             NoVerdictReason::Initialiser => {

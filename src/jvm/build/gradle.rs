@@ -14,8 +14,15 @@ use std::process::Command;
 pub const GRADLE: BuildLauncher =
     BuildLauncher { id: "gradle", excerpt, name: "Gradle", program: "gradle", wrapper: "gradlew" };
 
-/// Every call has these flags. A daemon would keep running after jmhmin ends or is interrupted.
-const FLAGS: [&str; 3] = ["--no-daemon", "--console=plain", "--no-configuration-cache"];
+/// Every call has these flags. A daemon would keep running after jmhmin ends or is interrupted. The plugin looks at all
+/// projects at once, so they must not be isolated.
+const FLAGS: [&str; 5] = [
+    "--no-daemon",
+    "--console=plain",
+    "--no-configuration-cache",
+    "-Dorg.gradle.unsafe.isolated-projects=false",
+    "-Dorg.gradle.isolated-projects=false",
+];
 
 const PLUGIN: EmbeddedJar =
     EmbeddedJar { name: "gradle-model.jar", classes: &["gradle/ModelInitPlugin"], manifest: &[], resources: &[] };
@@ -29,6 +36,8 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
     let models = scratch.path().join("models");
     gradle.current_dir(folder).env("JMHMIN_MODELS", &models);
     gradle.args((workspace.build.jars.is_some() || only_fetches).then_some("-Pjmhmin.jars")).arg(":jmhminDescribeAll");
+    let test_tasks = workspace.build.test_task.join(",");
+    gradle.args((!test_tasks.is_empty()).then(|| format!("-Pjmhmin.testTask={test_tasks}")));
     run(workspace, gradle)?;
     model::read(&files::children(&models))
 }

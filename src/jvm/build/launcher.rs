@@ -73,6 +73,12 @@ impl BuildLauncher {
         }
         let (cause, remedy) = if shows(&["COMPILATION ERROR", "Compilation failure", "Compilation failed"]) {
             ("the project does not compile".to_owned(), "Fix the code.")
+        } else if shows(&["Dependency verification failed for configuration"]) && shows(&["detachedConfiguration"]) {
+            (
+                "the build's dependency verification refuses jars that jmhmin needs".to_owned(),
+                "To record their checksums, run jmhmin once with --build-arg=--write-verification-metadata=sha256, and \
+                 review the change to gradle/verification-metadata.xml. Or give --jars a folder with jars that you trust.",
+            )
         } else if shows(&[
             "not resolve",
             "not be resolved",

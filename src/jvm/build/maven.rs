@@ -28,7 +28,7 @@ const MODULE_FLAGS: [&str; 4] = ["-pl", "--projects", "-rf", "--resume-from"];
 
 const EXTENSION: EmbeddedJar = EmbeddedJar {
     name: "maven-extension.jar",
-    classes: &["maven/ModelExtension"],
+    classes: &["maven/ModelExtension", "maven/ToolchainRecorder"],
     manifest: &[],
     resources: &[("META-INF/plexus/components.xml", include_str!("../../../templates/components.xml"))],
 };

@@ -12,6 +12,7 @@ pub mod maven;
 mod maven_options;
 mod model;
 mod origin;
+mod scanned_tests;
 mod stored;
 mod surefire;
 mod tool_jars;
@@ -31,7 +32,7 @@ pub use workspace::Workspace;
 use crate::jvm::jdk::Jdk;
 use crate::jvm::project::Project;
 use crate::settings::BuildTool;
-use crate::system::{files, progress};
+use crate::system::{errors, files, progress};
 use anyhow::Result;
 use std::time::SystemTime;
 
@@ -49,6 +50,15 @@ pub fn load(workspace: &Workspace) -> Result<BuiltProject> {
         ModelOrigin::Plugin(_) => build(workspace)?,
         _ => reuse_or_build(workspace)?,
     };
+    let android = built.project.android_projects.join(", ");
+    if !android.is_empty() && built.project.modules.is_empty() {
+        return Err(errors::failed(
+            format!("jmhmin can't measure Android code, and this build has no other: {android}"),
+            "Move the code that needs no Android into a Java or Kotlin JVM project, or use Jetpack Microbenchmark.",
+        ));
+    } else if !android.is_empty() {
+        progress::warn(format!("jmhmin can't measure Android code, and leaves out {android}"));
+    }
     for gap in &built.project.gaps {
         progress::warn(format!("without the build, {gap}"));
     }

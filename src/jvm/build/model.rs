@@ -33,6 +33,8 @@ pub fn read(models: &[PathBuf]) -> Result<Project> {
         whole.build_files.extend(part.build_files);
         whole.modules.extend(part.modules);
         whole.unbuilt.extend(part.unbuilt);
+        whole.warnings.extend(part.warnings);
+        whole.android_projects.extend(part.android_projects);
         whole.included_builds.extend(part.included_builds);
     }
     whole.included_builds.sort();

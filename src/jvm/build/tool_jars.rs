@@ -1,6 +1,6 @@
 //! Finds ASM, JMH and the JUnit launcher for a module, where no build tool has resolved them.
 
-use super::declared::jars::resolve_or_fetch;
+use super::declared::jars::{resolve_libraries, resolve_or_fetch};
 use super::declared::repository::{Dependencies, Repository};
 use super::workspace::Workspace;
 use crate::jvm::embedded::EmbeddedJar;
@@ -8,7 +8,7 @@ use crate::jvm::jar;
 use crate::jvm::project::{Module, ToolJars};
 use crate::system::{errors, files, process};
 use anyhow::{Result, ensure};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// This program prints the coordinates of the tool jars that suit a class path. The plugins use the same class.
 const TOOLS: EmbeddedJar = EmbeddedJar {
@@ -45,8 +45,16 @@ pub fn read_folder(folder: &Path) -> Result<ToolJars> {
     }
     Err(errors::wrong_input(
         format!("{} has no jar of {}", folder.display(), missing.join(", ")),
-        "Add them, named as Maven names them (asm-9.9.1.jar), or leave out --jars.",
+        "Add them, named as Maven names them (asm-9.11.1.jar), or leave out --jars.",
     ))
+}
+
+/// Gives the jars of the ASM that `--asm` names.
+pub fn asm(workspace: &Workspace, version: &str) -> Result<Vec<PathBuf>> {
+    if version.is_empty() || !version.chars().all(|c| c.is_ascii_alphanumeric() || ".-".contains(c)) {
+        return Err(errors::wrong_input(format!("`{version}` is no version of ASM"), "Give --asm one such as 9.11.1."));
+    }
+    resolve_libraries(workspace, &[&format!("org.ow2.asm:asm-tree:{version}")])
 }
 
 /// Takes the tool jars that suit the module's class path from a local repository, and fetches those that it lacks.

@@ -2,6 +2,7 @@
 
 use crate::domain::benchmark::{Benchmark, include_regex};
 use crate::domain::schedule::Schedule;
+use crate::jvm::module_path;
 use crate::jvm::project::Module;
 use crate::settings::OutputFolder;
 use crate::system::process::{self, Finished, TimeOut};
@@ -11,7 +12,7 @@ use anyhow::Result;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// JMH is stopped after this long without output. It prints a line for each iteration, and itself waits 10 minutes for
@@ -37,6 +38,21 @@ pub struct Launch {
     pub jar: PathBuf,
     /// Forks inherit these.
     pub jvm_args: Vec<String>,
+    /// If `jar` holds only mutants, this is the jar behind it, which holds the benchmarks.
+    #[serde(default)]
+    pub wrapped_jar: Option<PathBuf>,
+}
+
+impl Launch {
+    pub fn new(module: Module, jar: PathBuf) -> Launch {
+        Launch { module, jar, jvm_args: Vec::new(), wrapped_jar: None }
+    }
+
+    /// Gives the arguments that run generated benchmarks on the module path, if their tests need it.
+    pub fn module_path_args(&self, scratch: &Path) -> Result<Vec<String>> {
+        let jars = Vec::from_iter([self.jar.as_path()].into_iter().chain(self.wrapped_jar.as_deref()));
+        module_path::arguments(&self.module, &jars, scratch)
+    }
 }
 
 /// This says why JMH gave no result for a benchmark.
@@ -83,7 +99,7 @@ fn says_that_the_lock_is_taken(line: &str) -> bool {
 /// `deadline` is called at each attempt to start JMH.
 pub fn measure(
     out: &OutputFolder,
-    Launch { module, jar, jvm_args }: &Launch,
+    launch @ Launch { module, jar, jvm_args, .. }: &Launch,
     benchmark: &Benchmark,
     options: &[String],
     deadline: impl Fn() -> Option<Instant>,
@@ -91,8 +107,11 @@ pub fn measure(
 ) -> Result<Result<Vec<Value>, NoResult>> {
     let scratch = out.scratch()?;
     let file = scratch.path().join("result.json");
-    let (public, private) =
-        if benchmark.is_hand_written() { Default::default() } else { module.public_and_private_args() };
+    let (mut public, mut private) = Default::default();
+    if !benchmark.is_hand_written() {
+        (public, private) = module.public_and_private_args();
+        private.extend(launch.module_path_args(scratch.path())?);
+    }
     // A generated benchmark has the public arguments in its annotation, and inherits the private ones.
     let options = with_fork_args(&with_fork_args(options, "-jvmArgsPrepend", &public), "-jvmArgs", &private);
     let mut waiting = false;

@@ -32,6 +32,9 @@ pub struct Project {
     pub unbuilt: Vec<PathBuf>,
     /// These are the folders of the other Gradle builds that this build includes.
     pub included_builds: Vec<PathBuf>,
+    /// These Gradle projects are for Android, and are left out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub android_projects: Vec<String>,
 }
 
 impl Project {

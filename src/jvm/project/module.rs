@@ -48,6 +48,13 @@ pub struct Module {
     /// The tests do not inherit these environment variables.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub removed_variables: Vec<String>,
+    /// A build sets this if it runs the tests on the module path. Loading the project clears it unless they need that.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub uses_module_path: bool,
+    /// These packages and classes are compiled with the production code and count as test code. An empty name stands for
+    /// all of the module.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub not_production: Vec<String>,
     pub filter: BuildFilter,
     pub tools: ToolJars,
     /// Only Maven sets this field. Loading the project moves its content into the fields above.
@@ -88,6 +95,15 @@ pub struct ToolJars {
 }
 
 impl Module {
+    /// Tells whether the settings say that this class is no production code.
+    pub fn is_not_production(&self, class: &str) -> bool {
+        let holds = |name: &String| {
+            let rest = class.strip_prefix(name.as_str());
+            name.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '$']))
+        };
+        self.not_production.iter().any(holds)
+    }
+
     /// Gives the tests' class path, with the jars that the JUnit Platform needs to run them.
     pub fn test_classpath(&self) -> Vec<PathBuf> {
         let mut classpath = self.classpath.clone();

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 /// Holds the configuration of one execution, with its properties filled in.
 #[derive(Clone, Default, Deserialize)]
@@ -12,6 +13,8 @@ pub struct SurefireExecution {
     pub skipped_by: Option<String>,
     /// These settings are given, and jmhmin does not follow them.
     pub unfollowed: Vec<String>,
+    /// These are the jars and folders that `dependenciesToScan` names.
+    pub scanned: Vec<PathBuf>,
     pub arg_line: Option<String>,
     pub assertions: Option<String>,
     pub working_folder: Option<String>,

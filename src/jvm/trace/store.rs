@@ -3,6 +3,7 @@
 use super::record::{BenchmarkListing, TestDependencies, TestTrace};
 use super::rejection::RejectionReason::{Fails, PassesOnce};
 use super::unit::TraceUnit;
+use crate::domain::ids::MethodId;
 use crate::domain::ids::TestId;
 use crate::jvm::classes::{ClassIndex, SymbolNumber};
 use crate::system::files;
@@ -61,6 +62,11 @@ pub struct LoadedTrace {
     pub stale: Vec<TestTrace>,
     /// This is true if the trace lacks tests that were put off.
     pub has_put_off_tests: bool,
+}
+
+/// Tells whether a method is among the untraced code, by itself or with its class.
+pub fn lacks_probes(untraced: &BTreeMap<String, String>, method: &MethodId) -> bool {
+    untraced.contains_key(method.class()) || untraced.contains_key(&**method)
 }
 
 impl UnitTrace {
@@ -136,9 +142,9 @@ impl UnitTrace {
     }
 
     fn current_checksum(&self, unit: &TraceUnit, index: &ClassIndex) -> u64 {
-        // Any test may have run any method of a class without probes.
+        // Any test may have run a method without probes.
         let methods = (0..index.method_count as SymbolNumber).take_while(|_| !self.untraced.is_empty());
-        let unseen = index.checksum(methods.filter(|method| self.untraced.contains_key(index.method(*method).class())));
+        let unseen = index.checksum(methods.filter(|method| lacks_probes(&self.untraced, index.method(*method))));
         files::checksum((unit.checksum, self.fixtures.checksum(index), unseen))
     }
 

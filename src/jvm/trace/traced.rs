@@ -6,7 +6,7 @@ use super::record::{BenchmarkListing, CoveredRanges, FeatureUsage, TestOutcome, 
 use super::store::UnitTrace;
 use super::unit::TraceUnit;
 use crate::domain::candidate_kind::CandidateKind;
-use crate::domain::ids::{TestId, top_level};
+use crate::domain::ids::{MethodId, TestId, top_level};
 use crate::jvm::classes::SymbolNumber;
 use crate::system::files;
 use std::collections::BTreeMap;
@@ -28,6 +28,10 @@ pub struct Trace {
 }
 
 impl Trace {
+    pub fn lacks_probes(&self, method: &MethodId) -> bool {
+        super::store::lacks_probes(&self.untraced, method)
+    }
+
     pub(super) fn from_units(units: impl Iterator<Item = (TraceUnit, UnitTrace)>) -> Trace {
         let (mut all, mut tests) = (Trace::default(), BTreeMap::new());
         for (unit, mut trace) in units {

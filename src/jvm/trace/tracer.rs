@@ -12,9 +12,9 @@ use super::store::UnitTrace;
 use super::unit::TraceUnit;
 use super::{TraceInputs, custom_features};
 use crate::jvm::embedded::{self, EmbeddedJar};
-use crate::jvm::jar;
 use crate::jvm::project::Module;
 use crate::jvm::worker::{Reply, Worker};
+use crate::jvm::{jar, module_path};
 use crate::system::progress::Progress;
 use crate::system::{files, interrupt, secrets};
 use anyhow::Result;
@@ -92,7 +92,8 @@ impl<'a> Tracer<'a> {
         } else {
             let classpath = module.test_classpath();
             classes.extend(classpath.iter().any(|entry| artifact(entry) == "junit").then_some("plan/VintagePlanner"));
-            ("trace/Tracer", jar::JUNIT_ARTIFACTS, classpath, module.jvm_args.clone())
+            let arguments = [module.jvm_args.clone(), module_path::arguments(module, &[], scratch.path())?].concat();
+            ("trace/Tracer", jar::JUNIT_ARTIFACTS, classpath, arguments)
         };
         classes.push(main);
         let of_framework = |entry: &&PathBuf| jar::is_part_of(entry, framework);

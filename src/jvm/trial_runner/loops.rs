@@ -64,6 +64,8 @@ pub struct LoopRunner<'a> {
     pub settings: &'a TraceSettings,
     /// This jar starts a worker that has the benchmarks on its class path.
     pub launcher: &'a Path,
+    /// These are the JVM's arguments for the module path, if the tests need it.
+    pub module_path: Vec<String>,
 }
 
 impl LoopRunner<'_> {
@@ -140,6 +142,7 @@ impl LoopRunner<'_> {
     }
 
     fn start(&self, arguments: Vec<String>) -> Result<Worker> {
+        let arguments = [arguments, self.module_path.clone()].concat();
         Worker::start(self.module.serial_worker_command(self.out, &arguments, self.launcher), &self.out.log("exercise"))
     }
 }

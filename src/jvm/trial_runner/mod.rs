@@ -6,6 +6,7 @@ mod loops;
 use crate::jvm::codegen::source::{self, BenchmarkSource};
 use crate::jvm::embedded::BENCHMARK_CALLERS;
 use crate::jvm::jar;
+use crate::jvm::module_path;
 use crate::jvm::project::{Module, Project};
 use crate::jvm::worker::Worker;
 use crate::settings::{OutputFolder, TraceSettings};
@@ -144,7 +145,8 @@ impl<'a> TrialRunner<'a> {
         classpath.push(BENCHMARK_CALLERS.compile_for(self.out, &module.jdk, &[])?);
         let launcher = folder.join("exercise.jar");
         jar::write_runnable(&launcher, "dev.jmhmin.exercise.TrialRunner", &classpath, None)?;
-        let loops = LoopRunner { out: self.out, module, settings: self.settings, launcher: &launcher };
+        let module_path = module_path::arguments(module, &[&folder.join("classes")], &folder)?;
+        let loops = LoopRunner { out: self.out, module, settings: self.settings, launcher: &launcher, module_path };
         map_in_parallel(sources, self.settings.jobs(), |jvm: &mut Option<Worker>, source| {
             let callers: Vec<_> = source.callers().iter().collect();
             let result = match callers.iter().find_map(|caller| Some((caller, broken.get(&caller.name.class)?))) {

@@ -35,6 +35,8 @@ impl BaseTests {
                 jvm_args: module.jvm_args.clone(),
                 environment: module.environment.clone(),
                 removed_variables: module.removed_variables.clone(),
+                uses_module_path: module.uses_module_path,
+                not_production: module.not_production.clone(),
                 filter: module.filter.clone(),
                 ..old.clone()
             },

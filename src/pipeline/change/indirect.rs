@@ -56,8 +56,12 @@ impl IndirectChanges {
             // A build may put the date or its folder into a resource, though nobody changed a thing.
             let source = |module: &Module, name: &str| content(&module.resources, name);
             let edited = |name: &String| build_changed || source(old, name) != source(module, name);
-            let built = differing_files(&old.classes, &module.classes).into_iter();
-            resources.extend(built.filter(|name| !name.ends_with(".class") && !jar::is_volatile(name)).filter(edited));
+            let built = differing_files(&old.classes, &module.classes);
+            // On the module path, the descriptor decides which class provides a service.
+            resources.extend(built.get("module-info.class").filter(|_| module.uses_module_path).cloned());
+            resources.extend(
+                built.into_iter().filter(|name| !name.ends_with(".class") && !jar::is_volatile(name)).filter(edited),
+            );
         }
         if let Some(first) = resources.first() {
             let more = if resources.len() > 1 { format!(" and {} more", resources.len() - 1) } else { String::new() };

@@ -95,6 +95,7 @@ fn find_role(
         let own = classes.values().filter(|class| class.source.as_ref().is_some_and(|path| source.ends_with(path)));
         let own: Vec<_> = own.collect();
         let is_a_helper = own.iter().any(|class| index.outside_tests.contains(top_level(&class.name)))
+            && !own.iter().any(|class| module.is_not_production(&class.name))
             && !own.iter().flat_map(|class| &class.mentions).any(|name| name.starts_with("org.openjdk.jmh."));
         if is_under(&module.sources) && is_a_helper {
             return Ok(SourceRole::BenchmarkHelper);

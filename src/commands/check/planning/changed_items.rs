@@ -143,7 +143,7 @@ impl<'a> ChangedItems<'a> {
             if test_filter.chosen.has_all() { NoVerdictReason::NoTest } else { NoVerdictReason::NoChosenTest };
         let reason_for = |id: &MethodId| match (self.reasons.get(id), unknown_reach.get(id.class())) {
             _ if !test_filter.is_in_packages(id) => ReasonWithTests::without_tests(NoVerdictReason::OutOfScope),
-            _ if trace.untraced.contains_key(id.class()) => ReasonWithTests::without_tests(NoVerdictReason::Untraced),
+            _ if trace.lacks_probes(id) => ReasonWithTests::without_tests(NoVerdictReason::Untraced),
             (Some(known), _) => known.clone(),
             (None, Some(test)) => {
                 ReasonWithTests { reason: NoVerdictReason::UnknownReach, tests: [test.to_string()].into() }

@@ -159,6 +159,7 @@ fn surefire(pom: &Pom, gaps: &mut Vec<String>) -> Vec<SurefireExecution> {
         let skipped_by = SKIP_SETTINGS.iter().find(is_set).map(|(_, property)| property.to_string());
         let unfollowed = UNFOLLOWED_SETTINGS.into_iter().filter(|setting| settings.configuration.at(setting).is_some());
         SurefireExecution {
+            scanned: Vec::new(),
             skip: skipped_by.is_some(),
             skipped_by,
             unfollowed: unfollowed.map(String::from).collect(),

@@ -1,6 +1,7 @@
 //! Reads JMH's text table, alone or at the end of its console log. The log adds full names, forks and the JDK.
 
 use super::add_secondary;
+use super::limits::{LONGEST_LINE, Limits};
 use super::number::{self, ScoreUnit};
 use crate::domain::measurement::{self, Measurement};
 use regex::Regex;
@@ -22,16 +23,17 @@ static ITERATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(Warmup )?Iterati
 static VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^| )([\d.,]+)(?: \S+%\) +\S+)? (ops/\w+|\w+/op)$"));
 static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[\d;]*m"));
 
-pub fn parse(text: &str) -> Result<Vec<Measurement>, String> {
+pub fn parse(text: &str, limits: &mut Limits) -> Result<Vec<Measurement>, String> {
+    limits.allow_marks(text, b"\n", 2, "lines")?;
     let text = COLOUR.replace_all(text, "");
-    let lines: Vec<_> = text.lines().map(str::trim_end).collect();
+    let lines: Vec<_> = text.lines().map(|line| if line.len() > LONGEST_LINE { "" } else { line.trim_end() }).collect();
     let (mut all, mut log, mut table) = (Vec::new(), ConsoleLog::default(), None::<TableLayout>);
     for (index, line) in lines.iter().enumerate() {
         if let Some(header) = TableLayout::from_header(line) {
             (table, log.finished) = (Some(header), true);
         } else if let Some(header) = &table {
             let at = |cause: String| format!("in line {}, {cause}", index + 1);
-            if header.is_blank(line) || header.add_row(line, &mut all, &mut log).map_err(at)? {
+            if header.is_blank(line) || header.add_row(line, &mut all, &mut log, limits).map_err(at)? {
                 continue;
             }
             // JMH ends each row with a line break, and leaves a blank line before anything else.
@@ -75,7 +77,13 @@ impl TableLayout {
     }
 
     /// Reads a row into the measurements, and gives false if the line is no row.
-    fn add_row(&self, line: &str, all: &mut Vec<Measurement>, log: &mut ConsoleLog) -> Result<bool, String> {
+    fn add_row(
+        &self,
+        line: &str,
+        all: &mut Vec<Measurement>,
+        log: &mut ConsoleLog,
+        limits: &mut Limits,
+    ) -> Result<bool, String> {
         let line: String = line.chars().skip(self.start).collect();
         let Some(row) = ROW.captures(&line) else { return Ok(false) };
         let figures = row.get(4).and_then(|figures| FIGURES.captures(figures.as_str()));
@@ -105,6 +113,7 @@ impl TableLayout {
         let error = number::parse(figures.get(3).map_or("", |error| error.as_str()))?;
         measurement.set_score(ScoreUnit::parse(&figures[4])?, number::parse(&figures[2])?, error, 1e-3);
         log.complete(&mut measurement);
+        limits.keep(&measurement)?;
         all.push(measurement);
         Ok(true)
     }

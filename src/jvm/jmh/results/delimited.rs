@@ -1,6 +1,7 @@
 //! Reads JMH's CSV and SCSV, also after a spreadsheet has saved them again.
 
 use super::add_secondary;
+use super::limits::Limits;
 use super::number::{self, ScoreUnit};
 use crate::domain::measurement::Measurement;
 use regex::Regex;
@@ -38,7 +39,8 @@ fn parameter_name(title: &str) -> Option<&str> {
     kind.eq_ignore_ascii_case("Param").then(|| name.trim())
 }
 
-pub fn parse(text: &str, separator: u8) -> Result<Vec<Measurement>, String> {
+pub fn parse(text: &str, separator: u8, limits: &mut Limits) -> Result<Vec<Measurement>, String> {
+    limits.allow_marks(text, &[separator], 4, "cells")?;
     let text = without_padding(text, separator);
     let mut reader = csv::ReaderBuilder::new().delimiter(separator).flexible(true).from_reader(text.as_bytes());
     let header: Vec<_> =
@@ -75,6 +77,7 @@ pub fn parse(text: &str, separator: u8) -> Result<Vec<Measurement>, String> {
             };
             let error = number::parse(cell(error))?;
             measurement.set_score(ScoreUnit::parse(cell(Some(unit)))?, number::parse(&record[score])?, error, 1e-6);
+            limits.keep(&measurement)?;
             all.push(measurement);
             Ok(())
         };

@@ -1,14 +1,49 @@
 //! Reads JMH's JSON. Only a result's name, mode and unit are required, and any other field may be missing or mistyped.
 
+use super::limits::Limits;
 use super::number::ScoreUnit;
 use super::{ALLOCATION, UNFINISHED};
 use crate::domain::measurement::Measurement;
+use serde::Deserializer;
+use serde::de::{Error, SeqAccess, Visitor};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-pub fn parse(text: &str) -> Result<Vec<Measurement>, String> {
-    let rows: Vec<Value> = serde_json::from_str(text).map_err(|e| e.to_string())?;
-    let numbered = |(index, row)| measurement(row).map_err(|cause| format!("in result {}, {cause}", index + 1));
-    rows.iter().enumerate().map(numbered).collect()
+pub fn parse(text: &str, limits: &mut Limits) -> Result<Vec<Measurement>, String> {
+    let mut reader = serde_json::Deserializer::from_str(text);
+    let all = reader.deserialize_seq(ResultsReader { limits });
+    all.and_then(|all| reader.end().map(|()| all)).map_err(|e| e.to_string())
+}
+
+/// Reads one result at a time, since parsed JSON takes many times the memory of its text.
+struct ResultsReader<'a> {
+    limits: &'a mut Limits,
+}
+
+impl ResultsReader<'_> {
+    fn read(&mut self, row: &str) -> Result<Measurement, String> {
+        self.limits.allow_marks(row, b",[{", 1, "values in one result")?;
+        let result = measurement(&serde_json::from_str(row).map_err(|e| e.to_string())?)?;
+        self.limits.keep(&result)?;
+        Ok(result)
+    }
+}
+
+impl<'text> Visitor<'text> for ResultsReader<'_> {
+    type Value = Vec<Measurement>;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a list of results")
+    }
+
+    fn visit_seq<Rows: SeqAccess<'text>>(mut self, mut rows: Rows) -> Result<Self::Value, Rows::Error> {
+        let mut all = Vec::new();
+        while let Some(row) = rows.next_element::<&RawValue>()? {
+            let numbered = |cause| Error::custom(format!("in result {}, {cause}", all.len() + 1));
+            all.push(self.read(row.get()).map_err(numbered)?);
+        }
+        Ok(all)
+    }
 }
 
 /// Reads one result.

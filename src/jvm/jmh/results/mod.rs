@@ -3,6 +3,7 @@
 mod console;
 mod delimited;
 mod json;
+mod limits;
 mod number;
 
 pub use delimited::from_header;
@@ -11,6 +12,7 @@ pub use json::measurement as from_json;
 use crate::domain::measurement::Measurement;
 use crate::system::{errors, files};
 use anyhow::Result;
+use limits::Limits;
 use number::ScoreUnit;
 use std::path::Path;
 
@@ -26,22 +28,30 @@ pub fn read(path: &Path) -> Result<Vec<Measurement>> {
         return Err(refuse("is not a file", "Give a result file of JMH or of `jmhmin run`."));
     }
     let again = "Run the benchmarks again to their end, with `jmhmin run` or JMH's `-rf json`.";
-    match parse(&files::read_text(path)?) {
+    let mut limits = Limits::default();
+    let parsed = parse_within(&files::read_text_up_to(path, limits::LARGEST_FILE)?, &mut limits);
+    if let Some(cause) = limits.passed {
+        return Err(refuse(
+            &format!("{cause}, the limit for a result file"),
+            "Measure and compare the suite in parts.",
+        ));
+    }
+    match parsed {
         Ok(all) if all.is_empty() => Err(refuse("holds no JMH results", again)),
         Ok(all) => Ok(all),
         Err(cause) => Err(refuse(&format!("is truncated or damaged: {cause}"), again)),
     }
 }
 
-fn parse(text: &str) -> Result<Vec<Measurement>, String> {
+fn parse_within(text: &str, limits: &mut Limits) -> Result<Vec<Measurement>, String> {
     // A build's log starts with a bracket too, as in [INFO].
     let in_brackets = text.trim_start().strip_prefix('[').map(str::trim_start);
     if in_brackets.is_some_and(|rest| rest.is_empty() || rest.starts_with(['{', ']'])) {
-        json::parse(text)
+        json::parse(text, limits)
     } else if let Some((table, separator)) = delimited::find(text) {
-        delimited::parse(table, separator)
+        delimited::parse(table, separator, limits)
     } else {
-        console::parse(text)
+        console::parse(text, limits)
     }
 }
 

@@ -5,6 +5,10 @@ use crate::domain::comparison;
 use crate::domain::measurement::is_short_name_for;
 use crate::system::damaged_input;
 
+fn parse(text: &str) -> Result<Vec<Measurement>, String> {
+    parse_within(text, &mut Limits::default())
+}
+
 const JSON: &str = r#"[{"benchmark": "a.b.Sort.quick", "mode": "thrpt", "threads": 1, "jdkVersion": "17.0.2",
     "params": {"keys": "x, y  z"},
     "primaryMetric": {"score": 2.5, "scoreError": 0.5, "scoreUnit": "ops/us", "rawData": [[1.0, 3.0], [3.0, 3.0]]},

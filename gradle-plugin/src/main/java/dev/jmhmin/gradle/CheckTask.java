@@ -272,6 +272,9 @@ public abstract class CheckTask extends CompiledCodeTask {
     line.flag("out", getOut().getOrNull());
     line.flag("jars", getJars().getOrNull());
     line.flag("extra-tests", getExtraTests().getOrNull());
+    line.flag("asm", getAsm().getOrNull());
+    line.flag("test-task", getTestTask().getOrNull());
+    line.flag("not-production", getNotProduction().getOrNull());
     line.flag("base", getBase().getOrNull());
     line.flag("budget", getBudget().getOrNull());
     line.flag("method-threshold", getMethodThreshold().getOrNull());

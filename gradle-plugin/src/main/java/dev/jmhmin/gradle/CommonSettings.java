@@ -40,4 +40,28 @@ public interface CommonSettings {
           "Add the tests in this folder of sources, such as generated ones, to the"
               + " project's own; may be repeated.")
   ListProperty<String> getExtraTests();
+
+  @Input
+  @Optional
+  @Option(
+      option = "asm",
+      description = "Use this version of ASM, for classes of a JDK that is newer than jmhmin.")
+  Property<String> getAsm();
+
+  @Input
+  @Optional
+  @Option(
+      option = "test-task",
+      description =
+          "Take in the tests of this Gradle task too, beside those of `test`; may be repeated.")
+  ListProperty<String> getTestTask();
+
+  @Input
+  @Optional
+  @Option(
+      option = "not-production",
+      description =
+          "Count this module, package or class as test code, such as a test utility; may"
+              + " be repeated.")
+  ListProperty<String> getNotProduction();
 }

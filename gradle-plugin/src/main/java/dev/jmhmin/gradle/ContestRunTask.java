@@ -157,6 +157,9 @@ public abstract class ContestRunTask extends CompiledCodeTask {
     line.flag("out", getOut().getOrNull());
     line.flag("jars", getJars().getOrNull());
     line.flag("extra-tests", getExtraTests().getOrNull());
+    line.flag("asm", getAsm().getOrNull());
+    line.flag("test-task", getTestTask().getOrNull());
+    line.flag("not-production", getNotProduction().getOrNull());
     line.flag("results", getContestRunResults().getOrNull());
     line.flag("list", getList().getOrNull());
     line.flag("tools", getTools().getOrNull());

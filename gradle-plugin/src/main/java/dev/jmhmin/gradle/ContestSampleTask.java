@@ -134,6 +134,9 @@ public abstract class ContestSampleTask extends CompiledCodeTask {
     line.flag("out", getOut().getOrNull());
     line.flag("jars", getJars().getOrNull());
     line.flag("extra-tests", getExtraTests().getOrNull());
+    line.flag("asm", getAsm().getOrNull());
+    line.flag("test-task", getTestTask().getOrNull());
+    line.flag("not-production", getNotProduction().getOrNull());
     line.flag("from-list", getFromList().getOrNull());
     line.flag("list", getList().getOrNull());
     line.flag("classes", getClasses().getOrNull());

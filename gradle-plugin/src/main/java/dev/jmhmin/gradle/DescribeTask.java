@@ -4,6 +4,8 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
 import org.gradle.api.DefaultTask;
@@ -39,40 +41,47 @@ public abstract class DescribeTask extends DefaultTask {
   public abstract RegularFileProperty getFile();
 
   /**
-   * Adds such a task to each Java project from this one down, and gives their files. Without a
-   * store, which may be null, the files hold the descriptions themselves.
+   * Adds such a task to each project from this one down, and gives their files. Without a store,
+   * which may be null, the files hold the descriptions themselves.
    */
   static ConfigurableFileCollection register(
       Project root,
       String name,
       Provider<Boolean> resolvesTools,
+      Provider<List<String>> testTasks,
       Provider<ModelStore> store,
       Function<Project, Provider<File>> file) {
     ConfigurableFileCollection files = root.files();
     root.allprojects(
-        project ->
-            project
-                .getPluginManager()
-                .withPlugin(
-                    "java",
-                    applied -> {
-                      TaskContainer tasks = project.getTasks();
-                      // The plugin may be applied to a project above this one too.
-                      if (!tasks.getNames().contains(name)) {
-                        tasks.register(
-                            name,
-                            DescribeTask.class,
-                            task -> task.setUp(resolvesTools, store, file.apply(project)));
-                      }
-                      files.from(tasks.named(name));
-                    }));
+        project -> {
+          TaskContainer tasks = project.getTasks();
+          // The plugin may be applied to a project above this one too.
+          if (!tasks.getNames().contains(name)) {
+            tasks.register(
+                name,
+                DescribeTask.class,
+                task -> task.setUp(resolvesTools, testTasks, store, file.apply(project)));
+          }
+          files.from(tasks.named(name));
+        });
     return files;
   }
 
+  /** Gives the further test tasks that a Gradle property names, if it is set. */
+  static Provider<List<String>> testTasksInProperty(Project project) {
+    return project
+        .getProviders()
+        .gradleProperty("jmhmin.testTask")
+        .map(names -> Arrays.asList(names.split(",")));
+  }
+
   private void setUp(
-      Provider<Boolean> resolvesTools, Provider<ModelStore> store, Provider<File> file) {
+      Provider<Boolean> resolvesTools,
+      Provider<List<String>> testTasks,
+      Provider<ModelStore> store,
+      Provider<File> file) {
     Project project = getProject();
-    Provider<GradleModel> model = project.provider(() -> new GradleModel(project));
+    Provider<GradleModel> model = project.provider(() -> new GradleModel(project, testTasks.get()));
     getModel().set(project.provider(() -> model.get().describe(resolvesTools.get())));
     getCode().from(project.provider(() -> model.get().code()));
     dependsOn(project.provider(() -> model.get().tasksBeforeTests()));

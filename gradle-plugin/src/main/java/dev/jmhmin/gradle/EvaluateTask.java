@@ -400,6 +400,9 @@ public abstract class EvaluateTask extends CompiledCodeTask {
     line.flag("out", getOut().getOrNull());
     line.flag("jars", getJars().getOrNull());
     line.flag("extra-tests", getExtraTests().getOrNull());
+    line.flag("asm", getAsm().getOrNull());
+    line.flag("test-task", getTestTask().getOrNull());
+    line.flag("not-production", getNotProduction().getOrNull());
     line.flag("strategy", getStrategy().getOrNull());
     line.flag("random-suites", getRandomSuites().getOrNull());
     line.flag("selection", getSelection().getOrNull());

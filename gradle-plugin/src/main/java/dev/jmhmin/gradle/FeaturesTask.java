@@ -152,6 +152,9 @@ public abstract class FeaturesTask extends CompiledCodeTask {
     line.flag("out", getOut().getOrNull());
     line.flag("jars", getJars().getOrNull());
     line.flag("extra-tests", getExtraTests().getOrNull());
+    line.flag("asm", getAsm().getOrNull());
+    line.flag("test-task", getTestTask().getOrNull());
+    line.flag("not-production", getNotProduction().getOrNull());
     line.flag("coverage", getCoverage().getOrNull());
     line.flag("reaching", getReaching().getOrNull());
     line.flag("module", getModule().getOrNull());

@@ -1,72 +1,116 @@
 package dev.jmhmin.gradle;
 
 import dev.jmhmin.model.Json;
-import dev.jmhmin.model.Tools;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.stream.Collectors;
+import org.gradle.api.NamedDomainObjectCollection;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
-import org.gradle.api.artifacts.Dependency;
 import org.gradle.api.file.FileCollection;
 import org.gradle.api.tasks.SourceSet;
 import org.gradle.api.tasks.SourceSetContainer;
-import org.gradle.api.tasks.TaskDependency;
-import org.gradle.api.tasks.bundling.Jar;
-import org.gradle.api.tasks.compile.JavaCompile;
 import org.gradle.api.tasks.testing.Test;
-import org.gradle.api.tasks.testing.junit.JUnitOptions;
-import org.gradle.api.tasks.testing.junitplatform.JUnitPlatformOptions;
-import org.gradle.api.tasks.testing.testng.TestNGOptions;
+import org.gradle.jvm.tasks.Jar;
 
-/** Describes one Gradle project that has the Java plugin. */
+/** Describes one Gradle project: its code for the JVM, and the test tasks that are taken in. */
 final class GradleModel {
   private final Project project;
-  private final Test test;
-  private final SourceSet main;
-  private final SourceSet tests;
+  private final List<ModuleModel> modules = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
 
-  /** This is the source set jmh, or null if the project has none. */
-  private final SourceSet benchmarks;
-
-  GradleModel(Project project) {
+  GradleModel(Project project, List<String> furtherTestTasks) {
     this.project = project;
-    test = project.getTasks().withType(Test.class).getByName("test");
-    SourceSetContainer sets = project.getExtensions().getByType(SourceSetContainer.class);
-    main = sets.getByName(SourceSet.MAIN_SOURCE_SET_NAME);
-    tests = sets.getByName(SourceSet.TEST_SOURCE_SET_NAME);
-    benchmarks = sets.findByName("jmh");
+    ModuleModel usual = null;
+    if (project.getPluginManager().hasPlugin("org.jetbrains.kotlin.multiplatform")) {
+      usual = kotlinJvmTarget();
+    } else if (project.getPluginManager().hasPlugin("java")) {
+      usual = javaModule();
+    }
+    if (usual != null) {
+      modules.add(usual);
+      addFurtherTests(usual, furtherTestTasks);
+    }
+  }
+
+  private ModuleModel javaModule() {
+    SourceSet main = sourceSets().getByName(SourceSet.MAIN_SOURCE_SET_NAME);
+    return ModuleModel.of(
+        project,
+        CodeSet.of(project, main),
+        task(Jar.class, main.getJarTaskName()),
+        CodeSet.of(project, sourceSets().getByName(SourceSet.TEST_SOURCE_SET_NAME)),
+        task(Test.class, "test"),
+        sourceSets().findByName("jmh"));
+  }
+
+  /** Describes the first JVM target of Kotlin Multiplatform, or gives null if there is none. */
+  private ModuleModel kotlinJvmTarget() {
+    Object kotlin = project.getExtensions().getByName("kotlin");
+    for (Object target : (Iterable<?>) CodeSet.property(kotlin, "targets")) {
+      if (CodeSet.property(target, "platformType").toString().equals("jvm")) {
+        NamedDomainObjectCollection<?> compilations =
+            (NamedDomainObjectCollection<?>) CodeSet.property(target, "compilations");
+        return ModuleModel.of(
+            project,
+            CodeSet.ofKotlin(project, compilations.getByName("main")),
+            task(Jar.class, CodeSet.property(target, "artifactsTaskName").toString()),
+            CodeSet.ofKotlin(project, compilations.getByName("test")),
+            task(Test.class, CodeSet.property(target, "name") + "Test"),
+            null);
+      }
+    }
+    warnings.add("the Kotlin project " + project.getName() + " is left out: it has no JVM target");
+    return null;
+  }
+
+  private void addFurtherTests(ModuleModel usual, List<String> wanted) {
+    for (String name : new ArrayList<>(project.getTasks().withType(Test.class).getNames())) {
+      if (name.equals(usual.test.getName())) {
+        continue;
+      } else if (wanted.contains(name)) {
+        Test task = task(Test.class, name);
+        modules.add(usual.withFurtherTests(task, sourcesOf(task)));
+      } else {
+        warnings.add(
+            String.format(
+                "the tests of the task %s in %s are left out. To take them in, pass --test-task %s,"
+                    + " or add it to the plugin's testTask",
+                name, project.getName(), name));
+      }
+    }
+  }
+
+  private CodeSet sourcesOf(Test task) {
+    for (SourceSet set : sourceSets()) {
+      if (set.getOutput().getClassesDirs().getFiles().stream()
+          .anyMatch(task.getTestClassesDirs()::contains)) {
+        return CodeSet.of(project, set);
+      }
+    }
+    return new CodeSet(project);
+  }
+
+  private SourceSetContainer sourceSets() {
+    return project.getExtensions().getByType(SourceSetContainer.class);
+  }
+
+  private <T extends Task> T task(Class<T> type, String name) {
+    return project.getTasks().withType(type).getByName(name);
   }
 
   /** Gives all that must be built before the project can be described. */
   FileCollection code() {
-    return project.files(
-        test.getClasspath(), test.getTestClassesDirs(), main.getOutput(), benchmarkClasspath());
+    return project.files(modules.stream().map(ModuleModel::code).toArray());
   }
 
-  /**
-   * Gives the tasks that {@code test} depends on, such as one that makes its data. Those that lead
-   * to running tests are left out.
-   */
+  /** Gives the tasks that the test tasks depend on, except those that lead to running tests. */
   List<Task> tasksBeforeTests() {
-    TaskDependency named = project.files().builtBy(test.getDependsOn()).getBuildDependencies();
-    List<Task> tasks = new ArrayList<>(named.getDependencies(test));
-    tasks.removeIf(task -> runsTests(task, new HashSet<>()));
+    List<Task> tasks = new ArrayList<>();
+    modules.forEach(module -> tasks.addAll(module.tasksBeforeTests()));
     return tasks;
-  }
-
-  private static boolean runsTests(Task task, Set<Task> seen) {
-    return task instanceof Test
-        || "jmhmin".equals(task.getGroup())
-        || seen.add(task)
-            && task.getTaskDependencies().getDependencies(task).stream()
-                .anyMatch(earlier -> runsTests(earlier, seen));
   }
 
   /** Gives the description as JSON, as if the build had only this project. */
@@ -77,7 +121,9 @@ final class GradleModel {
       buildFiles.add(p.getBuildFile());
       buildFiles.add(new File(p.getProjectDir(), "gradle.properties"));
     }
-    Object modules = Collections.singleton(module(resolvesTools));
+    List<Object> described =
+        modules.stream().map(one -> one.describe(resolvesTools)).collect(Collectors.toList());
+    boolean isAndroid = modules.isEmpty() && project.getExtensions().findByName("android") != null;
     List<File> included = new ArrayList<>();
     project.getGradle().getIncludedBuilds().forEach(build -> included.add(build.getProjectDir()));
     return Json.write(
@@ -86,174 +132,8 @@ final class GradleModel {
             "tool", "gradle",
             "build_files", buildFiles,
             "included_builds", included,
-            "modules", modules));
-  }
-
-  private FileCollection benchmarkClasspath() {
-    return benchmarks == null ? project.files() : benchmarks.getRuntimeClasspath();
-  }
-
-  private Map<String, Object> module(boolean resolvesTools) {
-    JavaCompile compile = compilerOf(main);
-    Set<File> resources = new LinkedHashSet<>(main.getResources().getSrcDirs());
-    resources.addAll(tests.getResources().getSrcDirs());
-    Set<File> classpath = test.getClasspath().getFiles();
-    Jar jar = project.getTasks().withType(Jar.class).getByName(main.getJarTaskName());
-    Integer release = compile.getOptions().getRelease().getOrNull();
-    Set<File> none = Collections.emptySet();
-    boolean isRoot = project.getPath().equals(":");
-    return Json.object(
-        "name",
-        isRoot ? project.getName() : project.getPath().substring(1).replace(':', '-'),
-        "folder",
-        project.getProjectDir(),
-        "build_folder",
-        project.getLayout().getBuildDirectory().get().getAsFile(),
-        "sources",
-        main.getAllJava().getSrcDirs(),
-        "test_sources",
-        tests.getAllJava().getSrcDirs(),
-        "resources",
-        resources,
-        "classes",
-        main.getOutput().getFiles(),
-        "test_classes",
-        test.getTestClassesDirs().getFiles(),
-        "benchmark_sources",
-        benchmarks == null ? none : benchmarks.getAllSource().getSrcDirs(),
-        "benchmark_classes",
-        benchmarks == null ? none : benchmarks.getOutput().getClassesDirs().getFiles(),
-        "benchmark_needs",
-        benchmarkClasspath().getFiles(),
-        "archives",
-        Collections.singleton(jar.getArchiveFile().get().getAsFile()),
-        "classpath",
-        classpath,
-        "test_only",
-        test.getClasspath().minus(main.getRuntimeClasspath()).getFiles(),
-        "jdk",
-        test.getJavaLauncher().get().getMetadata().getInstallationPath().getAsFile(),
-        "encoding",
-        compile.getOptions().getEncoding(),
-        "release",
-        release != null ? release.toString() : compile.getTargetCompatibility(),
-        "main_javac",
-        javacOptions(main),
-        "test_javac",
-        javacOptions(tests),
-        "about",
-        metadata(),
-        "working_folder",
-        test.getWorkingDir(),
-        "jvm_args",
-        test.getAllJvmArgs(),
-        "environment",
-        addedEnvironment(),
-        "filter",
-        filter(),
-        "tools",
-        resolvesTools ? toolJars() : Collections.emptyMap());
-  }
-
-  private JavaCompile compilerOf(SourceSet sources) {
-    return project
-        .getTasks()
-        .withType(JavaCompile.class)
-        .getByName(sources.getCompileJavaTaskName());
-  }
-
-  private Map<String, Object> javacOptions(SourceSet sources) {
-    JavaCompile compile = compilerOf(sources);
-    List<String> options = new ArrayList<>(compile.getOptions().getCompilerArgs());
-    if (compile.getOptions().getRelease().isPresent()) {
-      Collections.addAll(options, "--release", compile.getOptions().getRelease().get().toString());
-    } else if (!options.contains("--release")) {
-      Collections.addAll(options, "-source", compile.getSourceCompatibility());
-      Collections.addAll(options, "-target", compile.getTargetCompatibility());
-    }
-    // A source set without sources may name what no repository has.
-    boolean isUsed = sources.getJava().getSrcDirs().stream().anyMatch(File::exists);
-    Set<File> classpath =
-        isUsed ? sources.getCompileClasspath().getFiles() : Collections.emptySet();
-    return Json.object("options", options, "classpath", classpath);
-  }
-
-  private Map<String, Object> metadata() {
-    String group = project.getGroup().toString();
-    String version = project.getVersion().toString();
-    return Json.object(
-        "group", group.isEmpty() ? null : group,
-        "version", version.equals(Project.DEFAULT_VERSION) ? null : version,
-        "description", project.getDescription());
-  }
-
-  /** Gives the variables that the build adds. The others are inherited, and may hold secrets. */
-  private Map<String, String> addedEnvironment() {
-    Map<String, String> added = new LinkedHashMap<>();
-    test.getEnvironment().forEach((name, value) -> added.put(name, String.valueOf(value)));
-    // Through System.getenv(), any variable would invalidate the configuration cache.
-    new ProcessBuilder().environment().forEach(added::remove);
-    return added;
-  }
-
-  private Map<String, Object> filter() {
-    Set<String> tags = Collections.emptySet();
-    Set<String> notTags = Collections.emptySet();
-    Set<String> engines = Collections.emptySet();
-    Set<String> notEngines = Collections.emptySet();
-    if (test.getOptions() instanceof JUnitPlatformOptions) {
-      engines = ((JUnitPlatformOptions) test.getOptions()).getIncludeEngines();
-      notEngines = ((JUnitPlatformOptions) test.getOptions()).getExcludeEngines();
-      tags = ((JUnitPlatformOptions) test.getOptions()).getIncludeTags();
-      notTags = ((JUnitPlatformOptions) test.getOptions()).getExcludeTags();
-    } else if (test.getOptions() instanceof JUnitOptions) {
-      tags = ((JUnitOptions) test.getOptions()).getIncludeCategories();
-      notTags = ((JUnitOptions) test.getOptions()).getExcludeCategories();
-    } else if (test.getOptions() instanceof TestNGOptions) {
-      tags = ((TestNGOptions) test.getOptions()).getIncludeGroups();
-      notTags = ((TestNGOptions) test.getOptions()).getExcludeGroups();
-    }
-    return Json.object(
-        "includes",
-        test.getIncludes(),
-        "excludes",
-        test.getEnabled() ? test.getExcludes() : Collections.singleton("**"),
-        "include_names",
-        test.getFilter().getIncludePatterns(),
-        "exclude_names",
-        test.getFilter().getExcludePatterns(),
-        "include_tags",
-        tags,
-        "exclude_tags",
-        notTags,
-        "include_engines",
-        engines,
-        "exclude_engines",
-        notEngines);
-  }
-
-  /** Gives the jars that jmhmin needs beside the tests' class path, by their roles. */
-  private Map<String, Set<File>> toolJars() {
-    Map<String, Set<File>> tools = new LinkedHashMap<>();
-    Set<File> classpath = new LinkedHashSet<>(code().getFiles());
-    // If this task does not use TestNG, any TestNG tests belong to another task.
-    if (!(test.getOptions() instanceof TestNGOptions)) {
-      classpath.removeIf(entry -> entry.getName().startsWith("testng-"));
-    }
-    // A project with neither tests nor benchmarks may have no repository to resolve from.
-    if (classpath.stream()
-        .anyMatch(entry -> entry.getName().matches("(junit|testng|jmh-core).*\\.jar"))) {
-      Tools.wanted(classpath).forEach((role, jars) -> tools.put(role, resolve(jars)));
-    }
-    return tools;
-  }
-
-  private Set<File> resolve(List<String> coordinates) {
-    List<Dependency> jars = new ArrayList<>();
-    coordinates.forEach(jar -> jars.add(project.getDependencies().create(jar)));
-    return project
-        .getConfigurations()
-        .detachedConfiguration(jars.toArray(new Dependency[0]))
-        .getFiles();
+            "warnings", warnings,
+            "android_projects", Collections.nCopies(isAndroid ? 1 : 0, project.getName()),
+            "modules", described));
   }
 }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.util.Collections;
 import java.util.Map;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
@@ -40,6 +41,9 @@ public final class JmhminPlugin implements Plugin<Project> {
             project,
             "jmhminDescribe",
             jars.map(given -> false).orElse(true),
+            DescribeTask.testTasksInProperty(project)
+                .orElse(block.getTestTask())
+                .orElse(Collections.emptyList()),
             store,
             described -> inBuildFolder(described, "tmp/jmhmin/model.checksum"));
     project

@@ -143,6 +143,9 @@ public abstract class MetricsTask extends CompiledCodeTask {
     line.flag("out", getOut().getOrNull());
     line.flag("jars", getJars().getOrNull());
     line.flag("extra-tests", getExtraTests().getOrNull());
+    line.flag("asm", getAsm().getOrNull());
+    line.flag("test-task", getTestTask().getOrNull());
+    line.flag("not-production", getNotProduction().getOrNull());
     line.flag("executed", getExecuted().getOrNull());
     line.flag("only", getOnly().getOrNull());
     line.flag("sort", getSort().getOrNull());

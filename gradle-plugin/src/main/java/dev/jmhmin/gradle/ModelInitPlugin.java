@@ -1,6 +1,7 @@
 package dev.jmhmin.gradle;
 
 import java.io.File;
+import java.util.Collections;
 import org.gradle.api.Plugin;
 import org.gradle.api.Project;
 import org.gradle.api.file.FileCollection;
@@ -34,6 +35,7 @@ public final class ModelInitPlugin implements Plugin<Gradle> {
             root,
             "jmhminDescribeForBinary",
             root.provider(() -> !root.hasProperty("jmhmin.jars")),
+            DescribeTask.testTasksInProperty(root).orElse(Collections.emptyList()),
             null,
             project ->
                 root.provider(

@@ -191,6 +191,9 @@ public abstract class RedundantTask extends CompiledCodeTask {
     line.flag("out", getOut().getOrNull());
     line.flag("jars", getJars().getOrNull());
     line.flag("extra-tests", getExtraTests().getOrNull());
+    line.flag("asm", getAsm().getOrNull());
+    line.flag("test-task", getTestTask().getOrNull());
+    line.flag("not-production", getNotProduction().getOrNull());
     line.flag("explain", getExplain().getOrNull());
     line.flag("top", getTop().getOrNull());
     line.flag("suite", getSuite().getOrNull());

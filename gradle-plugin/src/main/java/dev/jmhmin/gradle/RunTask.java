@@ -120,6 +120,9 @@ public abstract class RunTask extends CompiledCodeTask {
     line.flag("out", getOut().getOrNull());
     line.flag("jars", getJars().getOrNull());
     line.flag("extra-tests", getExtraTests().getOrNull());
+    line.flag("asm", getAsm().getOrNull());
+    line.flag("test-task", getTestTask().getOrNull());
+    line.flag("not-production", getNotProduction().getOrNull());
     line.flag("results", getResults().getOrNull());
     line.flag("quick", getQuick().getOrNull());
     line.flag("annotated", getAnnotated().getOrNull());

@@ -231,6 +231,9 @@ public abstract class SelectTask extends CompiledCodeTask {
     line.flag("out", getOut().getOrNull());
     line.flag("jars", getJars().getOrNull());
     line.flag("extra-tests", getExtraTests().getOrNull());
+    line.flag("asm", getAsm().getOrNull());
+    line.flag("test-task", getTestTask().getOrNull());
+    line.flag("not-production", getNotProduction().getOrNull());
     line.flag("strategy", getStrategy().getOrNull());
     line.flag("since", getSince().getOrNull());
     line.flag("annotated", getAnnotated().getOrNull());

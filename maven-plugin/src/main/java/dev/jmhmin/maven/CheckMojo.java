@@ -35,6 +35,18 @@ public class CheckMojo extends CommandMojo {
   @Parameter(property = "jmhmin.extraTests")
   List<String> extraTests = new ArrayList<>();
 
+  /** Use this version of ASM, for classes of a JDK that is newer than jmhmin. */
+  @Parameter(property = "jmhmin.asm")
+  String asm;
+
+  /** Take in the tests of this Gradle task too, beside those of `test`; may be repeated. */
+  @Parameter(property = "jmhmin.testTask")
+  List<String> testTask = new ArrayList<>();
+
+  /** Count this module, package or class as test code, such as a test utility; may be repeated. */
+  @Parameter(property = "jmhmin.notProduction")
+  List<String> notProduction = new ArrayList<>();
+
   /**
    * The Git revision that the change is to be merged into. Default: what CI implies, origin's
    * default branch, main or master.
@@ -195,6 +207,9 @@ public class CheckMojo extends CommandMojo {
     line.flag("out", given("out", this.out));
     line.flag("jars", given("jars", this.jars));
     line.flag("extra-tests", given("extraTests", this.extraTests));
+    line.flag("asm", given("asm", this.asm));
+    line.flag("test-task", given("testTask", this.testTask));
+    line.flag("not-production", given("notProduction", this.notProduction));
     line.flag("base", given("base", this.base));
     line.flag("budget", given("budget", this.budget));
     line.flag("method-threshold", given("methodThreshold", this.methodThreshold));

@@ -18,6 +18,7 @@ import org.apache.maven.plugin.MojoExecution;
 import org.apache.maven.plugin.MojoFailureException;
 import org.apache.maven.plugins.annotations.Parameter;
 import org.apache.maven.project.MavenProject;
+import org.apache.maven.toolchain.Toolchain;
 import org.apache.maven.toolchain.ToolchainManager;
 import org.eclipse.aether.RepositorySystem;
 import org.eclipse.aether.resolution.DependencyResolutionException;
@@ -113,10 +114,15 @@ public abstract class CommandMojo extends AbstractMojo {
 
   /** Adds the description of the reactor, so that the binary does not build it again. */
   final void addModel(Binary.CommandLine line) throws IOException {
+    if (hidesToolchains()) {
+      return;
+    }
     if (modelFile == null) {
       boolean resolvesTools = line.flagsNamed(Collections.singleton("jars")).isEmpty();
       try {
-        Object model = new MavenModel(session, repositories, toolchains, resolvesTools).describe();
+        Object model =
+            new MavenModel(session, repositories, toolchains, this::chosenToolchain, resolvesTools)
+                .describe();
         // The description may hold secrets, and only its owner can read a temporary file.
         modelFile = Files.createTempFile("jmhmin", ".json").toFile();
         Files.write(modelFile.toPath(), Json.write(model).getBytes(StandardCharsets.US_ASCII));
@@ -125,6 +131,22 @@ public abstract class CommandMojo extends AbstractMojo {
       }
     }
     line.flag("model", modelFile);
+  }
+
+  /**
+   * Tells whether this goal can't see the modules' toolchains. Maven 4 shows a goal only that of
+   * its own module, so the binary must then describe the reactor in a build of its own.
+   */
+  private boolean hidesToolchains() {
+    String plugin = "org.apache.maven.plugins:maven-toolchains-plugin";
+    return !session.getSystemProperties().getProperty("maven.version", "").startsWith("3.")
+        && session.getProjects().stream().anyMatch(module -> module.getPlugin(plugin) != null);
+  }
+
+  private Toolchain chosenToolchain(MavenProject module) {
+    MavenSession own = session.clone();
+    own.setCurrentProject(module);
+    return toolchains.getToolchainFromBuildContext("jdk", own);
   }
 
   /** Adds the flags with which the binary starts any build of its own, such as that of a base. */

@@ -14,6 +14,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.maven.artifact.Artifact;
@@ -47,6 +48,9 @@ final class MavenModel {
   private final RepositorySystem repositories;
   private final ToolchainManager toolchains;
 
+  /** This gives the toolchain that the build has chosen for a module, or null. */
+  private final Function<MavenProject, Toolchain> chosenToolchain;
+
   /** This is false if the user names a folder with the jars that jmhmin itself needs. */
   private final boolean resolvesTools;
 
@@ -54,7 +58,9 @@ final class MavenModel {
       MavenSession session,
       RepositorySystem repositories,
       ToolchainManager toolchains,
+      Function<MavenProject, Toolchain> chosenToolchain,
       boolean resolvesTools) {
+    this.chosenToolchain = chosenToolchain;
     this.resolvesTools = resolvesTools;
     this.session = session;
     this.repositories = repositories;
@@ -155,8 +161,15 @@ final class MavenModel {
         "main_javac", javacOptions(compiler, false),
         "test_javac", javacOptions(testCompiler, true),
         "about", metadata(project),
-        "surefire", executions.stream().map(this::surefire).collect(Collectors.toList()),
+        "uses_module_path", usesModulePath(executions.get(0)),
+        "surefire",
+            executions.stream().map(one -> surefire(project, one)).collect(Collectors.toList()),
         "tools", toolJars(project, classpath));
+  }
+
+  private static boolean usesModulePath(ExecutionSettings surefire) {
+    return !"false".equals(surefire.text("useModulePath", "surefire.useModulePath"))
+        && !"0".equals(surefire.text("forkCount", "forkCount"));
   }
 
   private static Map<String, Object> javacOptions(ExecutionSettings settings, boolean ofTests) {
@@ -197,7 +210,7 @@ final class MavenModel {
   /**
    * Gives Surefire's settings as they are written. The binary knows their meanings and defaults.
    */
-  private Map<String, Object> surefire(ExecutionSettings settings) {
+  private Map<String, Object> surefire(MavenProject project, ExecutionSettings settings) {
     Map<String, String> properties = settings.map("systemPropertyVariables");
     if (!"false".equals(settings.text("promoteUserPropertiesToSystemProperties", null))) {
       // A plugin adds the commit and the time as git.*, which would make every trace stale.
@@ -215,9 +228,6 @@ final class MavenModel {
                     ? "maven.test.skip.exec"
                     : null;
     List<String> unfollowed = new ArrayList<>();
-    if (!settings.list("dependenciesToScan", "dependenciesToScan").isEmpty()) {
-      unfollowed.add("dependenciesToScan");
-    }
     if (!settings.list("suiteXmlFiles", "surefire.suiteXmlFiles").isEmpty()) {
       unfollowed.add("suiteXmlFiles");
     }
@@ -225,6 +235,7 @@ final class MavenModel {
         "skip", skippedBy != null,
         "skipped_by", skippedBy,
         "unfollowed", unfollowed,
+        "scanned", SurefireClassPath.scanned(dependencies(project), settings),
         "arg_line", settings.text("argLine", "argLine"),
         "assertions", settings.text("enableAssertions", "enableAssertions"),
         "working_folder", settings.text("workingDirectory", null),
@@ -298,13 +309,11 @@ final class MavenModel {
 
   /** Gives the home of the JDK on which Surefire would run the tests. */
   private String testJdk(MavenProject project, ExecutionSettings surefire) {
-    MavenSession own = session.clone();
-    own.setCurrentProject(project);
     Map<String, String> wanted = surefire.map("jdkToolchain");
     Toolchain toolchain =
         wanted.isEmpty()
-            ? toolchains.getToolchainFromBuildContext("jdk", own)
-            : toolchains.getToolchains(own, "jdk", wanted).stream().findFirst().orElse(null);
+            ? chosenToolchain.apply(project)
+            : toolchains.getToolchains(session, "jdk", wanted).stream().findFirst().orElse(null);
     String java = surefire.text("jvm", "jvm");
     if (java == null && toolchain != null) {
       java = toolchain.findTool("java");

@@ -31,7 +31,14 @@ public final class ModelExtension extends AbstractMavenLifecycleParticipant {
     }
     try {
       boolean resolvesTools = !session.getUserProperties().containsKey("jmhmin.jars");
-      Object model = new MavenModel(session, repositories, toolchains, resolvesTools).describe();
+      Object model =
+          new MavenModel(
+                  session,
+                  repositories,
+                  toolchains,
+                  module -> ToolchainRecorder.recorded(session, module),
+                  resolvesTools)
+              .describe();
       Files.write(
           Paths.get(session.getUserProperties().getProperty("jmhmin.model")),
           Json.write(model).getBytes(StandardCharsets.US_ASCII));

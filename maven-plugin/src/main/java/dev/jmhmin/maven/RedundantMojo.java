@@ -37,6 +37,18 @@ public class RedundantMojo extends CommandMojo {
   @Parameter(property = "jmhmin.extraTests")
   List<String> extraTests = new ArrayList<>();
 
+  /** Use this version of ASM, for classes of a JDK that is newer than jmhmin. */
+  @Parameter(property = "jmhmin.asm")
+  String asm;
+
+  /** Take in the tests of this Gradle task too, beside those of `test`; may be repeated. */
+  @Parameter(property = "jmhmin.testTask")
+  List<String> testTask = new ArrayList<>();
+
+  /** Count this module, package or class as test code, such as a test utility; may be repeated. */
+  @Parameter(property = "jmhmin.notProduction")
+  List<String> notProduction = new ArrayList<>();
+
   /** Show where the traces of two tests part: --explain A B. */
   @Parameter(property = "jmhmin.explain")
   List<String> explain = new ArrayList<>();
@@ -140,6 +152,9 @@ public class RedundantMojo extends CommandMojo {
     line.flag("out", given("out", this.out));
     line.flag("jars", given("jars", this.jars));
     line.flag("extra-tests", given("extraTests", this.extraTests));
+    line.flag("asm", given("asm", this.asm));
+    line.flag("test-task", given("testTask", this.testTask));
+    line.flag("not-production", given("notProduction", this.notProduction));
     line.flag("explain", given("explain", this.explain));
     line.flag("top", given("top", this.top));
     line.flag("suite", given("suite", this.suite));

@@ -32,6 +32,18 @@ public class ReportMojo extends CommandMojo {
   @Parameter(property = "jmhmin.extraTests")
   List<String> extraTests = new ArrayList<>();
 
+  /** Use this version of ASM, for classes of a JDK that is newer than jmhmin. */
+  @Parameter(property = "jmhmin.asm")
+  String asm;
+
+  /** Take in the tests of this Gradle task too, beside those of `test`; may be repeated. */
+  @Parameter(property = "jmhmin.testTask")
+  List<String> testTask = new ArrayList<>();
+
+  /** Count this module, package or class as test code, such as a test utility; may be repeated. */
+  @Parameter(property = "jmhmin.notProduction")
+  List<String> notProduction = new ArrayList<>();
+
   @Override
   void perform() throws IOException, InterruptedException {
     Binary.CommandLine line = new Binary.CommandLine("report");
@@ -40,6 +52,9 @@ public class ReportMojo extends CommandMojo {
     line.flag("out", given("out", this.out));
     line.flag("jars", given("jars", this.jars));
     line.flag("extra-tests", given("extraTests", this.extraTests));
+    line.flag("asm", given("asm", this.asm));
+    line.flag("test-task", given("testTask", this.testTask));
+    line.flag("not-production", given("notProduction", this.notProduction));
     addModel(line);
     runBinary(line);
   }

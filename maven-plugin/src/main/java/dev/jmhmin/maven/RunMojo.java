@@ -79,6 +79,9 @@ public class RunMojo extends SelectMojo {
     line.flag("out", given("out", this.out));
     line.flag("jars", given("jars", this.jars));
     line.flag("extra-tests", given("extraTests", this.extraTests));
+    line.flag("asm", given("asm", this.asm));
+    line.flag("test-task", given("testTask", this.testTask));
+    line.flag("not-production", given("notProduction", this.notProduction));
     line.flag("results", given("results", this.results));
     line.flag("quick", given("quick", this.quick));
     line.flag("annotated", given("annotated", this.annotated));

@@ -56,6 +56,15 @@ final class SurefireClassPath {
         first.isDirectory() && !entries.contains(inProject(output)) ? first : new File(output);
   }
 
+  /** Gives the dependencies in which Surefire looks for further tests. */
+  static List<File> scanned(Collection<Artifact> dependencies, ExecutionSettings surefire) {
+    List<String> patterns = surefire.list("dependenciesToScan", "dependenciesToScan");
+    return dependencies.stream()
+        .filter(artifact -> artifact.getFile() != null && isNamedBy(patterns, artifact))
+        .map(Artifact::getFile)
+        .collect(Collectors.toList());
+  }
+
   private File inProject(String path) {
     return project.getBasedir().toPath().resolve(path).normalize().toFile();
   }

@@ -16,6 +16,7 @@ import java.util.Set;
 import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.JumpInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodNode;
@@ -35,6 +36,7 @@ public final class Instrumenter implements ClassFileTransformer {
   /** Registers all transformers with the JVM. The agent calls this by reflection. */
   public static void install(Instrumentation instrumentation)
       throws IOException, UnmodifiableClassException {
+    LoaderDelegation.install(instrumentation);
     JdkProbes.install(instrumentation);
     UserFeatureProbes.install(instrumentation);
     instrumentation.addTransformer(new Instrumenter(new SymbolTable()));
@@ -56,7 +58,7 @@ public final class Instrumenter implements ClassFileTransformer {
         try {
           return instrument(bytes, type, overflows);
         } catch (MethodTooLargeException e) {
-          if (overflows.merge(e.getMethodName() + e.getDescriptor(), 1, Integer::sum) > 2) {
+          if (overflows.merge(e.getMethodName() + e.getDescriptor(), 1, Integer::sum) > 3) {
             throw e;
           }
         }
@@ -70,7 +72,7 @@ public final class Instrumenter implements ClassFileTransformer {
 
   /**
    * Instruments one of the project's classes. A method that has grown too large loses its coverage
-   * probes first, and then those that count instructions.
+   * probes first, then those that count instructions, and then all.
    */
   private byte[] instrument(byte[] bytes, int type, Map<String, Integer> overflows) {
     ClassNode node = Probe.read(bytes);
@@ -81,6 +83,13 @@ public final class Instrumenter implements ClassFileTransformer {
       String signature = method.name + method.desc;
       Integer number = symbols.number(node.name.replace('/', '.') + "#" + signature);
       int overflowed = overflows.getOrDefault(signature, 0);
+      if (overflowed > 2) {
+        String id = node.name.replace('/', '.') + "#" + signature;
+        Recorder.UNTRACED.put(id, "it is too large for probes");
+        Recorder.PROBLEMS.add(id + " is not traced, since it is too large for probes");
+        continue;
+      }
+      InsnList prologue = MockPrologue.detach(method);
       AbstractInsnNode[] original = method.instructions.toArray();
       if (number != null && overflowed < 2) {
         TightLoops loops = new TightLoops(method, number, overflowed == 0);
@@ -105,6 +114,7 @@ public final class Instrumenter implements ClassFileTransformer {
       } else if (symbols.isTestClass(type)) {
         EntryExitProbes.testCode(node, method);
       }
+      method.instructions.insert(prologue);
     }
     return Probe.write(node);
   }

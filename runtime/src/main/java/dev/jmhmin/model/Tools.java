@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** Says which jars jmhmin needs beside a test class path, in versions that match it. */
 public final class Tools {
-  private static final String ASM = "9.9.1";
+  private static final String ASM = "9.11.1";
   private static final String JMH = "1.37";
 
   /** This version of the JUnit Platform is for projects without one. Only 1.x runs on Java 8. */

@@ -20,7 +20,7 @@ public final class Recorder {
    */
   public static final Queue<String> PROBLEMS = new ConcurrentLinkedQueue<>();
 
-  /** Maps each class of the project or the JDK that runs without probes to the cause. */
+  /** Maps each class or single method that runs without probes to the cause. */
   public static final Map<String, String> UNTRACED = new ConcurrentHashMap<>();
 
   private static final int METHODS = Integer.getInteger("jmhmin.methods");

@@ -1,11 +1,12 @@
 package dev.jmhmin.support;
 
+import java.io.ByteArrayInputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 
 /**
  * Discards standard output and error, since a test that prints would do so a million times as a
- * benchmark.
+ * benchmark. Standard input is emptied, since JMH leaves a fork's open and never writes to it.
  */
 public final class Console {
   private Console() {}
@@ -20,6 +21,7 @@ public final class Console {
               @Override
               public void write(byte[] bytes, int offset, int length) {}
             });
+    System.setIn(new ByteArrayInputStream(new byte[0]));
     System.setOut(nowhere);
     System.setErr(nowhere);
   }

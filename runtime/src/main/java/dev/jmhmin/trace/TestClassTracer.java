@@ -30,7 +30,9 @@ import org.junit.platform.launcher.TestExecutionListener;
 import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 
-/** Runs one test class two or three times, and reports each test as soon as its outcome is final. */
+/**
+ * Runs one test class two or three times, and reports each test as soon as its outcome is final.
+ */
 final class TestClassTracer implements TestExecutionListener {
   /** Matches the unique id of a template or factory, and the number of its child. */
   private static final Pattern INVOCATION = Pattern.compile("(.*)/\\[[\\w-]+:#(\\d+)]");
@@ -54,6 +56,9 @@ final class TestClassTracer implements TestExecutionListener {
   private final Deque<String> containers = new ArrayDeque<>();
   private final Set<String> slowMethods = new HashSet<>();
   private final Set<String> ranThisPass = new HashSet<>();
+
+  /** Holds the unique ids of the tests that turned out to hold others, such as a Spock table. */
+  private final Set<String> parents = new HashSet<>();
 
   private DiscoveredTests discovered;
 
@@ -191,9 +196,12 @@ final class TestClassTracer implements TestExecutionListener {
   public void executionStarted(TestIdentifier node) {
     TestSession.runPendingEnd();
     String id = node.getUniqueId();
+    if (running != null && within(id, running.uniqueId)) {
+      treatRunningTestAsContainer();
+    }
     if (discovered.forbidden.containsKey(id)) {
       leaveClassOut(discovered.forbidden.get(id));
-    } else if (!node.isTest()) {
+    } else if (!isSingleTest(node)) {
       // Vintage announces a class late, and TestNG a method, when its first test is already set up.
       if (containers.isEmpty()
           || !id.matches("\\[engine:(junit-vintage].*|testng].*/\\[method:.*)")) {
@@ -204,6 +212,10 @@ final class TestClassTracer implements TestExecutionListener {
       return;
     }
     running = test(node);
+    if (parents.contains(node.getParentId().orElse(null))
+        && discovered.wanted.isExcluded(running.name.toString())) {
+      leaveClassOut(running.name.toString());
+    }
     jvm.report(id, running.name.toString());
     classesAtStart = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
     jvm.busyThreads.beginTest();
@@ -217,6 +229,22 @@ final class TestClassTracer implements TestExecutionListener {
     jvm.touchedEarlier = running.touched;
   }
 
+  private boolean isSingleTest(TestIdentifier node) {
+    return node.isTest() && !parents.contains(node.getUniqueId());
+  }
+
+  /** Only when a first child starts is it known that an engine reports the children apart. */
+  private void treatRunningTestAsContainer() {
+    RunRecord run = TestSession.endTest();
+    stopper.noteEnd(run);
+    jvm.fixtures.touched.or(run.touched);
+    parents.add(running.uniqueId);
+    containers.push(running.uniqueId);
+    pending.remove(running.uniqueId);
+    running = null;
+    jvm.touchedEarlier = null;
+  }
+
   @Override
   public void executionFinished(TestIdentifier node, TestExecutionResult result) {
     TestSession.runPendingEnd();
@@ -228,7 +256,7 @@ final class TestClassTracer implements TestExecutionListener {
 
   private void finish(TestIdentifier node, TestExecutionResult result) {
     boolean wasStopped = false;
-    if (!node.isTest()) {
+    if (!isSingleTest(node)) {
       containers.poll();
     } else if (running != null) {
       RunRecord run = TestSession.endTest();

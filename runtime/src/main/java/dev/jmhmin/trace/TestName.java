@@ -45,12 +45,13 @@ final class TestName {
     }
     for (UniqueId.Segment segment : UniqueId.parse(node.getUniqueId()).getSegments()) {
       // An inherited @Nested class is named after the class that it runs in.
-      if (segment.getType().matches("(nested-)?class(-template)?")) {
+      if (segment.getType().matches("(nested-)?class(-template)?|spec")) {
         type.add(segment.getValue());
       } else if (segment.getValue().matches("#\\d+")) {
         invocation.add(segment.getValue().substring(1));
-      } else if (segment.getType().equals("invoc")) {
-        // TestNG's engine counts from 0.
+      } else if (segment.getType().matches("invoc|iteration")
+          && segment.getValue().matches("\\d+")) {
+        // TestNG's engine and Spock count from 0.
         invocation.add(String.valueOf(Integer.parseInt(segment.getValue()) + 1));
       }
     }

@@ -3,7 +3,6 @@ package dev.jmhmin.worker;
 import dev.jmhmin.model.Json;
 import dev.jmhmin.support.Console;
 import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -42,7 +41,6 @@ public final class Channel {
   /** Opens the channel, and takes the standard streams away from the user's code. */
   public Channel() {
     InputStream in = System.in;
-    System.setIn(new ByteArrayInputStream(new byte[0]));
     Console.discard();
     Thread reader = new Thread(() -> read(in), "jmhmin-channel");
     reader.setDaemon(true);

@@ -2,6 +2,7 @@ package dev.jmhmin.worker;
 
 import dev.jmhmin.recorder.Feature;
 import dev.jmhmin.recorder.FeatureCounter;
+import dev.jmhmin.support.Console;
 import java.io.OutputStream;
 import java.io.PrintStream;
 
@@ -14,6 +15,7 @@ final class CountingOutput extends OutputStream {
   }
 
   static void install() {
+    Console.discard();
     System.setOut(new PrintStream(new CountingOutput(Feature.STDOUT)));
     System.setErr(new PrintStream(new CountingOutput(Feature.STDERR)));
   }

@@ -9,7 +9,10 @@ public final class Failures {
   public static String describe(Throwable failure) {
     String text;
     try {
-      boolean onlyWraps = failure.getMessage() == null && failure.getCause() != null;
+      // JUnit says only that an engine failed, as when its jars are of different versions.
+      boolean isVague =
+          failure.getMessage() == null || failure.getMessage().startsWith("TestEngine with ID");
+      boolean onlyWraps = isVague && failure.getCause() != null;
       text = failure + (onlyWraps ? ": " + failure.getCause() : "");
     } catch (RuntimeException e) {
       text = failure.getClass().getName();
