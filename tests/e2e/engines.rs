@@ -23,7 +23,7 @@ fn a_slowdown_in_a_spock_row_or_in_groovy_code_fails_the_check() {
     let fixture = fixture.branched();
     let slow = format!("secondRow(int n) {{ {SLOW}");
     fixture.edit("src/main/java/p/Sums.java", "secondRow(int n) {", &slow);
-    fixture.edit("src/main/groovy/p/Words.groovy", "words) {", "words) { (1..500).collect { it.toString() }");
+    fixture.edit("src/main/groovy/p/Words.groovy", "words) {", "words) { for (i in 1..500) { words.toString() }");
     let report = fixture.run("check --base main --budget 3m --format json").exits(1).printed();
     let outcomes = outcomes(&report);
     assert_eq!(outcomes["p.Sums.secondRow(int)"], "regressed", "{outcomes:?}");
@@ -51,8 +51,9 @@ fn under_powermock_only_what_really_runs_is_traced() {
 #[ignore = "slow: it starts PowerMock in many JVMs"]
 fn a_slowdown_under_powermock_fails_the_check() {
     let fixture = Fixture::new("powermock").branched();
-    let slow = format!("for (int k = 0; k < 2000; k++) {{ {SLOW} }} int sum");
-    fixture.edit("src/main/java/p/Bill.java", "int sum", &slow);
+    // PowerMock would need an open module for a call into the JDK.
+    let slow = "int k = 1; for (int i = 0; i < 30_000_000; i++) { k = k * 31 + i; } int sum = k == 7 ? 1 : 0";
+    fixture.edit("src/main/java/p/Bill.java", "int sum = 0", slow);
     let report = fixture.run("check --base main --format json").exits(1).printed();
     assert_eq!(outcomes(&report)["p.Bill.total(int)"], "regressed");
 }

@@ -132,8 +132,11 @@ final class ModuleModel {
 
   /** Before Gradle 8, a test task has a launcher only if the build names a toolchain. */
   private File jdk() {
-    return test.getJavaLauncher().isPresent()
-        ? test.getJavaLauncher().get().getMetadata().getInstallationPath().getAsFile()
+    if (test.getJavaLauncher().isPresent()) {
+      return test.getJavaLauncher().get().getMetadata().getInstallationPath().getAsFile();
+    }
+    return test.getExecutable() == null
+        ? new File(System.getProperty("java.home"))
         : new File(test.getExecutable()).getAbsoluteFile().getParentFile().getParentFile();
   }
 
