@@ -10,6 +10,7 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(
     name = "jmhmin",
+    bin_name = "jmhmin",
     version,
     after_help = "Most flags are also keys in jmhmin.toml.\n\
                   Exit status: 0 fine; 1 a regression or a missed score; 2 a wrong call, setting or input file; 3 the build or a JVM failed, \
@@ -24,6 +25,8 @@ enum Command {
     Compare(commands::compare::Compare),
     /// Measure a change against its merge base, and fail if it makes code slower
     Check(commands::check::Check),
+    #[command(hide = true)]
+    RenderComment(commands::check::RenderComment),
     /// Inject slowdowns, and score suites by how many of them they catch
     Evaluate(commands::evaluate::Evaluate),
     /// Show all results in the output folder as one HTML page, report.html
@@ -46,7 +49,9 @@ enum Command {
     Contest(commands::contest::Contest),
     /// Show the modules, class paths and test settings that jmhmin finds
     Project(commands::project::ShowProject),
-    /// Build the Maven and Gradle plugins into the local Maven repository
+    /// Write the files that run `check` in CI, and print the plugin's lines
+    Init(commands::init::Init),
+    /// Put the Maven and Gradle plugins, and this binary, into the local Maven repository
     InstallPlugins(commands::install_plugins::InstallPlugins),
     /// Print the script that completes jmhmin's commands and flags in a shell
     Completions { shell: clap_complete::Shell },
@@ -83,6 +88,7 @@ fn execute(command: Command, caller: &Caller) -> ExitCode {
         Command::Run(run) => run.execute(caller),
         Command::Compare(compare) => compare.execute(caller),
         Command::Check(check) => check.execute(caller),
+        Command::RenderComment(render) => render.execute(),
         Command::Evaluate(evaluate) => evaluate.execute(caller),
         Command::Report(report) => report.execute(caller),
         Command::Merge(merge) => merge.execute(),
@@ -93,7 +99,8 @@ fn execute(command: Command, caller: &Caller) -> ExitCode {
         Command::Normalise(normalise) => normalise.execute(caller),
         Command::Contest(contest) => contest.execute(caller),
         Command::Project(show) => show.execute(caller),
-        Command::InstallPlugins(install) => install.execute(),
+        Command::Init(init) => init.execute(caller),
+        Command::InstallPlugins(install) => install.execute(caller),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "jmhmin", &mut script);

@@ -1,77 +1,44 @@
-# `check` on four machines. Save this as .github/workflows/performance.yml, and set the repository variable
-# JMHMIN_SOURCE to the Git URL of jmhmin. github.yml shows how to keep traces between runs.
-name: Performance
-
+name: jmhmin
 on: pull_request
-
-permissions:
-  contents: read
-
+permissions: { contents: read }
 env:
-  JMHMIN_VERSION: 0.1.0
-  SHARDS: 4 # As many as the matrix has.
-
+  PROJECT: .
 jobs:
   plan:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0 # The merge base must be there.
+        with: { fetch-depth: 0, persist-credentials: false }
       - uses: actions/setup-java@v4
-        with:
-          distribution: temurin
-          java-version: 17
-      - uses: actions/cache@v4
-        id: binary
-        with:
-          path: ${{ runner.temp }}/given/bin
-          key: jmhmin-binary-${{ runner.os }}-${{ env.JMHMIN_VERSION }}
-      - name: Install jmhmin
-        if: steps.binary.outputs.cache-hit != 'true'
-        env:
-          SOURCE: ${{ vars.JMHMIN_SOURCE }}
-        run: cargo install --locked --root "$RUNNER_TEMP/given" --git "$SOURCE" "jmhmin@$JMHMIN_VERSION"
-      - name: Pick the benchmarks, and share them out
-        run: |
-          "$RUNNER_TEMP/given/bin/jmhmin" check --base "origin/$GITHUB_BASE_REF" --shards "$SHARDS" --plan "$RUNNER_TEMP/given/plan.json"
+        with: { distribution: temurin, java-version: 21 }
+      - uses: YOUR_ORGANISATION/jmhmin@v0.1.0
+        with: { mode: install }
+      - run: jmhmin check "./$PROJECT" --shards 4 --plan "$RUNNER_TEMP/plan.json"
       - uses: actions/upload-artifact@v4
-        with:
-          name: given
-          path: ${{ runner.temp }}/given
+        with: { name: plan, path: "${{ runner.temp }}/plan.json", overwrite: true }
 
   measure:
     needs: plan
     runs-on: ubuntu-latest
-    timeout-minutes: 30
     strategy:
       fail-fast: false
-      matrix:
-        shard: [1, 2, 3, 4]
+      matrix: { shard: [1, 2, 3, 4] }
     steps:
       - uses: actions/checkout@v4
-        with:
-          fetch-depth: 0
+        with: { fetch-depth: 0, persist-credentials: false }
       - uses: actions/setup-java@v4
-        with:
-          distribution: temurin
-          java-version: 17
+        with: { distribution: temurin, java-version: 21 }
+      - uses: YOUR_ORGANISATION/jmhmin@v0.1.0
+        with: { mode: install }
       - uses: actions/download-artifact@v4
-        with:
-          name: given
-          path: ${{ runner.temp }}
+        with: { name: plan, path: "${{ runner.temp }}" }
       # Once the shard's file is written, the verdict is the next job's.
-      - name: Measure the base against the head
-        env:
-          SHARD: ${{ matrix.shard }}
+      - env: { SHARD: "${{ matrix.shard }}" }
         run: |
-          chmod +x "$RUNNER_TEMP/bin/jmhmin"
           results="$RUNNER_TEMP/shard-$SHARD.json"
-          "$RUNNER_TEMP/bin/jmhmin" check --shard "$SHARD/$SHARDS" --plan "$RUNNER_TEMP/plan.json" --results "$results" || test -f "$results"
+          jmhmin check "./$PROJECT" --shard "$SHARD/4" --plan "$RUNNER_TEMP/plan.json" --results "$results" || test -f "$results"
       - uses: actions/upload-artifact@v4
-        with:
-          name: shard-${{ matrix.shard }}
-          path: ${{ runner.temp }}/shard-*.json
+        with: { name: "shard-${{ matrix.shard }}", path: "${{ runner.temp }}/shard-*.json", overwrite: true }
 
   verdict:
     needs: measure
@@ -79,9 +46,11 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
+      - uses: YOUR_ORGANISATION/jmhmin@v0.1.0
+        with: { mode: install }
       - uses: actions/download-artifact@v4
-        with:
-          merge-multiple: true
-      - run: |
-          chmod +x bin/jmhmin
-          bin/jmhmin merge shard-*.json --format markdown >>"$GITHUB_STEP_SUMMARY"
+        with: { pattern: "shard-*", merge-multiple: true }
+      - run: jmhmin merge shard-*.json --results check.json --format markdown >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with: { name: jmhmin, path: check.json, overwrite: true }

@@ -1,61 +1,44 @@
-# `check` on four machines. Include this in .gitlab-ci.yml, and set the CI variable JMHMIN_SOURCE to the Git URL of
-# jmhmin. gitlab.yml shows how to keep traces between runs.
-#
-# These jobs have no `rules`, so they run in the same pipelines as your other jobs. A rule for merge requests would
-# start a pipeline with these jobs alone, and GitLab would then ignore whether your tests pass.
-
+# No job here has `rules`. A rule for merge requests would start a pipeline without your other jobs, and GitLab would
+# then ignore whether your tests pass.
 .jmhmin:
   stage: test
-  image: maven:3.9-eclipse-temurin-17
+  image: maven:3-eclipse-temurin-21
   variables:
-    GIT_DEPTH: 0 # The merge base must be there.
-    JMHMIN_VERSION: 0.1.0
-    SHARDS: 4 # As many as `parallel` says.
+    GIT_DEPTH: 0
+    JMHMIN_PROJECT: .
+    JMHMIN_RELEASE: https://github.com/YOUR_ORGANISATION/jmhmin/releases/download/v0.1.0
+  before_script:
+    - archive="jmhmin-0.1.0-linux-$(uname -m | sed s/aarch64/aarch_64/).tar.gz" bin="$(mktemp -d)"
+    - (cd "$bin" && curl -fsSL -O "$JMHMIN_RELEASE/$archive" -O "$JMHMIN_RELEASE/SHA256SUMS" && grep -F "$archive" SHA256SUMS | sha256sum -c && tar -xzf "$archive")
+    - export PATH="$bin:$PATH"
+    # In a merge request's pipeline, and on the default branch, GitLab's variables name the base.
+    - test -n "$CI_MERGE_REQUEST_IID" || test "$CI_COMMIT_BRANCH" = "$CI_DEFAULT_BRANCH" || base="origin/$CI_DEFAULT_BRANCH"
 
-jmhmin-install:
+jmhmin-plan:
   extends: .jmhmin
-  image: rust:1-bullseye
-  cache:
-    key: jmhmin-binary-$JMHMIN_VERSION
-    paths: [.jmhmin-ci/bin]
   script:
-    - test -x .jmhmin-ci/bin/jmhmin || cargo install --locked --root .jmhmin-ci --git "$JMHMIN_SOURCE" "jmhmin@$JMHMIN_VERSION"
-  artifacts:
-    paths: [.jmhmin-ci/bin]
-    expire_in: 1 day
+    - jmhmin check "./$JMHMIN_PROJECT" ${base:+"--base=$base"} --shards 4 --plan .jmhmin-ci/plan.json
+  artifacts: { paths: [.jmhmin-ci/plan.json] }
 
-performance-plan:
+jmhmin-measure:
   extends: .jmhmin
-  needs: [jmhmin-install]
-  script:
-    - |
-      # In a merge request's pipeline, and on a push to the default branch, GitLab's variables name the base.
-      if [ -z "$CI_MERGE_REQUEST_IID" ] && [ "$CI_COMMIT_BRANCH" != "$CI_DEFAULT_BRANCH" ]; then
-        base="--base=origin/$CI_DEFAULT_BRANCH"
-      fi
-      .jmhmin-ci/bin/jmhmin check $base --shards "$SHARDS" --plan .jmhmin-ci/plan.json
-  artifacts:
-    paths: [.jmhmin-ci/plan.json]
-
-performance-measure:
-  extends: .jmhmin
-  needs: [jmhmin-install, performance-plan]
+  needs: [jmhmin-plan]
   parallel: 4
   script:
     # Once the shard's file is written, the verdict is the next job's.
     - results=".jmhmin-ci/shard-$CI_NODE_INDEX.json"
-    - .jmhmin-ci/bin/jmhmin check --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --plan .jmhmin-ci/plan.json --results "$results" || test -f "$results"
-  artifacts:
-    paths: [.jmhmin-ci/shard-*.json]
+    - jmhmin check "./$JMHMIN_PROJECT" --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --plan .jmhmin-ci/plan.json --results "$results" || test -f "$results"
+  artifacts: { paths: [.jmhmin-ci/shard-*.json] }
 
-performance:
+jmhmin:
   extends: .jmhmin
-  needs: [jmhmin-install, performance-measure]
+  needs: [jmhmin-measure]
   script:
-    - .jmhmin-ci/bin/jmhmin merge .jmhmin-ci/shard-*.json --format junit >.jmhmin-ci/junit.xml || true
-    - .jmhmin-ci/bin/jmhmin merge .jmhmin-ci/shard-*.json --results .jmhmin-ci/check.json
+    - jmhmin merge .jmhmin-ci/shard-*.json --format junit >.jmhmin-ci/junit.xml || true
+    - jmhmin merge .jmhmin-ci/shard-*.json --format markdown >.jmhmin-ci/summary.md || true
+    - jmhmin merge .jmhmin-ci/shard-*.json
   artifacts:
     when: always
-    paths: [.jmhmin-ci/check.json]
-    reports:
-      junit: .jmhmin-ci/junit.xml
+    expose_as: Performance
+    paths: [.jmhmin-ci/summary.md]
+    reports: { junit: .jmhmin-ci/junit.xml }

@@ -4,6 +4,7 @@ use crate::jvm::build::Workspace;
 use crate::jvm::build::workspace::ProjectLocation;
 use crate::settings::{BuildSettings, BuildTool, absolute, cargo};
 use crate::system::progress::print;
+use crate::system::shell;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
@@ -111,7 +112,7 @@ impl<F: FormatChoice> CommonFlags<F> {
         let paths = [("", &self.project), ("--out ", &self.out), ("--manifest-path ", &caller.manifest)];
         let given = paths
             .into_iter()
-            .filter_map(|(flag, path)| Some(format!(" {flag}{}", shlex::try_quote(path.as_ref()?.to_str()?).ok()?)));
+            .filter_map(|(flag, path)| Some(format!(" {flag}{}", shell::quote(path.as_ref()?.to_str()?))));
         format!("{}jmhmin run{}", if caller.cargo { "cargo " } else { "" }, given.collect::<String>())
     }
 }

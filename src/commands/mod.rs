@@ -6,6 +6,7 @@ pub mod compare;
 pub mod contest;
 pub mod evaluate;
 pub mod features;
+pub mod init;
 pub mod install_plugins;
 pub mod merge;
 pub mod metrics;

@@ -150,7 +150,10 @@ impl EmbeddedJar<'_> {
         for (name, content) in self.resources {
             files::write(&classes.join(name), content)?;
         }
-        jar::write(&jar, self.manifest, Some(&classes))?;
+        // Another jmhmin may have made the jar meanwhile, and Windows does not replace one that a JVM is using.
+        if !jar::is_intact(&jar) {
+            jar::write(&jar, self.manifest, Some(&classes))?;
+        }
         Ok(jar)
     }
 }

@@ -148,6 +148,26 @@ pub fn checksum_of_content(jar: &[u8]) -> u64 {
 
 fn url(entry: &Path) -> String {
     let path = entry.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    let path = utf8_percent_encode(path.trim_matches('/'), ESCAPED);
-    format!("file:/{path}{}", if entry.is_file() { "" } else { "/" })
+    file_url(&path) + if entry.is_file() { "" } else { "/" }
+}
+
+/// Gives the URL of an absolute path that has forward slashes. Java wants four slashes before a server's name.
+fn file_url(path: &str) -> String {
+    let path = path.replacen("//?/UNC/", "//", 1);
+    let path = path.strip_prefix("//?/").unwrap_or(&path);
+    let start = if path.starts_with("//") { "file:////" } else { "file:/" };
+    format!("{start}{}", utf8_percent_encode(path.trim_matches('/'), ESCAPED))
+}
+
+#[test]
+fn a_url_keeps_the_drive_or_the_server_of_its_path() {
+    for (path, expected) in [
+        ("/a b/é#.jar", "file:/a%20b/%C3%A9%23.jar"),
+        ("C:/a/b.jar", "file:/C:/a/b.jar"),
+        ("//?/C:/a/b.jar", "file:/C:/a/b.jar"),
+        ("//server/share/b.jar", "file:////server/share/b.jar"),
+        ("//?/UNC/server/share/b.jar", "file:////server/share/b.jar"),
+    ] {
+        assert_eq!(file_url(path), expected);
+    }
 }

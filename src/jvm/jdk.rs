@@ -11,6 +11,14 @@ use std::sync::LazyLock;
 
 const REMEDY: &str = "Install a JDK (8 or later), and point JAVA_HOME or --jdk at it.";
 
+/// With these options a JVM prints UTF-8, where it would use the system's code page. Java 19 renamed the properties.
+pub const UTF8_OUTPUT: [&str; 4] = [
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+    "-Dsun.stdout.encoding=UTF-8",
+    "-Dsun.stderr.encoding=UTF-8",
+];
+
 /// Names an installed JDK by its home folder.
 #[derive(Clone, Default, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -53,7 +61,10 @@ impl Jdk {
     }
 
     pub fn java(&self) -> Command {
-        Command::new(self.program("java"))
+        let mut java = Command::new(self.program("java"));
+        // JMH lists these among a result's arguments, so they are given only where the output would be garbled.
+        java.args(UTF8_OUTPUT.iter().filter(|_| cfg!(windows)));
+        java
     }
 
     /// Compiles into a folder. The arguments go through a file, so they may be of any length.
@@ -77,6 +88,7 @@ impl Jdk {
         let mut javac = Command::new(self.program("javac"));
         // These runs are too short for the optimising compiler to pay.
         javac.args(["-J-XX:TieredStopAtLevel=1", "-J-Duser.language=en", "-J-Dfile.encoding=UTF-8"]);
+        javac.args(UTF8_OUTPUT.map(|option| format!("-J{option}")));
         // javac recurses once for each call in a chain.
         javac.arg("-J-Xss64m");
         javac.arg(format!("@{}", file.display())).current_dir(into);
@@ -133,7 +145,8 @@ fn home_on_path() -> Option<PathBuf> {
     let by_path = dunce::canonicalize(&javac).ok()?.parent()?.parent()?.to_owned();
     let by_asking = || {
         let java = javac.with_file_name(format!("java{EXE_SUFFIX}"));
-        let output = Command::new(java).args(["-XshowSettings:properties", "-version"]).output().ok()?;
+        let output =
+            Command::new(java).args(UTF8_OUTPUT).args(["-XshowSettings:properties", "-version"]).output().ok()?;
         let settings = String::from_utf8_lossy(&output.stderr);
         settings.lines().find_map(|line| line.trim().strip_prefix("java.home = ")).map(PathBuf::from)
     };

@@ -124,6 +124,14 @@ impl OutputFolder {
         self.check_folder().join("summary.md")
     }
 
+    pub fn check_annotations(&self) -> PathBuf {
+        self.check_folder().join("annotations.txt")
+    }
+
+    pub fn check_code_quality(&self) -> PathBuf {
+        self.check_folder().join("code-quality.json")
+    }
+
     pub fn check_junit(&self) -> PathBuf {
         self.check_folder().join("junit.xml")
     }

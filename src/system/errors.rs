@@ -60,16 +60,26 @@ pub fn interrupted() -> anyhow::Error {
     explained(INTERRUPTED, "interrupted", "Run the same command again: it goes on from what is finished.")
 }
 
+/// Tells whether Windows may have refused a change to a file because a program has it open.
+pub fn may_be_in_use(error: &io::Error) -> bool {
+    // These are "access denied", "sharing violation" and "directory not empty".
+    cfg!(windows) && matches!(error.raw_os_error(), Some(5 | 32 | 145))
+}
+
 /// Gives the message and the exit status for any error.
 pub fn explain(error: &anyhow::Error) -> (String, u8) {
     let cause = format!("{error:#}");
-    let io_kind = error.chain().find_map(|e| e.downcast_ref::<io::Error>()).map(io::Error::kind);
+    let io_error = error.chain().find_map(|e| e.downcast_ref::<io::Error>());
+    let io_kind = io_error.map(io::Error::kind);
     // A child process reports a full disk only in its output.
     let disk_full = matches!(io_kind, Some(io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded))
         || cause.contains("No space left on device");
     let (remedy, status) = match error.downcast_ref::<ExplainedError>() {
         _ if disk_full => ("The disk is full. Free some space, or give --out a folder on another disk.", FAILED),
         Some(known) => (known.remedy.as_str(), known.status),
+        None if io_error.is_some_and(may_be_in_use) => {
+            ("Check the path's permissions, and close any program that has it open, such as a JVM or an IDE.", FAILED)
+        }
         None if io_kind.is_some() => {
             ("Check that path and its permissions. --out moves the output folder, and JMHMIN_CACHE the cache.", FAILED)
         }

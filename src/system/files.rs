@@ -69,7 +69,9 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
         // Unlike the default, this gives the file the user's usual permissions.
         let mut temporary = tempfile::Builder::new().make_in(folder, |temporary| File::create_new(temporary))?;
         temporary.as_file_mut().write_all(content.as_ref())?;
-        temporary.persist(path)?;
+        let mut temporary = temporary.into_temp_path();
+        once_closed(|| fs::rename(&temporary, path))?;
+        temporary.disable_cleanup(true);
         Ok(())
     };
     replace().with_context(|| format!("can't write {}", path.display()))
@@ -115,7 +117,7 @@ pub fn copy_all(from: &Path, into: &Path) -> Result<()> {
 pub fn rename(from: &Path, to: &Path) -> Result<()> {
     remove(to)?;
     make_folder(to.parent().unwrap_or(to))?;
-    fs::rename(from, to).with_context(|| format!("can't move {} to {}", from.display(), to.display()))
+    once_closed(|| fs::rename(from, to)).with_context(|| format!("can't move {} to {}", from.display(), to.display()))
 }
 
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
@@ -124,11 +126,11 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
 
 /// Removes a file or a folder, if it is there.
 pub fn remove(path: &Path) -> Result<()> {
-    match fs::symlink_metadata(path) {
+    once_closed(|| match fs::symlink_metadata(path) {
         Ok(found) if found.is_dir() => fs::remove_dir_all(path),
         Ok(_) => fs::remove_file(path),
         Err(_) => Ok(()),
-    }
+    })
     .with_context(|| format!("can't remove {}", path.display()))
 }
 
@@ -137,7 +139,19 @@ pub fn remove_file(path: &Path) -> Result<()> {
     if !path.exists() {
         return Ok(());
     }
-    fs::remove_file(path).with_context(|| format!("can't replace {}", path.display()))
+    once_closed(|| fs::remove_file(path)).with_context(|| format!("can't replace {}", path.display()))
+}
+
+/// Repeats a change for up to five seconds while its file is in use. Windows refuses to replace, move or remove such a
+/// file, and a JVM that has been stopped, or a virus scanner, keeps its files open a little longer.
+fn once_closed(change: impl Fn() -> std::io::Result<()>) -> std::io::Result<()> {
+    for _ in 0..50 {
+        match change() {
+            Err(error) if errors::may_be_in_use(&error) => std::thread::sleep(Duration::from_millis(100)),
+            result => return result,
+        }
+    }
+    change()
 }
 
 /// Gives the entries of a folder, sorted. A missing folder has none.
@@ -165,6 +179,11 @@ pub fn relative(path: &Path, folder: &Path) -> String {
     path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/")
 }
 
+/// Gives the top folder of the Git work tree that holds this folder.
+pub fn repository_top(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| above.join(".git").exists())
+}
+
 /// Resolves `.` and `..` in a path, without looking at the file system.
 pub fn without_dots(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut tidy, part| {
@@ -190,10 +209,22 @@ pub fn last_change<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Option
     files.filter_map(|file| fs::metadata(file).ok()?.modified().ok()).max()
 }
 
+/// Gives a folder in which all users of this machine can keep a lock. macOS and Windows give each user a temporary folder
+/// of their own.
+pub fn machine_folder() -> PathBuf {
+    let shared = match std::env::consts::OS {
+        "macos" => Some("/tmp".into()),
+        "windows" => std::env::var_os("ProgramData").map(PathBuf::from),
+        _ => None,
+    };
+    shared.unwrap_or_else(std::env::temp_dir)
+}
+
 /// Waits for a lock that lasts until the file is dropped or the process ends.
 pub fn lock(path: &Path, holder: &str) -> Result<File> {
     // NFS locks only a file that is open for writing. But another user may own the file, and elsewhere reading is enough.
-    let file = File::options().append(true).create(true).open(path).or_else(|e| File::open(path).or(Err(e)));
+    // Windows does not lock a file that is open only for appending.
+    let file = File::options().read(true).append(true).create(true).open(path).or_else(|e| File::open(path).or(Err(e)));
     let file = file.with_context(|| format!("can't open {}", path.display()))?;
     let mut announced = false;
     loop {
@@ -214,4 +245,21 @@ fn a_lock_is_open_for_writing_even_if_its_file_was_there() {
     let file = tempfile::NamedTempFile::new().unwrap();
     lock(file.path(), "nobody").unwrap().write_all(b"x").unwrap();
     assert_eq!(read(file.path()).unwrap(), b"x");
+}
+
+#[cfg(windows)]
+#[test]
+fn a_file_is_replaced_once_another_program_has_closed_it() {
+    use std::os::windows::fs::OpenOptionsExt;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.jar");
+    write(&path, "old").unwrap();
+    // A JVM shares its jars for reading and writing, but not for deleting.
+    let held = File::options().read(true).share_mode(3).open(&path).unwrap();
+    std::thread::spawn(move || {
+        std::thread::sleep(Duration::from_millis(300));
+        drop(held);
+    });
+    write(&path, "new").unwrap();
+    assert_eq!(read(&path).unwrap(), b"new");
 }

@@ -10,6 +10,10 @@ use std::time::{Duration, Instant};
 /// A wait looks for an interruption this often.
 pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
+/// A plugin sets this variable, and closes the standard input to interrupt jmhmin. Java can't send Ctrl-C on Windows, and
+/// a build that is killed sends nothing at all.
+pub const STOP_WITH_INPUT: &str = "JMHMIN_STOP_WITH_INPUT";
+
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 static HUNG_UP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
@@ -19,6 +23,12 @@ pub fn handle_interrupts() -> Result<()> {
     ctrlc::set_handler(|| INTERRUPTED.store(true, Ordering::Relaxed))?;
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGHUP, Arc::clone(&HUNG_UP))?;
+    if std::env::var_os(STOP_WITH_INPUT).is_some() {
+        std::thread::spawn(|| {
+            let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
+            INTERRUPTED.store(true, Ordering::Relaxed);
+        });
+    }
     Ok(())
 }
 

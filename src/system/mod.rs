@@ -8,6 +8,7 @@ pub mod interrupt;
 pub mod process;
 pub mod progress;
 pub mod secrets;
+pub mod shell;
 pub mod table;
 pub mod text;
 pub mod threads;

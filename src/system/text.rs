@@ -1,5 +1,8 @@
 //! Puts figures into words, and makes users' text safe for each output format.
 
+use regex::Regex;
+use std::sync::LazyLock;
+
 /// Writes a time to about two figures.
 pub fn rough_duration(seconds: f64) -> String {
     match seconds {
@@ -48,21 +51,27 @@ pub fn one_line(text: &str) -> String {
     text.split(|c: char| c.is_control()).map(str::trim).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
-/// Writes a span of code in Markdown. It is safe in a table too, where a bar would end the cell.
-pub fn markdown_code(text: &str) -> String {
+/// Writes a span of code in Markdown.
+pub fn markdown_span(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    // Two fences with nothing between them would open a span that ends in a later text.
+    let line = Some(one_line(text)).filter(|line| !line.is_empty()).unwrap_or(" ".into());
     let (fence, pad) = ("`".repeat(longest + 1), if longest > 0 { " " } else { "" });
-    format!("{fence}{pad}{}{pad}{fence}", one_line(text).replace('|', "\\|"))
+    format!("{fence}{pad}{line}{pad}{fence}")
+}
+
+/// Writes a span of code in Markdown that is safe in a table too, where a bar would end the cell.
+pub fn markdown_code(text: &str) -> String {
+    // After a backslash of its own, an escaped bar would end the cell again.
+    markdown_span(&text.replace("\\|", "\\\u{200b}|").replace('|', "\\|"))
 }
 
 /// Writes running text in Markdown, with nothing in it that marks up, links or mentions.
 pub fn markdown_text(text: &str) -> String {
-    let escape = |c: char| match c {
-        '@' => "@\u{200b}".into(),
-        c if "\\`*_[]<>|&~$#!".contains(c) => format!("\\{c}"),
-        c => c.to_string(),
-    };
-    one_line(text).chars().map(escape).collect()
+    // GitHub finds mentions, addresses and issues' numbers after it has read the escapes. A space without width hides them.
+    static LINKED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)(@|:/|www|gh-)|(#)(\d)").expect("it is valid"));
+    let escape = |c: char| if "\\`*_[]<>|&~$#!".contains(c) { format!("\\{c}") } else { c.to_string() };
+    LINKED.replace_all(&one_line(text), "${1}${2}\u{200b}${3}").chars().map(escape).collect()
 }
 
 /// Escapes a cell that a spreadsheet would take for a formula.

@@ -1,12 +1,14 @@
 //! These end-to-end tests run the real binary with real Maven, Gradle, JUnit and JMH, on copies of small fixtures.
 //! The ignored ones are slow or need other programs, and `.ci/full` runs them.
 
+mod action;
 mod browser;
 mod builds;
 mod bundling;
 mod changes;
 mod checking;
 mod checking_builds;
+mod commenting;
 mod comparing;
 mod constructs;
 mod contest;
@@ -23,12 +25,14 @@ mod growing;
 mod hand_written;
 mod harness;
 mod incremental;
+mod initialising;
 mod jvm_options;
 mod leaving_out;
 mod limits;
 mod metrics;
 mod module_path;
 mod normalising;
+mod other_systems;
 mod outcomes;
 mod plugins;
 mod quick_jvms;

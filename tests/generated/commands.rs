@@ -5,7 +5,7 @@ use std::any::TypeId;
 use std::path::PathBuf;
 
 /// These commands set jmhmin itself up, so they have no goal and no task.
-const NOT_IN_PLUGINS: [&str; 2] = ["install-plugins", "completions"];
+const NOT_IN_PLUGINS: [&str; 3] = ["init", "install-plugins", "completions"];
 
 /// These flags say how to build the project. The plugins take that from the build in which they run.
 const FROM_THE_BUILD: [&str; 9] =

@@ -18,10 +18,12 @@ mod output;
 pub mod plan;
 mod planner;
 mod planning;
+mod render_comment;
 mod reproduce;
 mod stale_accepts;
 
 pub use output::conclude;
+pub use render_comment::RenderComment;
 
 use crate::commands::common::{Caller, CommonFlags, Format, FormatFlag};
 use crate::domain::comparison::Acceptance;
@@ -67,7 +69,7 @@ impl Check {
                 output::publish(&plan, plan.report(vec![results], false)?, None, None, format)
             }
             ShardOutcome::Whole(plan, results) => {
-                output::publish(&plan, plan.report(results, true)?, Some(&workspace.out), results_file, format)
+                output::publish(&plan, plan.report(results, true)?, Some(&workspace), results_file, format)
             }
         }
     }

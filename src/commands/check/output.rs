@@ -3,10 +3,11 @@
 use super::exit_status;
 use super::plan::{CheckPlan, CheckResults};
 use crate::domain::comparison::GrownBenchmark;
+use crate::jvm::build::Workspace;
 use crate::jvm::codegen::grown;
-use crate::pipeline::verdicts::Verdicts;
 use crate::pipeline::verdicts::check_report::CheckReport;
 use crate::pipeline::verdicts::failures::{self, VerdictFormat};
+use crate::pipeline::verdicts::{Verdicts, annotations};
 use crate::settings::OutputFolder;
 use crate::system::{files, progress};
 use anyhow::Result;
@@ -22,20 +23,23 @@ pub fn conclude(
     publish(plan, plan.report(shards, true)?, None, results_file, format)
 }
 
-/// Writes the report into the output folder and the results file, where those are given, and prints it. It then gives
+/// Writes the report into the workspace's output folder and the results file, where those are given, and prints it. It then gives
 /// an error unless the check has passed.
 pub fn publish(
     plan: &CheckPlan,
     mut report: CheckReport,
-    out: Option<&OutputFolder>,
+    workspace: Option<&Workspace>,
     results_file: Option<&Path>,
     format: VerdictFormat,
 ) -> Result<()> {
-    if let Some(out) = out {
+    if let Some(Workspace { out, .. }) = workspace {
         write_grown_benchmarks(out, &mut report)?;
     }
     let verdicts = Verdicts { comparison: &report.comparison, check: Some(&report), strict: plan.verdicts.strict };
-    if let Some(out) = out {
+    if let Some(Workspace { out, root, .. }) = workspace {
+        let annotations = annotations::find(&report.comparison, root);
+        files::write(&out.check_annotations(), annotations::for_github(&annotations))?;
+        files::write_json(&out.check_code_quality(), &annotations::for_gitlab(&annotations))?;
         files::write_json(&out.check_json(), &report)?;
         files::write(&out.check_markdown(), verdicts.markdown()?)?;
         files::write(&out.check_junit(), verdicts.junit()?)?;

@@ -4,7 +4,7 @@ use crate::commands::common::Caller;
 use crate::domain::growth::GrownInput;
 use crate::jvm::build::Workspace;
 use crate::settings::BuildTool;
-use crate::system::secrets;
+use crate::system::{secrets, shell};
 
 /// These flags are left out of the repeated command, each with its value.
 const FLAGS_NOT_REPEATED: [&str; 12] = [
@@ -37,15 +37,15 @@ impl ReproduceCommand<'_> {
     /// Gives a shell command that checks these tests against this base. If no tests are given, it checks all.
     pub fn command_line(&self, base: &str, tests: &[&str], input: Option<&GrownInput>) -> String {
         let base = format!("{base:.10}");
+        let patterns = Vec::from_iter(tests.iter().map(|test| shell::pattern(test)));
+        let tests = &Vec::from_iter(patterns.iter().map(String::as_str));
         let mut words = if self.from_plugin { self.plugin_words(&base, tests) } else { self.typed_words(&base, tests) };
         let is_for_maven = self.from_plugin && self.workspace.tool != Some(BuildTool::Gradle);
         let flag = if is_for_maven { "-Djmhmin.grownInput" } else { "--grown-input" };
         words.extend(input.map(|input| format!("{flag}={input}")));
         // A shell expands a tilde only at the start of a word.
-        let needs_no_quotes = |word: &String| word.trim_start_matches("-Djmhmin.base=") == "HEAD~1";
-        let quoted = words
-            .iter()
-            .map(|word| if needs_no_quotes(word) { word.into() } else { shlex::try_quote(word).unwrap_or_default() });
+        let needs_no_quotes = |word: &String| cfg!(unix) && word.trim_start_matches("-Djmhmin.base=") == "HEAD~1";
+        let quoted = words.iter().map(|word| if needs_no_quotes(word) { word.into() } else { shell::quote(word) });
         quoted.collect::<Vec<_>>().join(" ")
     }
 

@@ -1,7 +1,7 @@
 //! Implements `jmhmin install-plugins`, which builds the embedded Maven and Gradle plugins into the local Maven
-//! repository.
+//! repository, and puts this binary there for them.
 
-use crate::commands::common::FormatFlag;
+use crate::commands::common::{Caller, FormatFlag};
 use crate::jvm::build::{BuildLauncher, GRADLE, MAVEN};
 use crate::jvm::embedded;
 use crate::jvm::jdk::Jdk;
@@ -10,6 +10,7 @@ use crate::system::{errors, files, process, progress};
 use anyhow::Result;
 use askama::Template;
 use serde::Serialize;
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -41,14 +42,29 @@ struct InstallResult {
 }
 
 impl InstallPlugins {
-    pub fn execute(&self) -> Result<()> {
+    pub fn execute(&self, caller: &Caller) -> Result<()> {
         Jdk::find(None)?;
         let scratch = tempfile::tempdir()?;
         embedded::unpack_plugins(scratch.path())?;
         let mut maven: Vec<_> = ["-B", "-ntp", "install"].map(String::from).to_vec();
         maven.extend(self.settings.iter().map(|file| format!("--settings={}", file.display())));
-
-        let gradle = ["--no-daemon", "--console=plain", "publishToMavenLocal"].map(String::from).to_vec();
+        let mut gradle = ["--no-daemon", "--console=plain", "publishToMavenLocal"].map(String::from).to_vec();
+        if let Some(classifier) = classifier() {
+            let own = std::env::current_exe()?;
+            let binary = if caller.cargo { own.with_file_name(format!("jmhmin{EXE_SUFFIX}")) } else { own };
+            let (binary, version) = (binary.display(), env!("CARGO_PKG_VERSION"));
+            let artifact =
+                "install:install-file -DgroupId=dev.jmhmin -DartifactId=jmhmin -Dpackaging=exe -DgeneratePom=false";
+            maven.extend(artifact.split(' ').map(String::from));
+            maven.extend([
+                format!("-Dfile={binary}"),
+                format!("-Dversion={version}"),
+                format!("-Dclassifier={classifier}"),
+            ]);
+            gradle.extend([format!("-Pbinary={binary}"), format!("-Pplatform={classifier}")]);
+        } else {
+            progress::say("The plugins know no artifact for this platform, so keep jmhmin on the PATH");
+        }
 
         let mut result =
             InstallResult { format: 1, version: env!("CARGO_PKG_VERSION"), installed: Vec::new(), skipped: Vec::new() };
@@ -80,5 +96,17 @@ impl InstallPlugins {
         files::remove(&log)?;
         let output = process::run(command, &log)?;
         if output.succeeded { Ok(true) } else { Err(tool.failure(&output, &log)) }
+    }
+}
+
+/// Gives the name under which the plugins look for this platform's binary.
+fn classifier() -> Option<&'static str> {
+    match (OS, ARCH) {
+        ("linux", "x86_64") => Some("linux-x86_64"),
+        ("linux", "aarch64") => Some("linux-aarch_64"),
+        ("macos", "x86_64") => Some("osx-x86_64"),
+        ("macos", "aarch64") => Some("osx-aarch_64"),
+        ("windows", "x86_64") => Some("windows-x86_64"),
+        _ => None,
     }
 }

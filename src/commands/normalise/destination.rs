@@ -17,7 +17,7 @@ pub const JAR_STORE: &str = "_jars";
 /// links.
 pub fn write_copies(destination: &Path, copies: &[ModuleCopy], copy_jars: bool) -> Result<()> {
     files::make_folder(destination)?;
-    let _lock = files::lock(&std::env::temp_dir().join("jmhmin-normalise.lock"), "another `jmhmin normalise`")?;
+    let _lock = files::lock(&files::machine_folder().join("jmhmin-normalise.lock"), "another `jmhmin normalise`")?;
     let store = destination.join(JAR_STORE);
     if !copy_jars && !store.join(CHECKSUMS_FILE).exists() && !files::children(&store).is_empty() {
         return Err(not_written_by_jmhmin(&store));

@@ -10,7 +10,7 @@ use crate::domain::side::PerSide;
 use serde::{Deserialize, Serialize};
 
 /// Holds a verdict for each benchmark.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Comparison {
     pub format: u32,
     pub rule: Rule,

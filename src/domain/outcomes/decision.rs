@@ -5,6 +5,7 @@ use crate::domain::comparison::{ComparisonRow, Scope, Verdict};
 use crate::domain::growth::GrowthReport;
 use crate::domain::ids::MethodId;
 use crate::system::text::{counted, figure};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// Joins a benchmark's row with the affected methods that its tests call.
@@ -14,7 +15,8 @@ pub struct ObservedRow<'a> {
 }
 
 /// Says how a whole check ends. Each value has one exit status.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum CheckStatus {
     Passed,
     Regressed,

@@ -11,8 +11,14 @@ use anyhow::Result;
 use std::path::Path;
 use std::process::Command;
 
-pub const GRADLE: BuildLauncher =
-    BuildLauncher { id: "gradle", excerpt, name: "Gradle", program: "gradle", wrapper: "gradlew" };
+pub const GRADLE: BuildLauncher = BuildLauncher {
+    id: "gradle",
+    excerpt,
+    name: "Gradle",
+    program: "gradle",
+    wrapper: "gradlew",
+    options_variable: "GRADLE_OPTS",
+};
 
 /// Every call has these flags. A daemon would keep running after jmhmin ends or is interrupted. The plugin looks at all
 /// projects at once, so they must not be isolated.

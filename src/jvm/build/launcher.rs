@@ -1,5 +1,6 @@
 //! Starts Maven or Gradle, and explains why a build failed.
 
+use crate::jvm::jdk::UTF8_OUTPUT;
 use crate::settings::BuildSettings;
 use crate::system::process::ProcessOutput;
 use crate::system::{errors, files};
@@ -18,6 +19,8 @@ pub struct BuildLauncher {
     pub program: &'static str,
     /// This is the script that a project may have in place of the program, such as `mvnw`.
     pub wrapper: &'static str,
+    /// This variable holds the options of the tool's JVM, such as `MAVEN_OPTS`.
+    pub options_variable: &'static str,
     /// This function gives the lines of a failed build's output that say what went wrong.
     pub excerpt: fn(&ProcessOutput) -> String,
 }
@@ -49,10 +52,16 @@ impl BuildLauncher {
             })?),
         };
         command.current_dir(root);
+        self.set_jvm_options(&mut command, &std::env::var(self.options_variable).unwrap_or_default());
         if let Some(jdk) = &settings.jdk {
             command.env("JAVA_HOME", jdk);
         }
         Ok(command)
+    }
+
+    /// Gives the tool's JVM these options, after those that make it print UTF-8.
+    pub fn set_jvm_options(&self, command: &mut Command, options: &str) {
+        command.env(self.options_variable, format!("{} {options}", UTF8_OUTPUT.join(" ")));
     }
 
     /// Explains a failed build by the first kind of trouble that its output shows.

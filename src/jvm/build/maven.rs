@@ -12,7 +12,14 @@ use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub const MAVEN: BuildLauncher = BuildLauncher { id: "maven", excerpt, name: "Maven", program: "mvn", wrapper: "mvnw" };
+pub const MAVEN: BuildLauncher = BuildLauncher {
+    id: "maven",
+    excerpt,
+    name: "Maven",
+    program: "mvn",
+    wrapper: "mvnw",
+    options_variable: "MAVEN_OPTS",
+};
 
 /// These properties skip checks that change no class. The checks take seconds after every edit, and may object to
 /// jmhmin's own files.
@@ -46,7 +53,7 @@ pub fn describe(workspace: &Workspace, folder: &Path) -> Result<Project> {
     let own_options = OwnOptions::read(folder);
     let arguments = if only_fetches { without_module_flags(&settings.build_arg) } else { settings.build_arg.clone() };
     let mut maven = command(workspace, &own_options.with_extension(&arguments, &extension))?;
-    maven.current_dir(folder).env("MAVEN_OPTS", own_options.jvm_options());
+    MAVEN.set_jvm_options(maven.current_dir(folder), &own_options.jvm_options());
     maven.arg(format!("-Djmhmin.model={}", model.display()));
     maven
         .args((settings.jars.is_some() || only_fetches).then_some("-Djmhmin.jars"))

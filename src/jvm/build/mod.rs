@@ -25,7 +25,7 @@ pub use declared::outline;
 pub use gradle::GRADLE;
 pub use launcher::BuildLauncher;
 pub use maven::MAVEN;
-pub use origin::ModelOrigin;
+pub use origin::{ModelOrigin, find_tool};
 pub use stored::last_flags;
 pub use workspace::Workspace;
 

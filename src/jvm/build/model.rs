@@ -17,7 +17,7 @@ pub fn read(models: &[PathBuf]) -> Result<Project> {
             let version = env!("CARGO_PKG_VERSION");
             errors::wrong_input(
                 cause,
-                format!("Run `jmhmin install-plugins`, and use version {version} of the plugin."),
+                format!("Use version {version} of the plugin, which `jmhmin install-plugins` installs."),
             )
         };
         let unreadable = |e| mismatch(format!("the plugin's description of the project can't be read: {e}"));

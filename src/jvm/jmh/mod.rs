@@ -13,5 +13,5 @@ use anyhow::Result;
 
 /// Takes the machine's lock for measuring. Two measurements at once would spoil each other, whatever their projects.
 pub fn wait_for_the_machine() -> Result<std::fs::File> {
-    files::lock(&std::env::temp_dir().join("jmhmin-run.lock"), "another jmhmin that measures on this machine")
+    files::lock(&files::machine_folder().join("jmhmin-run.lock"), "another jmhmin that measures on this machine")
 }

@@ -70,7 +70,8 @@ pub fn build(head: &Workspace, revision: &Revision) -> Result<BuiltBase> {
 
 fn build_with(head: &Workspace, revision: &Revision, settings: BuildSettings) -> Result<BuiltBase> {
     let bases = embedded::cache_folder(head.out.fallback_cache()).join("bases");
-    let folder = bases.join(format!("{:016x}", files::checksum(&head.root)));
+    // The name is short, since Windows starts no program in a folder whose path has over 258 characters.
+    let folder = bases.join(format!("{:08x}", files::checksum(&head.root) as u32));
     forget_deleted_projects(&bases);
     files::write(&folder.join(OWNER_FILE), head.root.to_string_lossy().as_bytes())?;
     let lock = files::lock(&folder.join("lock"), "another jmhmin with this project's base")?;

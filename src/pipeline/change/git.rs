@@ -16,7 +16,8 @@ const USUAL_BASES: [&str; 3] = ["origin/HEAD", "main", "master"];
 const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
 
 /// These settings make the copy whole, and keep Git from running or writing anything on the user's side.
-const ISOLATING_SETTINGS: [&str; 5] = [
+const ISOLATING_SETTINGS: [&str; 6] = [
+    "core.longpaths=true",
     "core.sparseCheckout=false",
     "core.splitIndex=false",
     "core.fsmonitor=false",
@@ -123,13 +124,22 @@ impl Revision {
 /// repository.
 pub fn ignored_files(folder: &Path, log: &Path) -> Result<BTreeSet<PathBuf>> {
     let git = Git { folder, log };
-    if !folder.ancestors().any(|above| above.join(".git").exists())
-        || git.run(&["check-ignore", "--quiet", "."])?.succeeded
-    {
+    if files::repository_top(folder).is_none() || git.run(&["check-ignore", "--quiet", "."])?.succeeded {
         return Ok(BTreeSet::new());
     }
     let listed = git.paths(&["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"])?;
     Ok(listed.iter().map(|path| folder.join(path)).collect())
+}
+
+/// Gives the branch that origin names as its default. Otherwise it is `main`, unless there is only a `master`.
+pub fn default_branch(top: &Path) -> Result<String> {
+    let scratch = tempfile::tempdir()?;
+    let git = Git { folder: top, log: &scratch.path().join("git.log") };
+    let of_origin = git.last_line(&["symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"])?;
+    if let Some(name) = of_origin.as_deref().and_then(|name| name.strip_prefix("refs/remotes/origin/")) {
+        return Ok(name.into());
+    }
+    Ok(if git.commit("main")?.is_none() && git.commit("master")?.is_some() { "master" } else { "main" }.into())
 }
 
 /// Fails if this output of `git version` names a version that is too old.

@@ -22,7 +22,7 @@ mod unwatchable;
 pub use base::while_building_base;
 pub use base_tests::BaseTests;
 pub use diff::ChangeKind;
-pub use git::{Revision, ignored_files};
+pub use git::{Revision, default_branch, ignored_files};
 pub use incomplete::refuse_a_project_without_modules;
 pub use outline::Bytecode;
 pub use same_work::TestWork;

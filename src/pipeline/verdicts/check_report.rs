@@ -10,7 +10,7 @@ use crate::pipeline::change::ChangeSummary;
 use serde::{Deserialize, Serialize};
 
 /// Holds the result of a check, which `check.json` stores. Other programs rely on these fields.
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 pub struct CheckReport {
     /// This sentence says what changed, how much of it was checked, and what was found.
     pub summary: String,
@@ -33,7 +33,6 @@ pub struct CheckReport {
     /// This is the smallest slowdown, as a share, that this run's noise lets a typical benchmark show.
     pub resolution: Option<f64>,
     pub seconds: CheckSeconds,
-    #[serde(skip)]
     pub status: CheckStatus,
     /// This is the most telling reason among the changes that tests reach and that got no verdict.
     #[serde(skip)]

@@ -1,9 +1,12 @@
 //! Renders the verdicts of `compare` and `check` as text, Markdown, JUnit XML and CSV.
 
+pub mod annotations;
 pub mod changes;
 pub mod check_report;
+mod comment;
 pub mod failures;
 mod junit;
+mod slowed_methods;
 
 use crate::domain::comparison::{Comparison, ComparisonRow, Verdict};
 use crate::system::text::{counted, csv_cell, first_few, markdown_code, markdown_text, one_line, rough_duration};
@@ -52,8 +55,13 @@ impl Verdicts<'_> {
         Ok(TextTemplate { verdicts: self }.render()?)
     }
 
+    /// Gives the tables under a headline. For a check they are folded away, below a comment for reviewers.
     pub fn markdown(&self) -> Result<String> {
-        Ok(MarkdownTemplate { verdicts: self }.render()? + "\n")
+        let tables = MarkdownTemplate { verdicts: self }.render()?;
+        match self.check {
+            Some(check) => comment::render(check, tables.trim()),
+            None => Ok(format!("### Performance: {}\n\n{}\n", self.headline(), tables.trim())),
+        }
     }
 
     pub fn csv(&self) -> Result<String> {

@@ -4,7 +4,7 @@ mod tree;
 
 pub use tree::unique_word;
 
-use crate::system::interrupt::{POLL_INTERVAL, check_interrupt};
+use crate::system::interrupt::{POLL_INTERVAL, STOP_WITH_INPUT, check_interrupt};
 use crate::system::{files, secrets};
 use anyhow::{Context, Result};
 use process_wrap::std::{ChildWrapper, CommandWrap};
@@ -62,6 +62,7 @@ impl Process {
         only_stdout: bool,
     ) -> Result<Process> {
         check_interrupt()?;
+        command.env_remove(STOP_WITH_INPUT);
         allow_accented_paths(&mut command, &[]);
         files::make_folder(log.parent().unwrap_or(log))?;
         let log = File::options()

@@ -61,7 +61,7 @@ fn a_maven_goal_needs_the_binary_unless_it_is_skipped() {
     let fixture = maven_project();
     build(&fixture, "mvn jmhmin:report -Djmhmin.skip -Djmhmin.executable=absent").ok().says("Skipped");
     let outcome = build(&fixture, "mvn jmhmin:report -Djmhmin.executable=./absent");
-    outcome.exits(1).says("no executable file").says("cargo install");
+    outcome.exits(1).says("no executable file").says("leave it out");
 }
 
 #[cfg(unix)]

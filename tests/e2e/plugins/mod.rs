@@ -43,7 +43,7 @@ fn run_opening_command(fixture: &Fixture, page: &str) -> Outcome {
     starts.fold(build(fixture, command).ok(), |outcome, start| outcome.says(start))
 }
 
-/// Gives the command for a line of the manual, with the binary under test first on the PATH.
+/// Gives the command for a line of the manual. Only Cargo finds jmhmin on the PATH, since the plugins must resolve it.
 fn tool(fixture: &Fixture, line: &str) -> Command {
     let words = shlex::split(line).unwrap();
     let mut command = fixture.program(&words[0]);
@@ -55,8 +55,9 @@ fn tool(fixture: &Fixture, line: &str) -> Command {
         _ => &mut command,
     };
     let binaries = Path::new(env!("CARGO_BIN_EXE_jmhmin")).parent().unwrap().to_owned();
+    let binaries = (words[0] == "cargo").then_some(binaries);
     let path =
-        std::env::join_paths([binaries].into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())));
+        std::env::join_paths(binaries.into_iter().chain(std::env::split_paths(&std::env::var_os("PATH").unwrap())));
     command.args(&words[1..]).env("PATH", path.unwrap()).env("LC_ALL", "C.UTF-8").env_remove("JMHMIN");
     command
 }
@@ -128,7 +129,8 @@ fn add_results(fixture: &Fixture) {
 fn calls_of_the_binary(fixture: &Fixture, line: &str) -> std::collections::BTreeMap<String, Vec<String>> {
     use std::os::unix::fs::PermissionsExt;
     fixture.write("calls.txt", "");
-    fixture.write("record.sh", "#!/bin/sh\nIFS='|'\necho \"$*\" >>calls.txt\necho regex\n");
+    let version = format!("[ \"$1\" != --version ] || exec echo jmhmin {}", env!("CARGO_PKG_VERSION"));
+    fixture.write("record.sh", format!("#!/bin/sh\n{version}\nIFS='|'\necho \"$*\" >>calls.txt\necho regex\n"));
     let script = fixture.root.join("record.sh");
     std::fs::set_permissions(&script, PermissionsExt::from_mode(0o755)).unwrap();
     Outcome::of(tool(fixture, line).env("JMHMIN", script)).ok();
@@ -164,6 +166,27 @@ fn assert_settings_arrived(calls: &std::collections::BTreeMap<String, Vec<String
     // The regex of the selection is not the flag of the same name.
     assert!(starting_with(&["--results", "--include"], &calls["evaluate"]).is_empty(), "{calls:?}");
     assert!(calls["run"].ends_with(&["--", "-jvmArgs", "-Da -Db"].map(String::from)), "{calls:?}");
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "slow"]
+fn both_plugins_refuse_another_version_and_take_the_path_only_without_an_artifact() {
+    use std::os::unix::fs::PermissionsExt;
+    let (maven, gradle) = (maven_project(), gradle_project());
+    for (fixture, line) in [(maven, "mvn jmhmin:report"), (gradle, "gradle jmhReport")] {
+        fixture.write("bin/jmhmin", "#!/bin/sh\necho jmhmin 0.0.1\n");
+        std::fs::set_permissions(fixture.root.join("bin/jmhmin"), PermissionsExt::from_mode(0o755)).unwrap();
+        let path = format!("{}/bin:{}", fixture.root.display(), std::env::var("PATH").unwrap());
+        let run =
+            |line: &str, name, value| with_both_streams(Outcome::of(tool(&fixture, line).env(name, value))).exits(1);
+        run(line, "JMHMIN", "bin/jmhmin").says("says \"jmhmin 0.0.1\". Use one version of both.");
+        run(line, "PATH", &path).says("jmhmin report failed");
+        // No binary for this platform is installed.
+        let elsewhere = format!("{line} --offline -Dos.arch=aarch64");
+        run(&elsewhere, "PATH", &path).says("from the PATH").says("jmhmin 0.0.1");
+        build(&fixture, &elsewhere).exits(1).says(":linux-aarch_64: ").says("cargo install");
+    }
 }
 
 #[test]

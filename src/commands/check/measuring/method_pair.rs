@@ -4,7 +4,7 @@
 use super::benchmark_pair::{BenchmarkPair, PairOptions};
 use super::measurer::{PairOutcome, PairTimes};
 use super::paired_run::RATIO_BEYOND_WARM_UP;
-use super::turns;
+use super::pinning;
 use crate::commands::check::plan::MethodTiming;
 use crate::domain::cost::Metric;
 use crate::domain::side::{PerSide, Side};
@@ -82,7 +82,7 @@ fn take_turns(
     sides: &[Side],
 ) -> Result<Result<PerSide<f64>, NoTurn>> {
     // The threads that a test starts would inherit the one core.
-    let core = turns::current_core().filter(|_| !is_noisy).map(|core| format!("-Djmhmin.core={core}"));
+    let core = pinning::jvm_argument(options.out).filter(|_| !is_noisy);
     let start_jvm = |side: &Side| {
         let mut launch = options.launches[*side].clone();
         launch.jvm_args.extend(core.clone());

@@ -11,6 +11,7 @@ mod jmh_measurer;
 pub mod measurer;
 mod method_pair;
 mod paired_run;
+mod pinning;
 mod turns;
 mod warm_up;
 

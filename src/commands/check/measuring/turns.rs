@@ -1,6 +1,7 @@
 //! Runs two forks that are alive at once and take turns on one core. The cores of a shared machine each run faster or
 //! slower for a second or so. That spoils a comparison of whole forks, but hardly one of neighbouring iterations.
 
+use super::pinning;
 use crate::domain::side::{PerSide, Side};
 use crate::settings::OutputFolder;
 use crate::system::{files, interrupt};
@@ -14,7 +15,7 @@ pub fn run_in_turns<T: Send>(
     first: Side,
     run_fork: impl Fn(Side, Vec<String>) -> Result<T> + Sync,
 ) -> Result<PerSide<T>> {
-    let (scratch, core) = (out.scratch()?, current_core().unwrap_or(0));
+    let (scratch, pinning) = (out.scratch()?, pinning::jvm_argument(out));
     let run = |side: Side| {
         // The executor waits for a file named 0 and one named 1.
         let number = u8::from(side == Side::Head);
@@ -25,9 +26,9 @@ pub fn run_in_turns<T: Send>(
             format!("jmh.ignoreLock={}", side != first),
             format!("jmhmin.turns={}", scratch.path().display()),
             format!("jmhmin.side={number}"),
-            format!("jmhmin.core={core}"),
         ];
-        let result = run_fork(side, properties.map(|property| format!("-D{property}")).into());
+        let arguments = properties.iter().map(|property| format!("-D{property}"));
+        let result = run_fork(side, arguments.chain(pinning.clone()).collect());
         // The other must not wait for a side that has failed.
         files::write(&scratch.path().join(number.to_string()), "")?;
         result
@@ -40,12 +41,6 @@ pub fn run_in_turns<T: Send>(
         let follower = run(first.other());
         Ok(PerSide::starting_with(first, leader.join().expect("a fork does not panic")?, follower?))
     })
-}
-
-/// Gives the core that this thread runs on. This process may use that core, and Linux found it free.
-pub fn current_core() -> Option<u32> {
-    let status = std::fs::read_to_string("/proc/thread-self/stat").ok()?;
-    status.rsplit_once(") ")?.1.split(' ').nth(36)?.parse().ok()
 }
 
 /// Gives each side's mean time over the turns. It leaves out the fifth with the highest ratios and the fifth with the

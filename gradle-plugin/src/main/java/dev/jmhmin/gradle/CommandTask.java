@@ -1,15 +1,19 @@
 package dev.jmhmin.gradle;
 
 import dev.jmhmin.model.Binary;
+import dev.jmhmin.model.BinarySearch;
 import java.io.File;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.gradle.api.DefaultTask;
 import org.gradle.api.GradleException;
 import org.gradle.api.provider.ListProperty;
+import org.gradle.api.provider.Property;
 import org.gradle.api.tasks.Input;
+import org.gradle.api.tasks.Internal;
 import org.gradle.api.tasks.TaskAction;
 import org.gradle.work.DisableCachingByDefault;
 
@@ -26,6 +30,10 @@ public abstract class CommandTask extends DefaultTask implements CommonSettings 
   /** Holds the flags for those of the exclusive settings that the {@code jmhmin} block sets. */
   @Input
   public abstract ListProperty<String> getExclusiveFlagsOfBlock();
+
+  /** Holds the binary from the build's repositories. */
+  @Internal
+  public abstract Property<BinaryArtifact> getBinaryArtifact();
 
   /** Sets the description that {@code gradle tasks} shows. */
   abstract void setDefaultDescription();
@@ -55,11 +63,13 @@ public abstract class CommandTask extends DefaultTask implements CommonSettings 
   }
 
   void runBinary(Binary.CommandLine line) throws IOException, InterruptedException {
-    binary().run(line, gradleHome, getLogger()::quiet, getLogger()::lifecycle);
+    Binary.at(findBinary(getLogger()::lifecycle), projectFolder)
+        .run(line, gradleHome, getLogger()::quiet, getLogger()::lifecycle);
   }
 
-  final Binary binary() throws IOException {
-    return Binary.find(getExecutable().getOrNull(), projectFolder);
+  final File findBinary(Consumer<String> log) throws IOException {
+    return BinarySearch.find(
+        getExecutable().getOrNull(), projectFolder, getBinaryArtifact().get(), log);
   }
 
   final File projectFolder() {

@@ -14,7 +14,7 @@ public interface CommonSettings {
   @Optional
   @Option(
       option = "executable",
-      description = "The jmhmin binary. Without this, JMHMIN names it, or else it is on the PATH.")
+      description = "The jmhmin binary. Without this, JMHMIN names it, or else it is fetched.")
   Property<String> getExecutable();
 
   @Input

@@ -64,6 +64,9 @@ public final class JmhminPlugin implements Plugin<Project> {
         .configureEach(
             task -> {
               task.setGroup("jmhmin");
+              task.getBinaryArtifact()
+                  .value(BinaryArtifact.of(task.getProject(), task.getExecutable()))
+                  .finalizeValueOnRead();
               settings.connect(CommonSettings.class, task);
             });
     for (Map.Entry<String, Class<? extends CommandTask>> entry : Tasks.byName().entrySet()) {

@@ -33,7 +33,7 @@ public abstract class MinimiseTask extends SelectTask {
   @Input
   public String getBinaryStamp() {
     try {
-      File binary = binary().file();
+      File binary = findBinary(saidWhenTheTaskRuns -> {});
       return binary + " " + binary.length() + " " + binary.lastModified();
     } catch (IOException reportedWhenTheTaskRuns) {
       return "";

@@ -1,6 +1,7 @@
 package dev.jmhmin.maven;
 
 import dev.jmhmin.model.Binary;
+import dev.jmhmin.model.BinarySearch;
 import dev.jmhmin.model.Json;
 import java.io.File;
 import java.io.IOException;
@@ -21,6 +22,10 @@ import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.Toolchain;
 import org.apache.maven.toolchain.ToolchainManager;
 import org.eclipse.aether.RepositorySystem;
+import org.eclipse.aether.artifact.DefaultArtifact;
+import org.eclipse.aether.repository.RemoteRepository;
+import org.eclipse.aether.resolution.ArtifactRequest;
+import org.eclipse.aether.resolution.ArtifactResolutionException;
 import org.eclipse.aether.resolution.DependencyResolutionException;
 
 /**
@@ -32,7 +37,7 @@ public abstract class CommandMojo extends AbstractMojo {
   @Parameter(property = "jmhmin.skip")
   private boolean skip;
 
-  /** The jmhmin binary. Without this, JMHMIN names it, or else it is on the PATH. */
+  /** The jmhmin binary. Without this, JMHMIN names it, or else it is fetched. */
   @Parameter(property = "jmhmin.executable")
   private String executable;
 
@@ -70,7 +75,9 @@ public abstract class CommandMojo extends AbstractMojo {
       return;
     }
     try {
-      binary = Binary.find((String) given("executable", executable), projectFolder());
+      String setting = (String) given("executable", executable);
+      File file = BinarySearch.find(setting, projectFolder(), this::resolveBinary, getLog()::info);
+      binary = Binary.at(file, projectFolder());
       try {
         perform();
       } finally {
@@ -83,6 +90,26 @@ public abstract class CommandMojo extends AbstractMojo {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new MojoFailureException("Interrupted");
+    }
+  }
+
+  /** Looks for the binary where the plugin came from, and then where the libraries come from. */
+  private File resolveBinary() throws IOException {
+    String[] id = BinarySearch.coordinates();
+    List<RemoteRepository> remote =
+        new ArrayList<>(session.getCurrentProject().getRemotePluginRepositories());
+    session.getCurrentProject().getRemoteProjectRepositories().stream()
+        .filter(repository -> !remote.contains(repository))
+        .forEach(remote::add);
+    ArtifactRequest request =
+        new ArtifactRequest(new DefaultArtifact(id[0], id[1], id[3], "exe", id[2]), remote, null);
+    try {
+      return repositories
+          .resolveArtifact(session.getRepositorySession(), request)
+          .getArtifact()
+          .getFile();
+    } catch (ArtifactResolutionException e) {
+      throw BinarySearch.notResolved(e.getMessage());
     }
   }
 

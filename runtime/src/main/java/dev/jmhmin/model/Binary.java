@@ -11,12 +11,16 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds and starts the jmhmin binary, for both plugins. */
+/** Starts the jmhmin binary, for both plugins. */
 public final class Binary {
+  /** The binary gets this many seconds to stop its JVMs, before it is killed. */
+  private static final int SECONDS_TO_STOP = 20;
+
   private final File file;
   private final File projectFolder;
 
@@ -25,35 +29,19 @@ public final class Binary {
     this.file = file;
   }
 
-  /**
-   * Finds the binary by the {@code executable} setting, or if that is null by the variable JMHMIN,
-   * or else on the PATH.
-   */
-  public static Binary find(String setting, File projectFolder) throws IOException {
-    String variable = System.getenv("JMHMIN");
-    boolean hasVariable = variable != null && !variable.isEmpty();
-    String name = setting != null ? setting : hasVariable ? variable : "jmhmin";
-    List<File> candidates = new ArrayList<>();
-    if (new File(name).getParent() != null) {
-      candidates.add(projectFolder.toPath().resolve(name).toFile());
-    } else {
-      for (String folder : String.valueOf(System.getenv("PATH")).split(File.pathSeparator)) {
-        candidates.add(new File(folder, name));
-        candidates.add(new File(folder, name + ".exe"));
-      }
+  /** Takes the binary in this file, and refuses one whose version is not the plugin's. */
+  public static Binary at(File file, File projectFolder) throws IOException, InterruptedException {
+    Binary binary = new Binary(file, projectFolder);
+    List<String> printed = new ArrayList<>();
+    binary.run(new CommandLine("--version"), null, printed::add, ignored -> {});
+    if (!printed.contains("jmhmin " + BinarySearch.VERSION)) {
+      throw new IOException(
+          String.format(
+              "The plugin has version %s, but %s says \"%s\". Use one version of both. To have the"
+                  + " plugin fetch its own binary, unset JMHMIN and the executable setting.",
+              BinarySearch.VERSION, file, String.join(" ", printed)));
     }
-    for (File candidate : candidates) {
-      if (candidate.isFile() && candidate.canExecute()) {
-        return new Binary(candidate.getAbsoluteFile(), projectFolder);
-      }
-    }
-    String origin = setting != null ? "the executable setting" : hasVariable ? "JMHMIN" : null;
-    throw new IOException(
-        (origin == null
-                ? "The jmhmin binary is not on the PATH."
-                : origin + " names " + name + ", which is no executable file.")
-            + " Install it with `cargo install --path .` in jmhmin's folder, then put it on the"
-            + " PATH, or name it in JMHMIN or in the executable setting.");
+    return binary;
   }
 
   /**
@@ -77,10 +65,6 @@ public final class Binary {
     return value instanceof Collection ? (Collection<?>) value : Collections.singleton(value);
   }
 
-  public File file() {
-    return file;
-  }
-
   /**
    * Runs a command to its end, and passes on each line of its output as it comes.
    *
@@ -100,9 +84,9 @@ public final class Binary {
       String first = new File(toolHome, "bin").getPath();
       builder.environment().merge("PATH", first, (path, tool) -> tool + File.pathSeparator + path);
     }
+    builder.environment().put("JMHMIN_STOP_WITH_INPUT", "1");
     Process process = builder.start();
-    // When the binary is stopped, it stops the JVMs that it started.
-    Thread stopper = new Thread(process::destroy);
+    Thread stopper = new Thread(() -> stop(process));
     Runtime.getRuntime().addShutdownHook(stopper);
     StringBuffer error = new StringBuffer();
     try {
@@ -126,9 +110,25 @@ public final class Binary {
             "jmhmin " + line.command() + " failed with exit status " + status + ":" + error);
       }
     } finally {
-      process.destroy();
+      stop(process);
       Runtime.getRuntime().removeShutdownHook(stopper);
     }
+  }
+
+  /**
+   * Asks the binary to stop, by closing its input. On Windows, {@link Process#destroy} would kill
+   * it at once, and leave the JVMs that it has started running.
+   */
+  private static void stop(Process process) {
+    try {
+      process.getOutputStream().close();
+      process.waitFor(SECONDS_TO_STOP, TimeUnit.SECONDS);
+    } catch (IOException cannotBeAsked) {
+      // It is killed below.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    process.destroyForcibly();
   }
 
   private static Thread forward(InputStream stream, Consumer<String> consumer) {

@@ -22,7 +22,7 @@ public final class CorePinning {
       Path thread = Files.readSymbolicLink(Paths.get("/proc/thread-self")).getFileName();
       new ProcessBuilder("taskset", "-pc", core, thread.toString()).start().waitFor();
     } catch (IOException | InterruptedException e) {
-      // Without Linux or taskset the forks still share whatever slows the whole machine.
+      // jmhmin has tried taskset, and unpinned forks still share whatever slows the whole machine.
     }
   }
 }
