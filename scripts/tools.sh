@@ -51,6 +51,25 @@ maven_distribution() {
   echo "$home"
 }
 
+rust_target() {
+  case "$1" in
+    linux-x86_64) echo x86_64-unknown-linux-gnu ;;
+    linux-aarch_64) echo aarch64-unknown-linux-gnu ;;
+    osx-x86_64) echo x86_64-apple-darwin ;;
+    osx-aarch_64) echo aarch64-apple-darwin ;;
+    windows-x86_64) echo x86_64-pc-windows-gnu ;;
+    *)
+      echo "error: $1 is no platform. Name linux-x86_64, linux-aarch_64, osx-x86_64, osx-aarch_64 or windows-x86_64." >&2
+      return 1
+      ;;
+  esac
+}
+
+# Installs Rust's standard library for a target, if it is missing.
+need_rust_target() {
+  [ -d "$(rustc --print target-libdir --target "$1")" ] || rustup target add "$1"
+}
+
 as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }

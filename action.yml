@@ -1,0 +1,89 @@
+name: jmhmin
+description: Fails a change that makes Java code slower, and says where and why on the pull request.
+branding: { icon: activity, color: blue }
+
+inputs:
+  mode:
+    description: >-
+      `check` measures the change. `comment` puts the verdict of a finished run on its pull request, in a workflow that
+      `workflow_run` starts. `install` only puts jmhmin on the PATH.
+    default: check
+  project:
+    description: The project's folder.
+    default: .
+  arguments:
+    description: Further arguments of `jmhmin check`, one on each line.
+    default: ""
+  name:
+    description: The name of the artifact, the cache and the comment. Give each check of a workflow its own.
+    default: jmhmin
+  download-url:
+    description: The folder that has the archives and SHA256SUMS. The default is the release of this Action.
+    default: ""
+
+outputs:
+  status:
+    description: The exit status of `jmhmin check`.
+    value: ${{ steps.check.outputs.status }}
+
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      env:
+        JMHMIN_MODE: ${{ inputs.mode }}
+        JMHMIN_DOWNLOAD_URL: ${{ inputs.download-url }}
+        JMHMIN_REPOSITORY: ${{ github.action_repository }}
+      run: bash "$GITHUB_ACTION_PATH/action/install.sh"
+
+    # Any pull request can read a cache. Traces hold no secret, but a built base or a downloaded library might.
+    - if: inputs.mode == 'check'
+      id: traces
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/trace
+        key: jmhmin-traces-${{ inputs.name }}-${{ runner.os }}-${{ github.sha }}
+        restore-keys: jmhmin-traces-${{ inputs.name }}-${{ runner.os }}-
+
+    - if: inputs.mode == 'check'
+      id: check
+      shell: bash
+      env:
+        JMHMIN_PROJECT: ${{ inputs.project }}
+        JMHMIN_ARGUMENTS: ${{ inputs.arguments }}
+        JMHMIN_OUT: ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}
+      run: bash "$GITHUB_ACTION_PATH/action/check.sh"
+
+    - if: ${{ !cancelled() && inputs.mode == 'check' }}
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.name }}
+        path: |
+          ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/check/check.json
+          ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/check/junit.xml
+        if-no-files-found: ignore
+        overwrite: true
+
+    - if: ${{ !cancelled() && steps.traces.outputs.cache-primary-key && steps.traces.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/trace
+        key: ${{ steps.traces.outputs.cache-primary-key }}
+
+    # A check that failed early has left no artifact, and the comment then says so.
+    - if: inputs.mode == 'comment'
+      uses: actions/download-artifact@v4
+      continue-on-error: true
+      with:
+        name: ${{ inputs.name }}
+        path: ${{ runner.temp }}/jmhmin-result/${{ inputs.name }}
+        run-id: ${{ github.event.workflow_run.id }}
+        github-token: ${{ github.token }}
+
+    - if: inputs.mode == 'comment'
+      shell: bash
+      env:
+        JMHMIN_NAME: ${{ inputs.name }}
+        JMHMIN_RESULT: ${{ runner.temp }}/jmhmin-result/${{ inputs.name }}/check.json
+        JMHMIN_TOKEN: ${{ github.token }}
+      run: bash "$GITHUB_ACTION_PATH/action/comment.sh"
