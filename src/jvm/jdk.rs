@@ -118,7 +118,10 @@ impl Jdk {
             // Some versions report an unmappable character, and succeed all the same.
             let errors: Vec<_> = output.lines.iter().filter(|line| line.contains(": error: ")).collect();
             let before = remaining.len();
-            remaining.retain(|source| !errors.iter().any(|line| line.starts_with(&format!("{}:", source.display()))));
+            remaining.retain(|source| {
+                let start = format!("{}:", files::with_native_separators(source).display());
+                !errors.iter().any(|line| line.starts_with(&start))
+            });
             match remaining.len() == before {
                 true if output.succeeded => return Ok((remaining, first_errors)),
                 true => remaining.clear(),

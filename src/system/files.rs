@@ -179,6 +179,11 @@ pub fn relative(path: &Path, folder: &Path) -> String {
     path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/")
 }
 
+/// Writes a path as other programs print it. On Windows, a joined path may have both kinds of slashes.
+pub fn with_native_separators(path: &Path) -> PathBuf {
+    path.components().collect()
+}
+
 /// Gives the top folder of the Git work tree that holds this folder.
 pub fn repository_top(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|above| above.join(".git").exists())

@@ -92,11 +92,11 @@ impl Workspace {
             let found = file.modules.is_empty().then(|| find_tool(&root, build.tool));
             found.filter(|tool| tool.is_ok() || needs_project && layout::find_projects(&root).is_empty()).transpose()?
         };
-        let default = root.join(match tool {
-            Some(BuildTool::Maven) => "target/jmhmin",
-            Some(BuildTool::Gradle) => "build/jmhmin",
-            None => ".jmhmin",
-        });
+        let default = match tool {
+            Some(BuildTool::Maven) => root.join("target").join("jmhmin"),
+            Some(BuildTool::Gradle) => root.join("build").join("jmhmin"),
+            None => root.join(".jmhmin"),
+        };
         let out = open_output(&out.or(file.out.clone()).or(default_out).unwrap_or(default))?;
         Ok(Workspace { root, out, settings_file: file, build_flags: flags.clone(), build, tool, plugin_model })
     }

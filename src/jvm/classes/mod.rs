@@ -64,7 +64,8 @@ impl ClassIndex {
             unreadable.extend(failed.into_iter().inspect(UnreadableClass::warn));
             let mut others = read_all(&module.benchmark_classes)?;
             let mut tests = read_all(&module.test_classes)?;
-            others.extend(main.extract_if(.., |name, _| module.is_not_production(name)));
+            let marked = Vec::from_iter(main.keys().filter(|name| module.is_not_production(name)).cloned());
+            others.extend(marked.iter().filter_map(|name| main.remove_entry(name)));
             others.append(&mut benchmarks::take_from(&mut main, &tests, project.only_uses_others(module)));
             outside_tests.extend(others.keys().cloned());
             others.append(&mut tests);
