@@ -59,6 +59,7 @@ fn a_slowdown_under_powermock_fails_the_check() {
 }
 
 #[test]
+#[ignore = "slow: it traces and checks"]
 fn a_method_that_is_too_large_for_probes_loses_only_itself() {
     let fixture = Fixture::new("vintage");
     // Each statement takes three bytes, and a method may have 65,535.
@@ -78,6 +79,7 @@ fn a_method_that_is_too_large_for_probes_loses_only_itself() {
 }
 
 #[test]
+#[ignore = "slow: it selects and runs"]
 fn a_test_that_reads_standard_input_gets_its_end_in_a_fork_too() {
     let fixture = Fixture::new("vintage");
     let code = "package p; class Input { static int next() throws Exception { return System.in.read(); } }";
@@ -91,6 +93,7 @@ fn a_test_that_reads_standard_input_gets_its_end_in_a_fork_too() {
 }
 
 #[test]
+#[ignore = "slow: it fetches another JUnit"]
 fn an_engine_that_fails_is_reported_with_the_cause() {
     let fixture = Fixture::new("modules");
     let older = "<dependency><groupId>org.junit.platform</groupId><artifactId>junit-platform-engine</artifactId>

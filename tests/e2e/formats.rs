@@ -95,7 +95,8 @@ fn format_1_shards_and_normalised_projects_still_open() {
     assert_eq!(outcomes(&check), [("p.Calc.negate(int)", "regressed")].into());
     assert_eq!(merged("shard-of-evaluate.json").json()["suites"][0]["killed"], 1);
 
-    fixture.run("normalise --into shelf").ok();
+    // The sample names the jars of this version.
+    fixture.run("normalise --into shelf --asm 9.9.1").ok();
     fixture.write("shelf/small/build.properties", std::fs::read(sample("build.properties")).unwrap());
     assert_eq!(jvm_args(&fixture, "shelf/small"), serde_json::json!(["-ea"]));
 }

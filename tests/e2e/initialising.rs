@@ -66,18 +66,3 @@ fn nothing_is_overwritten() {
     assert_eq!(fixture.read(".gitlab-ci.yml"), "mine");
     fixture.run("init --ci github --repository 'a/b c'").exits(2).says("OWNER/NAME");
 }
-
-#[test]
-fn the_plugins_have_the_version_of_the_binary() {
-    let version = env!("CARGO_PKG_VERSION");
-    for (text, expected) in [
-        (include_str!("../../maven-plugin/pom.xml"), format!("<version>{version}</version>")),
-        (include_str!("../../gradle-plugin/build.gradle"), format!("version = '{version}'")),
-        (
-            include_str!("../../runtime/src/main/java/dev/jmhmin/model/BinarySearch.java"),
-            format!("VERSION = \"{version}\""),
-        ),
-    ] {
-        assert!(text.contains(&expected), "{expected}");
-    }
-}

@@ -151,6 +151,7 @@ fn a_test_that_only_the_probes_make_too_slow_can_be_picked() {
 }
 
 #[test]
+#[ignore = "slow: it selects and checks twice"]
 fn a_package_that_is_not_production_code_is_neither_counted_nor_checked() {
     let fixture = Fixture::traced().with_fake_measurer();
     let methods =

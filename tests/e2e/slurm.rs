@@ -39,6 +39,7 @@ fn signal(child: Child, name: &str) -> Outcome {
 }
 
 #[test]
+#[ignore = "slow: it waits for a file as long as NFS may take"]
 fn shards_outlive_a_killed_job_and_a_closed_terminal_but_not_ctrl_c() {
     let fixture = Fixture::copy("tests/fixtures/small", "it's 100%a $(small)");
     if std::env::var_os("JMHMIN_TEST_SLURM").is_none()

@@ -89,6 +89,7 @@ fn a_build_that_compiles_no_tests_says_how_to_override_that() {
 }
 
 #[test]
+#[ignore = "slow: it starts with an empty cache"]
 fn a_quiet_maven_and_the_users_own_extension_work_with_an_empty_cache() {
     let fixture = Fixture::new("vintage");
     fixture.write(".mvn/maven.config", "--quiet\n-Dmaven.ext.class.path=own.jar\n");

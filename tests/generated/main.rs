@@ -116,4 +116,6 @@ fn both_plugins_have_the_version_of_the_binary() {
     let pom = format!("<artifactId>jmhmin-maven-plugin</artifactId>\n  <version>{version}</version>");
     assert!(read("maven-plugin/pom.xml").unwrap().contains(&pom));
     assert!(read("gradle-plugin/build.gradle").unwrap().contains(&format!("\nversion = '{version}'")));
+    let shared = read("runtime/src/main/java/dev/jmhmin/model/BinarySearch.java").unwrap();
+    assert!(shared.contains(&format!("VERSION = \"{version}\"")));
 }

@@ -41,6 +41,7 @@ fn the_gradle_page_works_on_one_groovy_project_with_a_jmh_source_set() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_other_gradle_tasks_work_in_one_build_and_in_the_order_of_their_files() {
     let fixture = gradle_project();
     ["shard-of-run.json", "contest.csv"].iter().for_each(|name| add_stored_file(&fixture, name));

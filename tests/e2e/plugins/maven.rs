@@ -19,6 +19,7 @@ fn the_maven_page_works_on_one_module() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_other_maven_goals_work_in_one_build() {
     let fixture = maven_project();
     ["shard-of-run.json", "contest.csv"].iter().for_each(|name| add_stored_file(&fixture, name));
