@@ -4,14 +4,17 @@ use crate::domain::comparison::{Comparison, ComparisonRow, Scope, Suspect, Verdi
 use crate::domain::cost::Metric;
 use crate::system::text::one_line;
 
-/// A later check measures another ratio, so the suggested limit is this many times the measured one.
-const ACCEPTED_MARGIN: f64 = 1.25;
+/// A later check measures another ratio. So the suggested limit is the end of the ratio's interval, but between these
+/// multiples of the ratio.
+const LEAST_MARGIN: f64 = 1.25;
+const MOST_MARGIN: f64 = 3.0;
 
 /// Holds the regressions that have the same first suspect.
 pub struct SlowedMethod<'a> {
     /// This is the row that shows the regression best.
     pub row: &'a ComparisonRow,
-    largest_ratio: f64,
+    /// A limit of this ratio would accept each of the rows.
+    limit: f64,
 }
 
 /// Groups the regressions that fail the check, with the largest first.
@@ -21,13 +24,19 @@ pub fn slowed_methods(comparison: &Comparison) -> Vec<SlowedMethod<'_>> {
     rows.sort_by(|a, b| ratio(b).total_cmp(&ratio(a)));
     let mut methods: Vec<SlowedMethod> = Vec::new();
     for row in rows {
+        let limit =
+            row.interval.map_or(0.0, |[_, high]| high).min(MOST_MARGIN * ratio(row)).max(LEAST_MARGIN * ratio(row));
         let has_its_suspect =
             |known: &&mut SlowedMethod| !row.suspects.is_empty() && known.row.suspects.first() == row.suspects.first();
         match methods.iter_mut().find(has_its_suspect) {
-            // A time means more to a reader than a number of bytes.
-            Some(known) if known.allocates() && row.quantity.metric != Metric::Allocation => known.row = row,
-            Some(_) => {}
-            None => methods.push(SlowedMethod { row, largest_ratio: ratio(row) }),
+            Some(known) => {
+                known.limit = known.limit.max(limit);
+                // A time means more to a reader than a number of bytes.
+                if known.allocates() && row.quantity.metric != Metric::Allocation {
+                    known.row = row;
+                }
+            }
+            None => methods.push(SlowedMethod { row, limit }),
         }
     }
     methods
@@ -108,8 +117,7 @@ impl SlowedMethod<'_> {
             (None, Some(test)) => ("test", test.to_string()),
             (None, None) => ("benchmark", self.row.name.clone()),
         };
-        let limit = ACCEPTED_MARGIN * self.largest_ratio;
-        let limit = if limit < 10.0 { (10.0 * limit).ceil() / 10.0 } else { limit.ceil() };
+        let limit = if self.limit < 10.0 { (10.0 * self.limit).ceil() / 10.0 } else { self.limit.ceil() };
         [
             "[[accept]]".into(),
             format!("{key} = {}", toml::Value::from(one_line(&pattern))),

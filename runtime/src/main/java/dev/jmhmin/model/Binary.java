@@ -82,7 +82,10 @@ public final class Binary {
     ProcessBuilder builder = new ProcessBuilder(words).directory(projectFolder);
     if (toolHome != null) {
       String first = new File(toolHome, "bin").getPath();
-      builder.environment().merge("PATH", first, (path, tool) -> tool + File.pathSeparator + path);
+      // Windows spells the name "Path", and this map would take "PATH" for another variable.
+      String name =
+          builder.environment().containsKey("PATH") || File.separatorChar == '/' ? "PATH" : "Path";
+      builder.environment().merge(name, first, (path, tool) -> tool + File.pathSeparator + path);
     }
     builder.environment().put("JMHMIN_STOP_WITH_INPUT", "1");
     Process process = builder.start();
