@@ -52,7 +52,8 @@ impl LikenessStage {
             let (before, after) = other.words.split_at(index.saturating_sub(1));
             let mut least = 1.0f64;
             for (candidate, _) in after.iter().chain(before) {
-                let distance = strsim::generic_levenshtein(word, candidate);
+                // On macOS, a library of Objective-C keeps the compiler from inferring these types.
+                let distance = strsim::generic_levenshtein::<Vec<u64>, Vec<u64>, _, _>(word, candidate);
                 least = least.min(distance as f64 / word.len().max(candidate.len()) as f64);
                 if least <= least_possible {
                     break;

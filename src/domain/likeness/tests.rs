@@ -134,7 +134,7 @@ fn plain_similarity(a: &CallTree, b: &CallTree, stage: &LikenessStage) -> Option
         all
     };
     fn by_edits<T: PartialEq>(a: &Vec<T>, b: &Vec<T>) -> f64 {
-        1.0 - strsim::generic_levenshtein(a, b) as f64 / a.len().max(b.len()) as f64
+        1.0 - strsim::generic_levenshtein::<Vec<T>, Vec<T>, _, _>(a, b) as f64 / a.len().max(b.len()) as f64
     }
     let mean_best = |own: &[Vec<String>], other: &[Vec<String>]| {
         let best = |word| other.iter().map(|other| by_edits(word, other)).fold(0.0, f64::max);

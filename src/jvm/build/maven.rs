@@ -76,21 +76,23 @@ pub fn test(workspace: &Workspace) -> Result<()> {
 
 /// Lists the jars of the Maven that builds the project.
 fn own_jars(workspace: &Workspace, log: &Path) -> Result<Vec<PathBuf>> {
-    let ask = |arguments: &[&str]| {
+    let ask = |jvm_options: Option<String>, log: &Path| {
         let mut maven = MAVEN.command(&workspace.root, &workspace.build)?;
-        maven.arg("-B").args(arguments);
+        jvm_options.iter().for_each(|options| MAVEN.set_jvm_options(&mut maven, options));
+        maven.args(["-B", "--version"]);
         process::run(maven, log)
     };
-    let jars = |output: &ProcessOutput| {
-        output.lines.iter().find_map(|line| line.strip_prefix("Maven home:")).map(launcher::jars_of_installation)
+    let jars = |output: &ProcessOutput, label: &str| {
+        output.lines.iter().find_map(|line| line.trim().strip_prefix(label)).map(launcher::jars_of_installation)
     };
-    let output = ask(&["--version"])?;
-    match jars(&output) {
-        Some(jars) => Ok(jars),
-        // With `--quiet` in maven.config, Maven tells its home only at the start of a build. This one fails at once.
-        None => jars(&ask(&["--show-version", "--offline", "--non-recursive", "no-such-phase"])?)
-            .ok_or_else(|| MAVEN.failure(&output, log)),
+    let output = ask(None, log)?;
+    if let Some(jars) = jars(&output, "Maven home:") {
+        return Ok(jars);
     }
+    // With `--quiet` in maven.config, only Maven's JVM tells the home. Its properties may be secret, so no log keeps them.
+    let options = format!("-XshowSettings:properties {}", OwnOptions::read(&workspace.root).jvm_options());
+    let scratch = workspace.out.scratch()?;
+    jars(&ask(Some(options), &scratch.path().join("log"))?, "maven.home =").ok_or_else(|| MAVEN.failure(&output, log))
 }
 
 fn command(workspace: &Workspace, arguments: &[String]) -> Result<Command> {

@@ -70,16 +70,17 @@ fn a_maven_goal_needs_the_binary_unless_it_is_skipped() {
 fn maven_hands_each_command_its_settings_and_the_flags_of_the_build() {
     let fixture = maven_project();
     fixture.edit("pom.xml", "<count>", "<results>mine.json</results><package><name>p</name></package><count>");
+    fixture.edit("pom.xml", "<build>", "<profiles><profile><id>unwanted</id></profile></profiles><build>");
     let calls = calls_of_the_binary(
         &fixture,
-        "mvn jmhmin:run jmhmin:check jmhmin:evaluate jmhmin:report -Dticket=1 -P!absent -Djmhmin.budget=1m \
+        "mvn jmhmin:run jmhmin:check jmhmin:evaluate jmhmin:report -Dticket=1 -P!unwanted -Djmhmin.budget=1m \
          -Djmhmin.test=A,B -Djmhmin.checkResults=copy.json '-Djmhmin.jmh-options=-jvmArgs \"-Da -Db\"'",
     );
     assert_settings_arrived(&calls);
     let of_build =
         |command: &str| starting_with(&["--build-arg=-Dticket", "--build-arg=-Djmhmin", "--profile"], &calls[command]);
     for command in ["select", "check"] {
-        assert_eq!(of_build(command), ["--build-arg=-Dticket=1", "--profile=!absent"]);
+        assert_eq!(of_build(command), ["--build-arg=-Dticket=1", "--profile=!unwanted"]);
     }
     assert!(of_build("report").is_empty(), "{calls:?}");
 }

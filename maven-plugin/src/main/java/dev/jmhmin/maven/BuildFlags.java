@@ -23,11 +23,12 @@ final class BuildFlags {
     request.getInactiveProfiles().forEach(profile -> flags.add("--profile=!" + profile));
     File settings = request.getUserSettingsFile();
     flags.addAll(Binary.flags("settings", settings != null && settings.isFile() ? settings : null));
-    for (String key : session.getUserProperties().stringPropertyNames()) {
-      if (!key.startsWith("jmhmin.")) {
-        flags.add("--build-arg=-D" + key + "=" + session.getUserProperties().getProperty(key));
-      }
+    File toolchains = request.getUserToolchainsFile();
+    if (toolchains != null && toolchains.isFile()) {
+      flags.add("--build-arg=--toolchains=" + toolchains);
     }
+    UserProperties.of(session)
+        .forEach((key, value) -> flags.add("--build-arg=-D" + key + "=" + value));
     flags.addAll(Binary.flags("build-arg", choiceOfModules(request)));
     return flags;
   }

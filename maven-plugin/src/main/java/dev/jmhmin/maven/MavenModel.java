@@ -214,9 +214,9 @@ final class MavenModel {
     Map<String, String> properties = settings.map("systemPropertyVariables");
     if (!"false".equals(settings.text("promoteUserPropertiesToSystemProperties", null))) {
       // A plugin adds the commit and the time as git.*, which would make every trace stale.
-      session.getUserProperties().stringPropertyNames().stream()
-          .filter(key -> !key.startsWith("git."))
-          .forEach(key -> properties.put(key, session.getUserProperties().getProperty(key)));
+      Map<String, String> given = UserProperties.of(session);
+      given.keySet().removeIf(key -> key.startsWith("git."));
+      properties.putAll(given);
     }
     properties.keySet().removeIf(key -> key.matches("jmhmin\\..*|maven\\.ext\\..*|style\\.color"));
     String skippedBy =
