@@ -218,7 +218,10 @@ final class MavenModel {
       given.keySet().removeIf(key -> key.startsWith("git."));
       properties.putAll(given);
     }
-    properties.keySet().removeIf(key -> key.matches("jmhmin\\..*|maven\\.ext\\..*|style\\.color"));
+    properties
+        .keySet()
+        .removeIf(
+            key -> key.matches("jmhmin\\..*|maven\\.(ext\\..*|repo\\.central)|style\\.color"));
     String skippedBy =
         settings.isTrue("skip", "maven.test.skip")
             ? "maven.test.skip"

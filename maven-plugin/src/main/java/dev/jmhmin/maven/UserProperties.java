@@ -9,15 +9,14 @@ import org.apache.maven.execution.MavenSession;
 final class UserProperties {
   private UserProperties() {}
 
-  /** Leaves out jmhmin's own, and those that Maven 4 adds from its installation. */
+  /** Leaves out jmhmin's own, and the paths that Maven 4 adds, which are wrong for a base. */
   static Map<String, String> of(MavenSession session) {
     Properties all = session.getUserProperties();
     Map<String, String> given = new TreeMap<>();
     for (String key : all.stringPropertyNames()) {
-      String value = all.getProperty(key);
-      boolean isDefault = key.equals("maven.repo.central") && value.startsWith("${");
-      if (!isDefault && !key.matches("(jmhmin|maven\\.(installation|user|project))\\..*")) {
-        given.put(key, value);
+      if (!key.matches(
+          "(jmhmin|maven\\.(installation|user|project))\\..*|session\\.\\w+Directory")) {
+        given.put(key, all.getProperty(key));
       }
     }
     return given;
