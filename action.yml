@@ -37,11 +37,14 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
     # Any pull request can read a cache. Traces hold no secret, but a built base or a downloaded library might.
+    # Without its lock file, jmhmin would not take the restored folder for its own.
     - if: inputs.mode == 'check'
       id: traces
       uses: actions/cache/restore@v4
       with:
-        path: ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/trace
+        path: |
+          ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/trace
+          ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/jmhmin.lock
         key: jmhmin-traces-${{ inputs.name }}-${{ runner.os }}-${{ github.sha }}
         restore-keys: jmhmin-traces-${{ inputs.name }}-${{ runner.os }}-
 
@@ -67,7 +70,9 @@ runs:
     - if: ${{ !cancelled() && steps.traces.outputs.cache-primary-key && steps.traces.outputs.cache-hit != 'true' }}
       uses: actions/cache/save@v4
       with:
-        path: ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/trace
+        path: |
+          ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/trace
+          ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/jmhmin.lock
         key: ${{ steps.traces.outputs.cache-primary-key }}
 
     # A check that failed early has left no artifact, and the comment then says so.

@@ -15,7 +15,7 @@ jmhmin:
     - test -n "$CI_MERGE_REQUEST_IID" || test "$CI_COMMIT_BRANCH" = "$CI_DEFAULT_BRANCH" || base="origin/$CI_DEFAULT_BRANCH"
   script:
     - jmhmin check "./$JMHMIN_PROJECT" ${base:+"--base=$base"} --out .jmhmin-ci
-  cache: { key: jmhmin-traces, paths: [.jmhmin-ci/trace], when: always }
+  cache: { key: jmhmin-traces, paths: [.jmhmin-ci/trace, .jmhmin-ci/jmhmin.lock], when: always }
   artifacts:
     when: always
     expose_as: Performance

@@ -68,7 +68,7 @@ pub fn markdown_code(text: &str) -> String {
 
 /// Writes running text in Markdown, with nothing in it that marks up, links or mentions.
 pub fn markdown_text(text: &str) -> String {
-    // GitHub finds mentions, addresses and issues' numbers after it has read the escapes. A space without width hides them.
+    // GitHub looks for mentions and links after it has read the escapes. A space without width hides them.
     static LINKED: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?i)(@|:/|www|gh-)|(#)(\d)").expect("it is valid"));
     let escape = |c: char| if "\\`*_[]<>|&~$#!".contains(c) { format!("\\{c}") } else { c.to_string() };
     LINKED.replace_all(&one_line(text), "${1}${2}\u{200b}${3}").chars().map(escape).collect()

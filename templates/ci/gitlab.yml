@@ -46,7 +46,7 @@ jmhmin:
 {%- else %}
   script:
     - jmhmin check "./$JMHMIN_PROJECT" ${base:+"--base=$base"} --out .jmhmin-ci
-  cache: { key: jmhmin-traces, paths: [.jmhmin-ci/trace], when: always }
+  cache: { key: jmhmin-traces, paths: [.jmhmin-ci/trace, .jmhmin-ci/jmhmin.lock], when: always }
   artifacts:
     when: always
     expose_as: Performance

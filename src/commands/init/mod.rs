@@ -88,8 +88,8 @@ impl Init {
         let mut next_steps = Vec::new();
         if repository.is_none() {
             next_steps.push(format!(
-                "This jmhmin was built from source, so it knows no release. Replace {UNKNOWN_REPOSITORY} with a repository \
-                 that has the release v{version}, as docs/installing.md explains."
+                "This jmhmin was built from source, so it knows no release. Replace {UNKNOWN_REPOSITORY} with a \
+                 repository that has the release v{version}, as docs/installing.md explains."
             ));
         }
         if written.contains(&GITLAB_JOBS) {

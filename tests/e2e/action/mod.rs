@@ -9,6 +9,8 @@ use std::path::Path;
 use std::process::Command;
 use tempfile::TempDir;
 
+const ACTION: &str = include_str!("../../../action.yml");
+
 /// Holds what a runner gives to a job.
 struct Runner {
     fixture: Fixture,
@@ -34,8 +36,7 @@ impl Runner {
 
     /// Runs a step with the variables that `action.yml` gives it.
     fn step(&self, script: &str, variables: &[(&str, &str)]) -> Outcome {
-        let definition = include_str!("../../../action.yml");
-        let step = definition.split("\n\n").find(|step| step.contains(&format!("action/{script}"))).unwrap();
+        let step = ACTION.split("\n\n").find(|step| step.contains(&format!("action/{script}"))).unwrap();
         let mut bash = self.fixture.quick_program("bash");
         bash.arg(Path::new(env!("CARGO_MANIFEST_DIR")).join("action").join(script));
         for name in step.lines().filter_map(|line| line.trim().split_once(':')).map(|(name, _)| name) {
@@ -76,6 +77,15 @@ impl Runner {
         )
     }
 
+    /// Empties an output folder as a new job finds it: with only those entries that a definition caches.
+    fn restore_cache(&self, out: &str, is_cached: impl Fn(&str) -> bool) {
+        for entry in std::fs::read_dir(self.fixture.root.join(out)).unwrap().map(Result::unwrap) {
+            if !is_cached(entry.file_name().to_str().unwrap()) {
+                Outcome::of(Command::new("rm").arg("-r").arg(entry.path())).ok();
+            }
+        }
+    }
+
     /// Gives the first line of the verdict in each of the Action's comments.
     fn verdicts(&self) -> Vec<String> {
         let comments = self.github.comments.lock().unwrap();
@@ -94,6 +104,7 @@ fn slowed() -> Fixture {
 fn a_regression_gets_a_summary_an_annotation_and_one_comment_that_stays_up_to_date() {
     let runner = Runner::new(slowed());
     runner.install("check", "pull_request").ok();
+    runner.restore_cache(".jmhmin", |name| ACTION.matches(&format!("}}}}/{name}\n")).count() == 2);
     let printed = runner.check("--base\r\nmain\n").exits(1).stdout;
     let pause = printed.lines().next().unwrap().strip_prefix("::stop-commands::").unwrap();
     let (_, commands) = printed.split_once(&format!("\n::{pause}::\n")).unwrap();
@@ -147,7 +158,10 @@ fn the_script_of_the_gitlab_job_writes_the_reports_that_the_job_names() {
     let mut shell = runner.fixture.quick_program("sh");
     shell.args(["-ec", &script]).env("JMHMIN_RELEASE", release).env("no_proxy", "127.0.0.1");
     shell.env("JMHMIN_PROJECT", ".").env("CI_COMMIT_BRANCH", "change").env("CI_DEFAULT_BRANCH", "main");
-    Outcome::of(shell.env("JMHMIN_FAKE_MEASURER", "1")).exits(1);
+    Outcome::of(shell.env("JMHMIN_FAKE_MEASURER", "1")).exits(1).says("Tracing 2 test classes");
+    let cache = job.lines().find(|line| line.starts_with("  cache:")).unwrap();
+    runner.restore_cache(".jmhmin-ci", |name| cache.contains(&format!(".jmhmin-ci/{name}")));
+    Outcome::of(&mut shell).exits(1).never_says("Tracing 2 test classes");
     for report in ["summary.md", "junit.xml", "code-quality.json"].map(|name| format!(".jmhmin-ci/check/{name}")) {
         assert!(job.contains(&report) && runner.fixture.read(&report).contains("negate"), "{report}");
     }
