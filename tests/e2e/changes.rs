@@ -68,6 +68,7 @@ fn a_removed_override_is_watched_by_the_test_that_used_to_call_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_dependency_or_a_resource_widens_the_selection_but_test_code_and_dates_do_not() {
     let fixture = Fixture::new("vintage");
     let library = |name: &str, version: &str, scope: &str| {

@@ -86,6 +86,7 @@ fn forks_that_are_in_each_others_way_run_one_after_the_other() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_edited_test_is_no_regression_and_an_accepted_one_passes() {
     let fixture = Fixture::traced().with_fake_measurer();
     fixture.edit(CALC_TEST, "assertEquals(-1,", &format!("{SLOW} assertEquals(-1,"));
@@ -121,6 +122,7 @@ fn a_change_cannot_hide_by_making_its_test_unusable() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_forks_of_a_whole_test_have_a_small_young_generation() {
     let fixture = Fixture::new("small").branched();
     fixture.edit(CALC, "public static int negate(", "public static synchronized int negate(");

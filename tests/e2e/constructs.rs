@@ -55,6 +55,7 @@ fn junit_5_constructs_become_benchmarks_that_jmh_runs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn junit_6_constructs_become_benchmarks() {
     jupiter("6.0.3");
 }

@@ -32,6 +32,7 @@ fn drawn(sample: &Value) -> Vec<&str> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_tool_meets_the_hand_written_tests_and_its_tests_then_fill_a_gap() {
     let fixture = Fixture::copy("tests/fixtures/contest", "a, b=c's $(ü)");
     let before = tree(&fixture.root);

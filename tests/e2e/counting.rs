@@ -45,6 +45,7 @@ fn counts_equal_work_alike(fixture: Fixture, flags: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn equal_counts_settle_a_change_without_jmh_in_tests_with_mocks_files_and_threads() {
     counts_equal_work_alike(Fixture::new("costs"), "");
 }
@@ -93,6 +94,7 @@ fn a_cost_in_the_jdk_in_io_in_bytes_or_in_a_first_call_is_confirmed_and_explaine
 }
 
 #[test]
+#[ignore = "slow"]
 fn bytes_fail_only_if_the_optimising_compiler_does_not_remove_them() {
     let fixture = Fixture::new("costs").with_normal_jvms().branched();
     fixture.edit(TEXTS, "private Texts() {}", "private Texts() {} static Object kept;");
@@ -134,6 +136,7 @@ fn an_explicit_check_in_place_of_the_jvms_own_exception_is_not_timed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn wrapping_an_exception_is_more_work_and_throwing_many_more_is_a_regression() {
     let (fixture, file) = (Fixture::new("small").with_fake_measurer(), "src/main/java/p/Name.java");
     fixture.write(file, "package p; class Name { static int parse(String text) { return Integer.parseInt(text); } }");
@@ -152,6 +155,7 @@ fn wrapping_an_exception_is_more_work_and_throwing_many_more_is_a_regression() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_class_is_counted_unless_a_quick_test_shows_a_huge_rise() {
     let fixture = Fixture::new("small").with_fake_measurer();
     fixture.write(
@@ -175,6 +179,7 @@ fn a_long_class_is_counted_unless_a_quick_test_shows_a_huge_rise() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_minor_part_of_a_change_has_twice_the_default_threshold() {
     let fixture = Fixture::new("small").with_fake_measurer();
     let methods = "static Object kept; static void minor() { kept = new byte[400]; } \

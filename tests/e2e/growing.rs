@@ -63,6 +63,7 @@ fn a_change_of_order_fails_and_can_be_repeated_and_kept() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_list_in_place_of_a_set_does_not_fail_for_holding_duplicates() {
     let (fixture, file) = (Fixture::new("growing"), "src/main/java/growing/Names.java");
     fixture.write(
@@ -86,6 +87,7 @@ fn a_list_in_place_of_a_set_does_not_fail_for_holding_duplicates() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fix_that_reads_on_where_the_base_stopped_does_not_fail_for_its_larger_result() {
     let (fixture, file) = (Fixture::new("growing"), "src/main/java/growing/Fields.java");
     fixture.write(

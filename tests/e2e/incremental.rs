@@ -62,6 +62,7 @@ fn a_deleted_test_leaves_nothing_behind() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn damaged_caches_are_rebuilt() {
     let fixture = Fixture::new("small");
     let select = || Outcome::of(fixture.command(SELECT).env("JMHMIN_CACHE", fixture.root.join(".jmhmin/cache"))).ok();

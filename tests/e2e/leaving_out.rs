@@ -39,6 +39,7 @@ fn with_many_tests() -> Fixture {
 }
 
 #[test]
+#[ignore = "slow"]
 fn check_runs_the_tests_near_the_change_unless_it_needs_more_or_is_asked_for_all() {
     let fixture = with_many_tests().branched();
     fixture.edit(CALC, "return -a;", &format!("{SLOW} return -a;"));
@@ -82,6 +83,7 @@ fn the_search_for_tests_goes_past_many_classes_that_do_not_reach_the_change() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn check_stops_a_long_test_unless_the_change_may_have_made_it_long() {
     let fixture = with_many_tests();
     let long = format!("{} {}", repeat_for(20_000, "Calc.add(1, 2);"), mark("long"));

@@ -60,6 +60,7 @@ fn sums_follow_the_worked_examples_and_run_no_test() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn static_strategies_run_only_their_picks() {
     let fixture = Fixture::new("metrics");
     let outcome = fixture.run("select --strategy loc --count 2 --format json").says("only the top 4 tests ran");

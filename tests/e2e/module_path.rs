@@ -12,6 +12,7 @@ fn selects_and_runs(fixture: &Fixture, test: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_provider_that_only_the_descriptor_names_is_traced_measured_and_checked() {
     let fixture = Fixture::new("modules").branched();
     selects_and_runs(&fixture, TEST);

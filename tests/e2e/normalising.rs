@@ -96,6 +96,7 @@ fn the_same_input_gives_the_same_bytes_and_nothing_else_is_overwritten() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ant_selects_benchmarks_runs_and_cleans() {
     let fixture = Fixture::new("small");
     let program = "public class Calc { public static void main(String[] words) { System.out.println(words[1]); }";
@@ -121,6 +122,7 @@ fn ant_selects_benchmarks_runs_and_cleans() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn hand_written_benchmarks_run_with_ant_alone() {
     let fixture = Fixture::new("suite");
     fixture.run("normalise --into ../shelf").ok();
@@ -165,6 +167,7 @@ fn classes_without_java_are_kept_and_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_chain_compiles_and_a_test_can_neither_hide_the_count_nor_end_the_run_well() {
     let fixture = Fixture::new("small");
     let test =

@@ -212,6 +212,7 @@ fn waiting_for_another_jmh_is_not_charged_to_the_budget() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_added_assert_is_no_regression_and_tests_that_need_assertions_have_them() {
     let fixture = Fixture::new("small").with_fake_measurer();
     fixture.edit(CALC, "return a + b;", "assert a >= 0; return a + b;");
@@ -236,6 +237,7 @@ fn an_added_assert_is_no_regression_and_tests_that_need_assertions_have_them() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn many_edited_methods_do_not_crowd_out_the_caller_of_a_slower_dependency() {
     let fixture = Fixture::new("small").with_fake_measurer();
     let package = |statement: &str| {

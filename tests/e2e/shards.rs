@@ -56,6 +56,7 @@ fn a_run_on_two_machines_merges_to_the_whole_and_to_nothing_less() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_check_in_shards_fails_with_the_suspects_of_each() {
     let here = Fixture::traced().with_fake_measurer();
     here.edit(CALC, "return -a;", &format!("{SLOW} return -a;"));

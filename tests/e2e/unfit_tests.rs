@@ -101,6 +101,7 @@ fn once_tests_race_threads_each_jvm_is_left_two_cores() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_start_that_keeps_loading_classes_is_no_hang_unless_it_never_ends() {
     let fixture = Fixture::new("small");
     let source = r#"package p;

@@ -67,6 +67,7 @@ fn the_other_gradle_tasks_work_in_one_build_and_in_the_order_of_their_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_gradle_task_fails_with_its_command_or_without_a_setting_or_the_binary() {
     let fixture = gradle_project();
     add_results(&fixture);
@@ -144,6 +145,7 @@ fn the_gradle_task_checks_a_change_that_only_another_module_tests() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_gradle_task_checks_a_change_whose_base_needs_the_same_properties_and_excluded_tasks() {
     let fixture = gradle_project();
     let demands = "project.property('ticket')

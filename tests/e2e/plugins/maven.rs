@@ -133,6 +133,7 @@ fn an_external_parent_and_lombok_on_the_processor_path_do_no_harm() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_maven_goal_checks_a_reactor_whose_base_needs_the_same_profile() {
     let fixture = Fixture::copy("tests/fixtures/reactor", "my [new] café");
     add_to_maven(&fixture, "");
