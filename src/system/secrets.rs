@@ -159,7 +159,7 @@ mod tests {
 
     #[test]
     fn only_what_tunes_the_jvm_or_names_a_path_is_public() {
-        let folder = format!("-Dbasedir={}/target/absent", env!("CARGO_MANIFEST_DIR"));
+        let folder = format!("-Dbasedir={}/target/absent", std::env::current_dir().unwrap().display());
         for public in ["-Xmx1g", "-XX:MaxRAMPercentage=75", "java.base/java.lang=ALL-UNNAMED", "-Dfast=true", &folder] {
             assert_eq!(masked(public), public);
         }

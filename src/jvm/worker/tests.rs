@@ -26,7 +26,7 @@ fn a_real_jvm_reads_requests_strictly_and_its_events_arrive_whatever_else_it_pri
     let [source, classes, log] = ["Echo.java", "classes", "log"].map(|name| folder.path().join(name));
     files::write(&source, include_str!("Echo.java")).unwrap();
     let jdk = Jdk::find(None).unwrap();
-    let options = ["-sourcepath", concat!(env!("CARGO_MANIFEST_DIR"), "/runtime/src/main/java")].map(String::from);
+    let options = ["-sourcepath".into(), std::path::absolute("runtime/src/main/java").unwrap().display().to_string()];
     let compiled = jdk.compile(&[source], &[], &options, &classes, &log).unwrap();
     assert!(compiled.succeeded, "{:?}", compiled.lines);
     let ask = |request: serde_json::Value| {
