@@ -179,7 +179,8 @@ pub fn relative(path: &Path, folder: &Path) -> String {
     path.strip_prefix(folder).unwrap_or(path).to_string_lossy().replace('\\', "/")
 }
 
-/// Writes a path as other programs print it. On Windows, a joined path may have both kinds of slashes.
+/// Writes a path as other programs print it, without `.` and with one separator between its parts. On Windows, a joined
+/// path may have both kinds of slashes.
 pub fn with_native_separators(path: &Path) -> PathBuf {
     path.components().collect()
 }

@@ -23,8 +23,8 @@ pub fn conclude(
     publish(plan, plan.report(shards, true)?, None, results_file, format)
 }
 
-/// Writes the report into the workspace's output folder and the results file, where those are given, and prints it. It then gives
-/// an error unless the check has passed.
+/// Writes the report into the workspace's output folder and the results file, where those are given, and prints it.
+/// It then gives an error unless the check has passed.
 pub fn publish(
     plan: &CheckPlan,
     mut report: CheckReport,

@@ -77,7 +77,7 @@ fn mark_as_not_production(project: &mut Project, name: &str) {
 
 fn complete_module(module: &mut Module, warnings: &mut Vec<String>) -> Result<()> {
     module.jdk = Jdk::at(&module.jdk.home)?;
-    module.working_folder = module.folder.join(&module.working_folder).components().collect();
+    module.working_folder = files::with_native_separators(&module.folder.join(&module.working_folder));
     surefire::apply(module, warnings)?;
     secrets::remember(module.jvm_args.iter().cloned().chain(module.variables()));
     module.classes = class_folders_in_loading_order(module);

@@ -3,8 +3,7 @@
 use super::record::{BenchmarkListing, TestDependencies, TestTrace};
 use super::rejection::RejectionReason::{Fails, PassesOnce};
 use super::unit::TraceUnit;
-use crate::domain::ids::MethodId;
-use crate::domain::ids::TestId;
+use crate::domain::ids::{MethodId, TestId};
 use crate::jvm::classes::{ClassIndex, SymbolNumber};
 use crate::system::files;
 use anyhow::Result;

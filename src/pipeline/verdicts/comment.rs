@@ -37,8 +37,8 @@ pub fn render(check: &CheckReport, tables: &str) -> Result<String> {
             .render()
     };
     let too_long = "The tables are too long for a comment. check.json has everything.";
-    for (count, tables) in [(MOST_METHODS, tables), (MOST_METHODS, too_long)] {
-        let comment = showing(count, tables)?;
+    for tables in [tables, too_long] {
+        let comment = showing(MOST_METHODS, tables)?;
         if comment.len() <= LONGEST_COMMENT {
             return Ok(comment + "\n");
         }

@@ -52,7 +52,7 @@ pub fn read(workspace: &Workspace, project: &mut Project) -> Result<Vec<Unresolv
     let shared = read_script(root, "build", project, &mut variables)?;
     let mut modules = Vec::new();
     for path in paths {
-        let folder: PathBuf = root.join(path.replace(':', "/")).components().collect();
+        let folder = files::with_native_separators(&root.join(path.replace(':', "/")));
         let own =
             if path.is_empty() { Vec::new() } else { read_script(&folder, "build", project, &mut variables.clone())? };
         let applies = |s: &&Statement| s.is_in("allprojects") || s.is_in("subprojects") != path.is_empty();

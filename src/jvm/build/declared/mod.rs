@@ -83,7 +83,7 @@ fn read(workspace: &Workspace, repository: &mut Repository) -> Result<(Project, 
 fn read_declared_modules(workspace: &Workspace, project: &mut Project) -> Result<Vec<UnresolvedModule>> {
     project.tool = "jmhmin.toml".into();
     let read_module = |declared: &DeclaredModule| {
-        let folder: PathBuf = workspace.root.join(&declared.folder).components().collect();
+        let folder = files::with_native_separators(&workspace.root.join(&declared.folder));
         let named = [
             &declared.sources,
             &declared.test_sources,
@@ -202,7 +202,7 @@ impl UnresolvedModule {
     }
 
     fn absolute_paths(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
-        paths.iter().map(|path| self.declared.folder.join(path).components().collect()).collect()
+        paths.iter().map(|path| files::with_native_separators(&self.declared.folder.join(path))).collect()
     }
 }
 

@@ -99,7 +99,7 @@ fn read_module(workspace: &Workspace, properties: &LayoutProperties) -> Result<M
         };
         properties.path(key).into_iter().map(locate).collect::<Result<Vec<_>>>()
     };
-    let inside = |key: &str| own.join(properties.text(key)).components().collect::<PathBuf>();
+    let inside = |key: &str| files::with_native_separators(&own.join(properties.text(key)));
     let (classes, test_classes) = (vec![inside("classes.dir")], vec![inside("test.classes.dir")]);
     let list = |key: &str| properties.list(key, &own);
     let options = |key: &str| shlex::split(&properties.text(key)).unwrap_or_default();
