@@ -20,7 +20,7 @@ use std::time::Instant;
 type TestCalls = (Vec<(u32, u64)>, u64);
 
 fn main() -> Result<()> {
-    for size in [1, 10] {
+    for size in [1, 10, 50] {
         let [small, large] = [1, 10].map(|scale| {
             let (tests, methods) = (12_000 * scale, 10_000 * scale);
             let trace = generate(tests, methods as u32);
@@ -65,7 +65,7 @@ fn candidates(trace: &[TestCalls]) -> (Vec<Candidate>, Vec<usize>) {
 }
 
 fn fifty_benchmarks(candidates: &[Candidate], methods: usize, strategy: Strategy, size: usize) -> Problem<'_> {
-    let bundling = Bundling { size, seconds: 1.0 };
+    let bundling = Bundling { size, seconds: 1.0, large_seconds: Some(1.0) };
     Problem { candidates, methods, reachable: methods, strategy, limit: Limit::Count(50), seed: 0, bundling }
 }
 
@@ -96,7 +96,7 @@ fn score(file: &str, methods: usize) -> Result<()> {
         let problem = fifty_benchmarks(&candidates, methods, strategy, 1);
         show(&format!("{strategy:?}"), problem.score_of(&problem.pick(&[], &all).0).caught);
     }
-    for size in [10, 20] {
+    for size in [10, 50] {
         let problem = fifty_benchmarks(&candidates, methods, Strategy::Sensitivity, size);
         show(&format!("bundles of {size}"), problem.score_of(&problem.pick(&[], &problem.shortlist(&all)).0).caught);
         let mut singles = Problem { limit: Limit::Count(50 * size), ..problem }.choose(&all);

@@ -1,8 +1,13 @@
 //! Holds one benchmark's result from JMH, as the time of one operation.
 
+use crate::domain::cost::BenchmarkCounts;
+use crate::domain::ids::TestId;
 use crate::domain::stats::critical_t;
 use statrs::statistics::Statistics;
 use std::collections::BTreeMap;
+
+/// A secondary result of JMH whose name starts like this is the time of one member of a large bundle.
+pub const MEMBER_PREFIX: &str = "timeOf_";
 
 /// Holds the values of a benchmark's `@Param` fields by name.
 pub type Params = BTreeMap<String, String>;
@@ -29,6 +34,11 @@ pub struct Measurement {
     pub jdk: Option<String>,
     /// This is true if the result is from a run that did not come to its end.
     pub is_of_unfinished_run: bool,
+    /// A large bundle has the time of each of its tests here, under the name of that secondary result.
+    pub members: Vec<Measurement>,
+    /// Only `jmhmin run` stores the counts, and names the test of each member.
+    pub counts: Option<BenchmarkCounts>,
+    pub test: Option<TestId>,
 }
 
 impl Measurement {
@@ -39,6 +49,17 @@ impl Measurement {
         let error =
             (count > 2.0).then(|| critical_t(0.0005, count - 1.0) * times.iter().std_dev() / count.sqrt() / mean);
         Measurement { nanos: Some(mean), error, samples: count as u64, forks, ..Default::default() }
+    }
+
+    /// Gives this measurement, followed by its members.
+    pub fn with_members(&self) -> impl Iterator<Item = &Measurement> {
+        [self].into_iter().chain(&self.members)
+    }
+
+    /// Pairs its members with those of the same names in a later result.
+    pub fn members_with<'a>(&'a self, after: &'a Measurement) -> Vec<(&'a Measurement, &'a Measurement)> {
+        let later: BTreeMap<_, _> = after.members.iter().map(|member| (&member.name, member)).collect();
+        self.members.iter().filter_map(|member| Some((member, *later.get(&member.name)?))).collect()
     }
 
     /// Gives each fork's time, averaged as JMH averages its scores.

@@ -1,5 +1,6 @@
 //! Describes how long JMH spends on one benchmark.
 
+use crate::domain::selector::MOST_TESTS_TIMED_AS_ONE;
 use serde::{Deserialize, Serialize};
 
 /// A schedule gives the forks and the iterations for one benchmark.
@@ -18,12 +19,6 @@ impl Schedule {
     /// This much is allowed for starting and stopping one JVM: JMH's own, or a fork.
     pub const JVM_SECONDS: f64 = 0.35;
 
-    /// Gives the schedule for a benchmark of this many tests. A bundle warms up for twice as long, since it has more
-    /// code to compile, and runs each part of it less often.
-    pub fn for_tests(self, tests: usize) -> Schedule {
-        Schedule { warmups: self.warmups.saturating_mul(if tests > 1 { 2 } else { 1 }), ..self }
-    }
-
     /// Gives the time of all iterations in one fork.
     pub fn fork_seconds(&self) -> f64 {
         (f64::from(self.warmups) + f64::from(self.iterations)) * self.iteration_ms as f64 / 1000.0
@@ -32,5 +27,40 @@ impl Schedule {
     /// Estimates the time of the whole benchmark, with the start of each JVM.
     pub fn seconds(&self) -> f64 {
         f64::from(self.forks) * (self.fork_seconds() + Self::JVM_SECONDS) + Self::JVM_SECONDS
+    }
+}
+
+/// Holds the schedules of a suite's benchmarks.
+#[derive(Clone, Copy)]
+pub struct Schedules {
+    pub single: Schedule,
+    /// Without this one, a bundle of any size is timed as one.
+    pub large_bundle: Option<Schedule>,
+}
+
+impl Schedules {
+    /// This much is allowed in each fork of a large bundle for loading its many classes.
+    const LOADING_SECONDS: f64 = 0.2;
+
+    /// Tells whether a benchmark of this many tests times each of them by itself.
+    pub fn is_large_bundle(self, tests: usize) -> bool {
+        self.large_bundle.is_some() && tests > MOST_TESTS_TIMED_AS_ONE
+    }
+
+    /// Estimates the time of a benchmark of this many tests.
+    pub fn seconds(self, tests: usize) -> f64 {
+        let schedule = self.for_tests(tests);
+        let loading = if self.is_large_bundle(tests) { Self::LOADING_SECONDS } else { 0.0 };
+        schedule.seconds() + f64::from(schedule.forks) * loading
+    }
+
+    /// Gives the schedule for a benchmark of this many tests.
+    pub fn for_tests(self, tests: usize) -> Schedule {
+        match self.large_bundle {
+            Some(schedule) if self.is_large_bundle(tests) => schedule,
+            // A bundle has more code to compile, and runs each part of it less often.
+            _ if tests > 1 => Schedule { warmups: self.single.warmups.saturating_mul(2), ..self.single },
+            _ => self.single,
+        }
     }
 }

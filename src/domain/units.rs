@@ -90,6 +90,27 @@ impl From<Slowdown> for String {
     }
 }
 
+/// Holds the factor by which the rule `errors` multiplies JMH's errors.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct ErrorFactor(pub f64);
+
+/// The default is the factor of Nordqvist and Otterlind.
+impl Default for ErrorFactor {
+    fn default() -> ErrorFactor {
+        ErrorFactor(5.0)
+    }
+}
+
+impl FromStr for ErrorFactor {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<ErrorFactor, String> {
+        let factor = text.trim().replace(',', ".").parse().ok().filter(|factor| *factor > 0.0 && *factor < 1e9);
+        factor.map(ErrorFactor).ok_or(format!("`{text}` is not a factor above 0; write it as 5 or 1.5"))
+    }
+}
+
 /// Holds the weights of the metrics loc, loops and cyclomatic, in that order.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value")]
@@ -168,7 +189,7 @@ macro_rules! from_toml {
     )*};
 }
 
-from_toml!(TimeSpan, Share, MinimumShare, Slowdown, Weights);
+from_toml!(ErrorFactor, TimeSpan, Share, MinimumShare, Slowdown, Weights);
 
 fn parse_value<T: FromStr<Err = String>>(value: &toml::Value) -> Result<T, String> {
     value.as_str().map_or_else(|| value.to_string().parse(), str::parse)

@@ -3,6 +3,7 @@
 
 use crate::domain::cost::CallProfile;
 use crate::domain::ids::MethodId;
+use crate::jvm::classes::ClassIndex;
 use crate::jvm::codegen::timed_code;
 use crate::jvm::embedded::EmbeddedJar;
 use crate::jvm::module_path;
@@ -10,6 +11,7 @@ use crate::jvm::project::Module;
 use crate::jvm::trace::{DeathCause, TraceInputs, TracedTest};
 use crate::jvm::worker::{Reply, Worker};
 use crate::jvm::{cost_agent, jar};
+use crate::settings::OutputFolder;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
@@ -100,7 +102,8 @@ pub struct CountingJvm<'a> {
 
 /// Gives the arguments of a JVM that counts cost, and has these further instrumenters. Their lists go into the folder.
 pub(super) fn arguments<'m>(
-    TraceInputs { out, index, .. }: TraceInputs,
+    out: &OutputFolder,
+    index: &ClassIndex,
     module: &Module,
     instrumenters: &[&str],
     watched: impl Iterator<Item = &'m MethodId>,
@@ -129,7 +132,7 @@ impl<'a> CountingJvm<'a> {
         let launcher = scratch.path().join("count.jar");
         jar::write_runnable(&launcher, "dev.jmhmin.count.CountingJvm", &classpath, None)?;
 
-        let mut arguments = arguments(inputs, module, &[], watched, scratch.path())?;
+        let mut arguments = arguments(out, index, module, &[], watched, scratch.path())?;
         arguments.extend(module_path::arguments(module, &[], scratch.path())?);
         // Production code runs without assertions, but a test may do its work in one.
         let asserting = tests.iter().flat_map(|test| timed_code::asserting_test_classes(index, test));

@@ -78,7 +78,7 @@ pub struct EmbeddedJar<'a> {
 /// These workers call generated benchmarks without JMH. They share a jar, since each jar costs a run of javac.
 pub const BENCHMARK_CALLERS: EmbeddedJar = EmbeddedJar {
     name: "benchmark-callers.jar",
-    classes: &["exercise/TrialRunner", "exercise/GrowingJvm", "exercise/MethodTimer"],
+    classes: &["exercise/TrialRunner", "exercise/GrowingJvm", "exercise/MethodTimer", "exercise/BenchmarkCounter"],
     manifest: &[],
     resources: &[],
 };

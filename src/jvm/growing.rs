@@ -132,7 +132,8 @@ impl<'a> GrowingJvm<'a> {
         let launcher = scratch.path().join("grow.jar");
         jar::write_runnable(&launcher, "dev.jmhmin.exercise.GrowingJvm", &classpath, None)?;
 
-        let mut arguments = counting::arguments(inputs, module, &cost_agent::GROWING, watched, scratch.path())?;
+        let mut arguments =
+            counting::arguments(inputs.out, inputs.index, module, &cost_agent::GROWING, watched, scratch.path())?;
         arguments.extend(module_path::arguments(module, &[benchmarks], scratch.path())?);
         arguments.extend(LIMITS.map(String::from));
         arguments.push(cost_agent::test_classes_argument(scratch.path(), index)?);

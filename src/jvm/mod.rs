@@ -1,5 +1,6 @@
 //! This layer holds all that knows Java's tools: builds, class files, tracing, code generation and JMH.
 
+pub mod benchmark_counter;
 pub mod build;
 pub mod build_filter_matcher;
 pub mod classes;

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-/// These settings change how the work is done, and never its result.
-const WITHOUT_EFFECT: [&str; 2] = ["jobs", "retrace"];
+/// These settings change how the work is done or where a copy goes, and never the result.
+const WITHOUT_EFFECT: [&str; 3] = ["jobs", "retrace", "export"];
 
 /// Gives every setting that is set and can change a result, by its key in `jmhmin.toml`.
 pub fn cache_key(settings: &impl Serialize) -> Result<Map<String, Value>> {
@@ -34,7 +34,7 @@ mod tests {
             let mut values = ["", "=1", "=1s", "=1,2,3"].map(String::from).into_iter().chain(choices);
             let parse = |value| command.clone().try_get_matches_from(["select", &format!("--{name}{value}")]).ok();
             let options = SelectOptions::from_arg_matches(&values.find_map(parse).expect(name)).unwrap();
-            let expected = if ["jobs", "retrace"].contains(&name) { vec![] } else { vec![name] };
+            let expected = if ["jobs", "retrace", "export"].contains(&name) { vec![] } else { vec![name] };
             assert_eq!(Vec::from_iter(cache_key(&options).unwrap().keys()), expected);
         }
     }

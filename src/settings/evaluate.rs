@@ -42,13 +42,13 @@ pub struct EvaluateSettings {
     /// How many mutants to draw [default: 200, or for each round of a batch 1% of the sites]
     #[arg(long, value_name = "N", help_heading = "Mutants")]
     pub mutants: Option<NonZeroU32>,
-    /// How many batches to draw [default: 3]
+    /// How many times to draw the sites of a batch [default: 3]
     #[arg(long, value_name = "N", help_heading = "Mutants")]
     rounds: Option<NonZeroU16>,
     /// How a mutant wastes time [default: spin]
     #[arg(long, help_heading = "Mutants")]
     pub operator: Option<Operator>,
-    /// The sizes that mutants take in turn [default: 1us,10us,100us,1ms; 1ms,10ms to sleep; 1kB,100kB to allocate; 2x,10x to scale]
+    /// The sizes that mutants take in turn; a round has a batch for each [default: 1us,10us,100us,1ms; 1ms,10ms to sleep; 1kB,100kB to allocate; 2x,10x to scale]
     #[arg(long, value_name = "A,B", help_heading = "Mutants")]
     slowdown: Option<List<MutantSize>>,
     /// Where mutants go [default: method]

@@ -244,7 +244,7 @@ mod tests {
         let file = read("forks = 7\nwarmups = 7\n[evaluate]\nwarmups = 2\nslowdown = ['1ms', '0.01s']").unwrap();
         let file =
             file.with_preset("forks = 1\nwarmups = 5\nslowdown = '5ms'").unwrap().for_command("evaluate").unwrap();
-        let schedule = JmhSettings::default().resolve(&file).unwrap().schedule();
+        let schedule = JmhSettings::default().resolve(&file).unwrap().schedules().single;
         assert_eq!((schedule.forks, schedule.warmups), (1, 2));
         let sizes = EvaluateSettings::default().resolve(&file).unwrap().mutant_sizes().unwrap();
         assert_eq!(sizes.iter().map(ToString::to_string).collect::<Vec<_>>(), ["1ms", "10ms"]);

@@ -11,6 +11,7 @@ use super::redundant::RedundantSettings;
 use super::select::{MetricSettings, SelectSettings, SizeSettings, TestFilterSettings, WhereSettings};
 use super::trace::TraceSettings;
 use super::verdicts::{CheckSettings, CompareSettings, VerdictSettings};
+use crate::domain::comparison::Criteria;
 use crate::domain::cost::Metric;
 use anyhow::Result;
 use clap::Args;
@@ -104,6 +105,18 @@ impl EvaluateOptions {
     }
 }
 
+impl CompareOptions {
+    pub fn criteria(&self) -> Criteria {
+        Criteria {
+            rule: self.compare.rule.unwrap_or_default(),
+            error_factor: self.compare.error_factor(),
+            threshold: self.verdicts.threshold(),
+            threshold_for_time_alone: self.verdicts.threshold_for_time_alone(),
+            allocation_threshold: self.verdicts.allocation_threshold(),
+        }
+    }
+}
+
 impl CheckOptions {
     /// Gives the threshold for the changed methods, as a share such as 0.5 for 50%.
     pub fn threshold_for(&self, metric: Metric) -> f64 {
@@ -117,11 +130,15 @@ impl CheckOptions {
 
     fn given_threshold(&self, metric: Metric) -> Option<f64> {
         let is_for_bytes = metric == Metric::Allocation;
-        if is_for_bytes { self.check.allocation_threshold } else { self.check.method_threshold }.map(|given| given.0)
+        if is_for_bytes { self.verdicts.allocation_threshold } else { self.check.method_threshold }.map(|given| given.0)
     }
 
     fn default_threshold(&self, metric: Metric) -> f64 {
-        self.verdicts.threshold().max(if metric == Metric::Allocation { 1.0 } else { 0.5 })
+        if metric == Metric::Allocation {
+            self.verdicts.allocation_threshold()
+        } else {
+            self.verdicts.threshold().max(0.5)
+        }
     }
 }
 
@@ -155,7 +172,7 @@ mod tests {
             let mut flags = EvaluateOptions { evaluate, ..Default::default() };
             flags.suite.jmh = serde_json::from_value(json!({"iterations": 9})).unwrap();
             let options = flags.resolve_with_preset(&read(&text)).unwrap();
-            let schedule = options.suite.jmh.schedule();
+            let schedule = options.suite.jmh.schedules().single;
             assert_eq!((schedule.forks, schedule.warmups, schedule.iterations), (1, 2, 9), "{text}");
             assert_eq!((options.evaluate.random_suites(), options.evaluate.controls()), (5, 7), "{text}");
         }

@@ -1,7 +1,7 @@
 //! Defines the settings that say what is picked, and from which candidates.
 
 use super::absolute;
-use crate::domain::selector::{Limit, Strategy};
+use crate::domain::selector::{Limit, MOST_TESTS_TIMED_AS_ONE, Strategy};
 use crate::domain::units::{BundleSize, Share, TimeSpan, Weights};
 use crate::system::errors;
 use anyhow::Result;
@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub(super) const DEFAULT_COUNT: usize = 50;
 
 /// A bundle of `sensitivity` calls at most this many tests, unless `--bundle` is given.
-const DEFAULT_BUNDLE: usize = 10;
+const DEFAULT_BUNDLE: usize = 50;
 
 /// Says whether tests, hand-written benchmarks or both are candidates.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, ValueEnum)]
@@ -40,7 +40,7 @@ pub struct SizeSettings {
     /// Pick until this share of the reachable methods is watched, such as 90%
     #[arg(long, value_name = "SHARE", group = "limit")]
     pub(super) cover: Option<Share>,
-    /// The most tests that one benchmark calls [default: 10 for sensitivity, else 1]
+    /// The most tests that one benchmark calls; above 10, each is timed by itself [default: 50 for sensitivity, else 1]
     #[arg(long, value_name = "N")]
     pub(super) bundle: Option<BundleSize>,
 }
@@ -64,6 +64,9 @@ pub struct SelectSettings {
     /// Hold the selection in this file steady, and create or update it
     #[arg(long, value_name = "FILE", value_parser = absolute)]
     pub keep: Option<PathBuf>,
+    /// Write the suite into this folder, as a Maven or Gradle module that builds and runs without jmhmin
+    #[arg(long, value_name = "DIR", value_parser = absolute, conflicts_with = "since")]
+    pub export: Option<PathBuf>,
     /// Measure the picks briefly, replace the unstable ones, and state the slowdown that each can detect
     #[arg(long)]
     pub screen: bool,
@@ -141,6 +144,13 @@ pub fn is_in_package(name: &str, package: &str) -> bool {
 impl SizeSettings {
     pub fn bundle(&self, strategy: Strategy) -> usize {
         self.bundle.map_or(if strategy == Strategy::Sensitivity { DEFAULT_BUNDLE } else { 1 }, |size| size.0)
+    }
+
+    /// Gives the size of bundles beside kept picks, of which the largest has this many tests. A suite without a large
+    /// bundle gets none unasked, since they would beat all its picks and so end its series of results.
+    pub fn bundle_beside_kept(&self, strategy: Strategy, largest_kept: Option<usize>) -> usize {
+        let stays_small = self.bundle.is_none() && largest_kept.is_some_and(|tests| tests <= MOST_TESTS_TIMED_AS_ONE);
+        self.bundle(strategy).min(if stays_small { MOST_TESTS_TIMED_AS_ONE } else { usize::MAX })
     }
 
     pub fn limit(&self) -> Result<Limit> {

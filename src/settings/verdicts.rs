@@ -3,7 +3,7 @@
 use super::select;
 use crate::domain::comparison::{AcceptedSlowdown, Rule};
 use crate::domain::growth::GrownInput;
-use crate::domain::units::{BundleSize, Slowdown, TimeSpan};
+use crate::domain::units::{BundleSize, ErrorFactor, Slowdown, TimeSpan};
 use clap::Args;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
@@ -16,6 +16,9 @@ pub struct VerdictSettings {
     /// The smallest slowdown that counts as a regression [default: 10%]
     #[arg(long, value_name = "SLOWDOWN")]
     threshold: Option<Slowdown>,
+    /// The smallest rise in allocated bytes that counts as a regression [default: 100%, or --threshold if that is larger]
+    #[arg(long, value_name = "SLOWDOWN")]
+    pub(super) allocation_threshold: Option<Slowdown>,
     /// Exit with 1 also when something does more work, is inconclusive or is not checked
     #[arg(long)]
     pub strict: bool,
@@ -27,6 +30,10 @@ impl VerdictSettings {
     /// Gives the threshold as a share, such as 0.1 for 10%.
     pub fn threshold(&self) -> f64 {
         self.threshold.unwrap_or_default().0
+    }
+
+    pub fn allocation_threshold(&self) -> f64 {
+        self.allocation_threshold.map_or(self.threshold().max(1.0), |threshold| threshold.0)
     }
 
     /// Gives the threshold for a test whose counts have not risen, in a change of no kind that counts miss.
@@ -42,6 +49,15 @@ pub struct CompareSettings {
     /// What counts as slower [default: forks]
     #[arg(long)]
     pub rule: Option<Rule>,
+    /// For the rule `errors`: how many times the sum of the two errors the throughput must fall by [default: 5]
+    #[arg(long, value_name = "FACTOR")]
+    error_factor: Option<ErrorFactor>,
+}
+
+impl CompareSettings {
+    pub fn error_factor(&self) -> f64 {
+        self.error_factor.unwrap_or_default().0
+    }
 }
 
 #[derive(Args, Clone, Default, Serialize, Deserialize)]
@@ -57,9 +73,6 @@ pub struct CheckSettings {
     /// The smallest slowdown of the changed methods, with all that they call, that counts as a regression [default: 50%, or --threshold if that is larger]
     #[arg(long, value_name = "SLOWDOWN")]
     pub(super) method_threshold: Option<Slowdown>,
-    /// The smallest rise in the bytes that the changed methods allocate that counts as a regression [default: 100%, or --threshold if that is larger]
-    #[arg(long, value_name = "SLOWDOWN")]
-    pub(super) allocation_threshold: Option<Slowdown>,
     /// Run every test that may reach the change, however many or slow they are
     #[arg(long)]
     pub all_tests: bool,

@@ -60,6 +60,22 @@ fn sums_follow_the_worked_examples_and_run_no_test() {
 }
 
 #[test]
+fn executed_sums_rank_with_and_without_overlap() {
+    let fixture = Fixture::new("small");
+    let tests = "@Test void all() { Calc.sum(2); Calc.negate(1); }
+        @Test void never() { if (Calc.negate(1) > 0) { Calc.sum(2); p.text.Words.shout(\"a\"); p.text.Words.twice(\"a\"); } } @Test";
+    fixture.edit("src/test/java/p/CalcTest.java", "@Test", tests);
+    let picks = |strategy: &str| {
+        let selection = fixture.json(&format!("select --count 2 --strategy {strategy}"));
+        Vec::from_iter(list(&selection["benchmarks"]).iter().map(|pick| text(&pick["tests"][0]).to_owned()))
+    };
+    assert_eq!(picks("loc")[0], "p.CalcTest#never");
+    assert_eq!(picks("executed-loc"), ["p.CalcTest#all", "p.CalcTest#sums"]);
+    let added = picks("added-combined");
+    assert!(added[0] == "p.CalcTest#all" && added[1].starts_with("p.text.WordsTest"), "{added:?}");
+}
+
+#[test]
 #[ignore = "slow"]
 fn static_strategies_run_only_their_picks() {
     let fixture = Fixture::new("metrics");

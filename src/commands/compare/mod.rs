@@ -32,11 +32,11 @@ impl Compare {
     pub fn execute(&self, caller: &Caller) -> Result<()> {
         let location = caller.locate_project(self.project.as_deref())?;
         let file = SettingsFile::read(&workspace::canonical_root(&location.project)?, location.layers)?;
-        let CompareOptions { compare, verdicts: settings } = self.flags.resolve(&file)?;
-        let rule = compare.rule.unwrap_or_default();
+        let options = self.flags.resolve(&file)?;
+        let settings = &options.verdicts;
         let acceptance = Acceptance::new(&settings.accept)?;
         let (before, after) = (results::read(&self.before)?, results::read(&self.after)?);
-        let mut comparison = comparison::compare(before, after, rule, settings.threshold())?;
+        let mut comparison = comparison::compare(before, after, &options.criteria())?;
         acceptance.apply(&mut comparison);
         if let Some(out) = &self.out {
             files::write_json(&OutputFolder::unlocked(out).comparison(), &comparison)?;
@@ -57,3 +57,5 @@ impl Compare {
 
 #[cfg(test)]
 mod tests;
+#[cfg(test)]
+mod tests_of_counts_and_members;

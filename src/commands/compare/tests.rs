@@ -1,10 +1,10 @@
 //! Tests the way from JMH's results to verdicts and their formats.
 
-use crate::domain::comparison::{Acceptance, Rule, Verdict, compare, detector};
+use crate::domain::comparison::{Acceptance, Criteria, Rule, Verdict, compare, detector};
 use crate::domain::measurement::Measurement;
 use crate::jvm::jmh::results;
 use crate::pipeline::verdicts::Verdicts;
-use crate::settings::VerdictSettings;
+use crate::settings::{CompareOptions, VerdictSettings};
 use serde_json::json;
 
 /// Makes a result with these times of forks. Each fork has three iterations, 1% apart.
@@ -16,12 +16,16 @@ fn result(name: &str, unit: &str, forks: &[f64]) -> Measurement {
     results::from_json(&json!({"benchmark": name, "mode": mode, "primaryMetric": metric})).unwrap()
 }
 
+pub(super) fn by(rule: Rule) -> Criteria {
+    Criteria { rule, ..CompareOptions::default().criteria() }
+}
+
 fn timed(name: &str, scale: f64) -> Measurement {
     result(name, "ns/op", &[99.0, 100.0, 101.0].map(|fork| fork * scale))
 }
 
 fn verdicts(before: Vec<Measurement>, after: Vec<Measurement>, rule: Rule) -> Vec<String> {
-    compare(before, after, rule, 0.1).unwrap().benchmarks.iter().map(|row| row.verdict.to_string()).collect()
+    compare(before, after, &by(rule)).unwrap().benchmarks.iter().map(|row| row.verdict.to_string()).collect()
 }
 
 #[test]
@@ -45,7 +49,7 @@ fn each_verdict_is_reached_in_its_modes_direction_and_units() {
         rate("ops/s", 500.0),
         in_micros,
     ];
-    let rows = compare(before.clone(), after.clone(), Rule::Forks, 0.1).unwrap().benchmarks;
+    let rows = compare(before.clone(), after.clone(), &by(Rule::Forks)).unwrap().benchmarks;
     for row in &rows[..2] {
         let ([low, high], slowdown) = (row.interval.unwrap(), row.slowdown.unwrap());
         assert!((slowdown - 2.0).abs() < 1e-9 && 1.9 < low && low < 2.0 && 2.0 < high && high < 2.1);
@@ -70,6 +74,11 @@ fn the_published_rules_draw_their_own_lines() {
     let judged = |scale, rule| verdicts(vec![timed("p.A.a", 1.0)], vec![timed("p.A.a", scale)], rule).remove(0);
     // With errors of 2%, throughput must fall by 5 × (2% + 2% / k), which it does from k = 1.222.
     assert_eq!([judged(1.21, Rule::Errors), judged(1.23, Rule::Errors)], ["inconclusive", "regressed"]);
+    let lenient = Criteria { error_factor: 1.0, ..by(Rule::Errors) };
+    let verdict = |scale| {
+        compare(vec![timed("p.A.a", 1.0)], vec![timed("p.A.a", scale)], &lenient).unwrap().benchmarks[0].verdict
+    };
+    assert_eq!([verdict(1.04), verdict(1.042)], [Verdict::Unchanged, Verdict::Regressed]);
     // The nine iterations deviate by 1.225%.
     assert_eq!([judged(1.012, Rule::Stdev), judged(1.013, Rule::Stdev)], ["unchanged", "regressed"]);
 }
@@ -87,7 +96,7 @@ fn thin_data_gets_what_it_allows_and_says_so() {
         (&unusable, Verdict::Missing, "NaN"),
     ];
     for (side, verdict, note) in cases {
-        let comparison = compare(vec![side(100.0)], vec![side(200.0)], Rule::Forks, 0.1).unwrap();
+        let comparison = compare(vec![side(100.0)], vec![side(200.0)], &by(Rule::Forks)).unwrap();
         let row = &comparison.benchmarks[0];
         assert!(row.verdict == verdict && row.note.as_ref().unwrap().contains(note), "{note}: {:?}", row.note);
         assert!(comparison.warnings[0].contains("one fork a side or no raw data"));
@@ -112,7 +121,7 @@ fn results_are_paired_by_name_parameters_mode_and_threads() {
         verdicts(vec![timed("A.a", 1.0)], vec![timed("p.A.a", 1.0), timed("p.BA.a", 1.0)], Rule::Forks),
         ["unchanged", "new"]
     );
-    let twice = compare(vec![timed("p.A.a", 1.0); 2], vec![timed("p.A.a", 1.0)], Rule::Forks, 0.1).unwrap();
+    let twice = compare(vec![timed("p.A.a", 1.0); 2], vec![timed("p.A.a", 1.0)], &by(Rule::Forks)).unwrap();
     assert_eq!((twice.benchmarks[0].before.as_ref().unwrap().forks.len(), twice.warnings.len()), (6, 1));
 }
 
@@ -122,7 +131,7 @@ fn a_slowdown_is_accepted_by_name_and_only_up_to_its_limit() {
         let sized = |scale| {
             vec![Measurement { params: [("load".into(), "0.5".into())].into(), ..timed("p.Sort.quick", scale) }]
         };
-        let mut comparison = compare(sized(1.0), sized(2.0), Rule::Forks, 0.1).unwrap();
+        let mut comparison = compare(sized(1.0), sized(2.0), &by(Rule::Forks)).unwrap();
         comparison.benchmarks[0].suspects = vec!["p.Heap#sift(I)V".into(), "p.Heap#swap(II)V".into()];
         let settings: VerdictSettings = toml::from_str(&format!("accept = [{{ {entry} }}]")).unwrap();
         Acceptance::new(&settings.accept).map(|acceptance| acceptance.apply(&mut comparison)).ok()?;
@@ -146,7 +155,7 @@ fn a_slowdown_is_accepted_by_name_and_only_up_to_its_limit() {
 #[test]
 fn names_stay_text_in_every_format() {
     let name = "=a|b`c<d>&\"e\u{1}\nf";
-    let mut comparison = compare(vec![timed(name, 1.0)], vec![timed(name, 2.0)], Rule::Forks, 0.1).unwrap();
+    let mut comparison = compare(vec![timed(name, 1.0)], vec![timed(name, 2.0)], &by(Rule::Forks)).unwrap();
     comparison.benchmarks[0].note = Some("@all <b>[x](y)\u{2}".into());
     let verdicts = Verdicts { comparison: &comparison, check: None, strict: false };
     let markdown = verdicts.markdown().unwrap();
@@ -176,20 +185,18 @@ fn the_detector_says_what_compare_says_and_knows_its_limit() {
     };
     let (baseline, other) = (measured("p.A.a", [100.0, 108.0, 95.0]), measured("p.A.b", [50.0, 51.0, 57.0]));
     for rule in [Rule::Forks, Rule::Errors, Rule::Stdev] {
-        let alone = detector::SlowdownDetector { rule, threshold: 0.1, suite_size: 1, baselines: &[&baseline] };
+        let alone = detector::SlowdownDetector { criteria: by(rule), suite_size: 1, baselines: &[&baseline] };
         let limit = 1.0 + alone.noise(&baseline).detects.unwrap();
         for (ratio, shows) in [(0.99 * limit, false), (1.01 * limit, true)] {
             let after = measured("p.A.a", [100.0, 108.0, 95.0].map(|time| time * ratio));
-            assert_eq!(alone.finds_slower(&baseline, &after), shows);
-            let verdict = compare(vec![baseline.clone()], vec![after], rule, 0.1).unwrap().benchmarks[0].verdict;
+            assert_eq!(alone.regression(&baseline, &after).is_some(), shows);
+            let verdict = compare(vec![baseline.clone()], vec![after], &by(rule)).unwrap().benchmarks[0].verdict;
             assert_eq!(verdict == Verdict::Regressed, shows, "{rule}");
         }
     }
     let baselines = &[&baseline, &other];
     let detects = |among| {
-        detector::SlowdownDetector { rule: Rule::Forks, threshold: 0.1, suite_size: among, baselines }
-            .noise(&baseline)
-            .detects
+        detector::SlowdownDetector { criteria: by(Rule::Forks), suite_size: among, baselines }.noise(&baseline).detects
     };
     assert!(detects(50) > detects(2));
 }

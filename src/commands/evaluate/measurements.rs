@@ -6,7 +6,7 @@ use super::suites::SuiteBenchmark;
 use crate::domain::measurement::Measurement;
 use crate::domain::schedule::Schedule;
 use crate::jvm::jmh::NoResult;
-use crate::jvm::jmh::timing::{self, ForkTimes};
+use crate::jvm::jmh::timing::{self, BenchmarkTimes};
 use crate::pipeline::shards::CompiledWork;
 use crate::settings::{Operator, OutputFolder};
 use crate::system::files;
@@ -33,7 +33,7 @@ pub enum Condition<'m> {
 }
 
 pub enum RunOutcome {
-    Timed(Measurement),
+    Timed(Box<Measurement>),
     /// A single operation has become longer than whole iterations were.
     Overran,
     /// The run gave no result, and the text is what JMH said.
@@ -49,7 +49,8 @@ struct StoredRuns {
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct MeasuredRun {
-    forks: ForkTimes,
+    #[serde(flatten)]
+    times: BenchmarkTimes,
     /// All forks together took this long on the wall clock.
     seconds: f64,
     overran: bool,
@@ -130,7 +131,7 @@ impl<'a> Measurements<'a> {
     fn missing(&self, key: &str, forks: u16) -> u16 {
         match self.runner.as_ref().map(|runner| runner.stored.runs.get(key)) {
             Some(None) => forks,
-            Some(Some(run)) if !run.overran => forks.saturating_sub(run.forks.len() as u16),
+            Some(Some(run)) if !run.overran => forks.saturating_sub(run.times.forks.len() as u16),
             _ => 0,
         }
     }
@@ -155,11 +156,11 @@ impl<'a> Measurements<'a> {
             }
             self.record.runs.extend(runner.stored.runs.get(&key).map(|run| (key.clone(), run.clone())));
         }
-        let run = self.record.runs.get(&key).filter(|run| run.overran || !run.forks.is_empty());
+        let run = self.record.runs.get(&key).filter(|run| run.overran || !run.times.forks.is_empty());
         Ok(match (run, self.record.failed.get(&key)) {
             (Some(run), _) if run.overran => RunOutcome::Overran,
-            (Some(run), failed) if failed.is_none() || run.forks.len() >= forks.into() => {
-                RunOutcome::Timed(Measurement::from_forks(run.forks.iter().take(forks.into()).cloned().collect()))
+            (Some(run), failed) if failed.is_none() || run.times.forks.len() >= forks.into() => {
+                RunOutcome::Timed(run.times.measurement(forks.into()).into())
             }
             (_, failed) => RunOutcome::Failed(failed.cloned().unwrap_or(" no shard has measured it".into())),
         })
@@ -190,18 +191,18 @@ impl ForkRunner<'_> {
                 Err(detail) => return Ok(Err(detail)),
             };
             let baseline = &self.stored.runs[baseline];
-            let fork = OVERRUN * baseline.seconds / baseline.forks.len() as f64 + GRACE_SECONDS;
+            let fork = OVERRUN * baseline.seconds / baseline.times.forks.len() as f64 + GRACE_SECONDS;
             limit = Some(Duration::from_secs_f64(fork * f64::from(forks)));
         }
         let (start, how) = (Instant::now(), (bench.mode.as_str(), Schedule { forks, ..bench.schedule }));
         let found = match timing::measure_forks(self.out, &launch, &bench.benchmark, how, limit, progress)? {
-            Ok(forks) => Some(forks),
+            Ok(times) => Some(times),
             Err(NoResult::TimedOut(TimeOut::Deadline)) => None,
             Err(other) => return Ok(Err(other.detail())),
         };
         let run = self.stored.runs.entry(key.into()).or_default();
         (run.seconds, run.overran) = (run.seconds + start.elapsed().as_secs_f64(), found.is_none());
-        run.forks.extend(found.unwrap_or_default());
+        run.times.add_forks(found.unwrap_or_default());
         files::write_compressed(&self.out.mutant_measurements(), &self.stored).map(Ok)
     }
 }
@@ -213,7 +214,7 @@ mod tests {
     #[test]
     fn format_1_still_opens() {
         let stored: StoredRuns = serde_json::from_str(include_str!("../../../tests/formats/1/measured.json")).unwrap();
-        let runs: Vec<_> = stored.runs.values().map(|run| (run.forks.len(), run.overran)).collect();
+        let runs: Vec<_> = stored.runs.values().map(|run| (run.times.forks.len(), run.overran)).collect();
         assert_eq!((stored.format, runs), (1, vec![(2, false), (0, true)]));
     }
 }

@@ -131,9 +131,15 @@ pub fn draw(sites: &[(Site, f64)], sizes: &[MutantSize], settings: &EvaluateSett
         };
         let mut order: Vec<_> = sites.iter().map(|site| (random_key(site), &site.0)).collect();
         order.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for (pass, index) in (0..count).map(|drawn| (drawn / sites.len(), drawn % sites.len())) {
-            let slowdown = sizes[(index + pass + round - 1) % sizes.len()];
-            mutants.push(Mutant { site: order[index].1.clone(), slowdown, round });
+        let mutant = |index: usize, slowdown| Mutant { site: order[index].1.clone(), slowdown, round };
+        match design {
+            Design::Single => {
+                let in_turn =
+                    |drawn: usize| (drawn % sites.len(), (drawn % sites.len() + drawn / sites.len()) % sizes.len());
+                mutants.extend((0..count).map(in_turn).map(|(index, size)| mutant(index, sizes[size])));
+            }
+            // In a batch of several sizes, the large mutants would get the small ones killed.
+            Design::Batch => sizes.iter().for_each(|size| mutants.extend((0..count).map(|index| mutant(index, *size)))),
         }
     }
     let together = if design == Design::Batch { count } else { 1 };
@@ -174,9 +180,14 @@ mod tests {
     }
 
     #[test]
-    fn each_round_of_a_batch_slows_another_hundredth() {
-        let draw = drawn(&[1.0; 1000], "design = 'batch'");
-        assert_eq!(draw.batches, [0..10, 10..20, 20..30]);
+    fn each_round_slows_another_hundredth_with_a_batch_for_each_size() {
+        let draw = drawn(&[1.0; 1000], "design = 'batch'\nslowdown = '1us,1ms'");
+        assert_eq!(draw.batches, [0..10, 10..20, 20..30, 30..40, 40..50, 50..60]);
+        let (sites, sizes): (Vec<_>, Vec<_>) = pairs(&draw).into_iter().unzip();
+        assert_eq!(
+            (&sites[..10], &sizes[..20]),
+            (&sites[10..20], &["1us", "1ms"].map(|size| vec![size.to_owned(); 10]).concat()[..])
+        );
         assert!(draw.mutants.iter().map(|mutant| mutant.site.number).collect::<BTreeSet<_>>().len() > 25);
     }
 

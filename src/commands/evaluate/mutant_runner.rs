@@ -4,8 +4,8 @@ use super::measurements::{Condition, Measurements, RunOutcome};
 use super::mutant::{DrawnMutants, Mutant};
 use super::reach;
 use super::suites::{EvaluatedSuite, SuiteBenchmark, Suites};
-use crate::domain::comparison::Rule;
 use crate::domain::comparison::detector::SlowdownDetector;
+use crate::domain::comparison::{Criteria, Rule};
 use crate::domain::ids::MethodId;
 use crate::domain::measurement::Measurement;
 use crate::settings::{Design, EvaluateSettings};
@@ -25,11 +25,14 @@ const NEGLIGIBLE_PART: f64 = 0.2;
 /// This lists, for each batch, the benchmarks of a suite that detected it.
 pub type Detections = Vec<Vec<usize>>;
 
+/// This gives for each benchmark its time, and then that of each member, with the share by which each must grow.
+pub type DetectionLimits = BTreeMap<usize, Vec<(f64, f64)>>;
+
 pub struct MutantRunner<'a> {
     pub suites: &'a Suites,
     pub draw: &'a DrawnMutants,
     pub settings: &'a EvaluateSettings,
-    pub rule: Rule,
+    pub criteria: Criteria,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -80,30 +83,33 @@ impl MutantRunner<'_> {
         self.draw.batches.iter().map(|batch| &self.draw.mutants[batch.clone()])
     }
 
-    /// Gives the benchmarks that reach a mutant and have a time, each with the share that the mutants would add. The
-    /// most sensitive comes first.
-    fn by_sensitivity(
+    /// Gives the benchmarks that reach a mutant and have times, each with the largest share that the mutants would add
+    /// to one of those. The most sensitive comes first.
+    fn by_sensitivity<Times: Iterator<Item = f64>>(
         &self,
         suite: &EvaluatedSuite,
         mutants: &[Mutant],
-        nanos: impl Fn(usize) -> Option<f64>,
+        nanos: impl Fn(usize) -> Option<Times>,
     ) -> Vec<(usize, f64)> {
-        let share =
-            |bench: &usize| Some((*bench, self.suites.benchmarks[*bench].reach.slowdown(mutants, nanos(*bench)?)?));
+        let share = |bench: &usize| {
+            let shares = self.suites.benchmarks[*bench].reach.slowdowns(mutants, nanos(*bench)?)?;
+            Some((*bench, shares.into_iter().fold(0.0, f64::max)))
+        };
         let mut reaching: Vec<_> = suite.benchmarks.iter().filter_map(share).collect();
         reaching.sort_by(|a, b| b.1.total_cmp(&a.1));
         reaching
     }
 
-    /// Predicts the detections from the trace. `limits` gives a benchmark's time, and the share by which it must grow.
-    pub fn predict(&self, suite: &EvaluatedSuite, limits: impl Fn(usize) -> Option<(f64, f64)>) -> Detections {
-        let detecting = |mutants| {
-            let reaching = self.by_sensitivity(suite, mutants, |bench| Some(limits(bench)?.0)).into_iter();
-            reaching
-                .filter(|(bench, share)| limits(*bench).is_some_and(|(_, least)| *share > least))
-                .map(|(bench, _)| bench)
+    /// Predicts the detections from the trace.
+    pub fn predict(&self, suite: &EvaluatedSuite, limits: &DetectionLimits) -> Detections {
+        let detects = |bench: usize, mutants: &[Mutant]| {
+            let limits = limits.get(&bench)?;
+            let shares =
+                self.suites.benchmarks[bench].reach.slowdowns(mutants, limits.iter().map(|(nanos, _)| *nanos))?;
+            shares.iter().zip(limits).any(|(share, (_, least))| share > least).then_some(bench)
         };
-        self.batches().map(|mutants| detecting(mutants).collect()).collect()
+        let detecting = |mutants| suite.benchmarks.iter().filter_map(|bench| detects(*bench, mutants)).collect();
+        self.batches().map(detecting).collect()
     }
 
     /// Calls `ask` with a detector that knows the noise of this suite.
@@ -114,12 +120,8 @@ impl MutantRunner<'_> {
         ask: impl FnOnce(SlowdownDetector) -> T,
     ) -> T {
         let own: Vec<_> = suite.benchmarks.iter().filter_map(|bench| baselines.get(bench)).collect();
-        ask(SlowdownDetector {
-            rule: self.rule,
-            threshold: self.settings.threshold(),
-            suite_size: suite.benchmarks.len(),
-            baselines: &own,
-        })
+        let times = suite.benchmarks.iter().flat_map(|bench| self.suites.benchmarks[*bench].reach.estimated_nanos());
+        ask(SlowdownDetector { criteria: self.criteria, suite_size: times.count(), baselines: &own })
     }
 
     /// Gives the benchmarks that need a baseline.
@@ -148,7 +150,7 @@ impl MutantRunner<'_> {
         for mutants in self.batches() {
             let mut firsts = BTreeMap::new();
             for suite in &self.suites.all {
-                let nanos = |bench: usize| own.contains(&bench).then(|| benchmarks[bench].reach.traced_nanos);
+                let nanos = |bench: usize| own.contains(&bench).then(|| benchmarks[bench].reach.estimated_nanos());
                 let reaching = self.by_sensitivity(suite, mutants, nanos);
                 let count = if self.runs_every_benchmark() { usize::MAX } else { 1 };
                 firsts.extend(reaching.into_iter().take(count));
@@ -181,8 +183,8 @@ impl MutantRunner<'_> {
             let mut ran = BTreeSet::new();
             for (index, suite) in self.suites.all.iter().enumerate() {
                 let mut detected = Vec::new();
-                for (bench, share) in self.by_sensitivity(suite, mutants, |bench| results.baselines.get(&bench)?.nanos)
-                {
+                let nanos = |bench| Some(results.baselines.get(&bench)?.with_members().map_while(|one| one.nanos));
+                for (bench, share) in self.by_sensitivity(suite, mutants, nanos) {
                     if self.is_negligible(mutants, share) {
                         break;
                     }
@@ -221,7 +223,7 @@ impl MutantRunner<'_> {
         for &index in own {
             let bench = &self.suites.benchmarks[index];
             match measurements.run(bench, Condition::Baseline, bench.schedule.forks, &progress)? {
-                RunOutcome::Timed(baseline) => drop(results.baselines.insert(index, baseline)),
+                RunOutcome::Timed(baseline) => drop(results.baselines.insert(index, *baseline)),
                 RunOutcome::Failed(detail) => {
                     results.failures.push(FailedRun { benchmark: bench.benchmark.label(), methods: Vec::new(), detail })
                 }
@@ -248,11 +250,11 @@ impl MutantRunner<'_> {
             match measurements.run(bench, Condition::Mutated(mutants), forks, progress)? {
                 RunOutcome::Timed(after) => {
                     results.errors_after.extend(after.error.map(|error| ((index, batch), error)));
-                    let is_slower =
-                        self.with_detector(suite, &results.baselines, |detector| detector.finds_slower(before, &after));
-                    if is_slower && after.nanos > before.nanos.map(|nanos| OBVIOUS_FACTOR * nanos) {
+                    let slowdown =
+                        self.with_detector(suite, &results.baselines, |detector| detector.regression(before, &after));
+                    if slowdown > Some(OBVIOUS_FACTOR) {
                         return Ok(Detection::Obvious);
-                    } else if is_slower && forks == all {
+                    } else if slowdown.is_some() && forks == all {
                         return Ok(Detection::Judged);
                     }
                 }
@@ -282,8 +284,10 @@ impl MutantRunner<'_> {
             (RunOutcome::Timed(after), Some(suite)) => {
                 results.controls.runs += 1;
                 for &rule in Rule::value_variants() {
-                    let ask =
-                        |detector: SlowdownDetector| SlowdownDetector { rule, ..detector }.finds_slower(before, &after);
+                    let criteria = Criteria { rule, ..self.criteria };
+                    let ask = |detector: SlowdownDetector| {
+                        SlowdownDetector { criteria, ..detector }.regression(before, &after).is_some()
+                    };
                     let kills = self.with_detector(suite, &results.baselines, ask);
                     *results.controls.false_kills.entry(rule).or_default() += usize::from(kills);
                 }

@@ -8,11 +8,13 @@ use super::reach::MutantReach;
 use super::report::Evaluation;
 use super::score::Scorer;
 use super::suites::{SuiteBenchmark, Suites};
-use crate::domain::comparison::Rule;
+use crate::domain::comparison::{Criteria, Rule};
 use crate::domain::schedule::Schedule;
+use crate::domain::selector::VISIBLE_SHARE;
+use crate::domain::units::ErrorFactor;
 use crate::jvm::jmh;
 use crate::pipeline::shards::{CompiledWork, PlannedWork, WorkUnit};
-use crate::settings::{EvaluateSettings, OutputFolder};
+use crate::settings::{CompareOptions, EvaluateSettings, OutputFolder};
 use crate::system::progress;
 use crate::system::text::rough_duration;
 use anyhow::Result;
@@ -22,6 +24,8 @@ use serde::{Deserialize, Serialize};
 pub struct EvaluationPlan {
     pub settings: EvaluateSettings,
     pub rule: Rule,
+    #[serde(default)]
+    pub error_factor: ErrorFactor,
     pub schedule: Schedule,
     pub draw: DrawnMutants,
     #[serde(rename = "field")]
@@ -59,7 +63,9 @@ impl PlannedWork for EvaluationPlan {
 
 impl EvaluationPlan {
     fn runner(&self) -> MutantRunner<'_> {
-        MutantRunner { suites: &self.suites, draw: &self.draw, settings: &self.settings, rule: self.rule }
+        let (rule, error_factor, threshold) = (self.rule, self.error_factor.0, self.settings.threshold());
+        let criteria = Criteria { rule, error_factor, threshold, ..CompareOptions::default().criteria() };
+        MutantRunner { suites: &self.suites, draw: &self.draw, settings: &self.settings, criteria }
     }
 
     /// Scores the runs of all shards. Every kill is judged here, against the whole of its suite.
@@ -70,8 +76,13 @@ impl EvaluationPlan {
 
     /// Scores the suites from the trace, without measuring.
     pub fn predict(&self) -> Result<Evaluation> {
-        let limits = |bench: usize| Some((self.suites.benchmarks[bench].reach.traced_nanos, self.settings.threshold()));
-        let detections = self.suites.all.iter().map(|suite| self.runner().predict(suite, limits)).collect();
+        let least = self.settings.threshold().max(VISIBLE_SHARE);
+        // Only the rule `forks` judges the members of a large bundle.
+        let judged = if self.rule == Rule::Forks { usize::MAX } else { 1 };
+        let limits =
+            |bench: &SuiteBenchmark| bench.reach.estimated_nanos().take(judged).map(|nanos| (nanos, least)).collect();
+        let limits = self.suites.benchmarks.iter().map(limits).enumerate().collect();
+        let detections = self.suites.all.iter().map(|suite| self.runner().predict(suite, &limits)).collect();
         self.evaluation(MutantResults { detections, ..Default::default() })
     }
 
@@ -88,6 +99,7 @@ impl EvaluationPlan {
             drawn_from: self.draw.sites,
             seed: settings.seed.unwrap_or(0),
             rule: self.rule,
+            error_factor: self.error_factor.0,
             threshold: settings.threshold(),
             jmh: self.schedule,
             per_benchmark: settings.predict || runner.runs_every_benchmark(),

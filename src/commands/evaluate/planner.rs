@@ -4,6 +4,7 @@ use super::mutant;
 use super::plan::EvaluationPlan;
 use super::reach::MutantReach;
 use super::suites::{Suites, UserSuite};
+use crate::domain::units::ErrorFactor;
 use crate::jvm::build::{self, Workspace};
 use crate::jvm::classes::ClassIndex;
 use crate::jvm::codegen::generated::GeneratedSources;
@@ -35,11 +36,11 @@ impl<'a> EvaluatePlanner<'a> {
         settings.mutant_sizes()?;
         let (user_suites, filter) =
             (UserSuite::from_options(options)?, WhereCondition::new(&suite.filter, &suite.trace)?);
-        let (limit, seed, schedule) = (suite.size.limit()?, settings.seed.unwrap_or(0), suite.jmh.schedule());
+        let (limit, seed, schedules) = (suite.size.limit()?, settings.seed.unwrap_or(0), suite.jmh.schedules());
         if !settings.predict {
-            compare.rule.unwrap_or_default().require_enough_iterations(schedule)?;
+            compare.rule.unwrap_or_default().require_enough_iterations(schedules.single)?;
         }
-        let rules = PickRules { strategy: Default::default(), limit, bundle: 1, seed, schedule, annotated: false };
+        let rules = PickRules { strategy: Default::default(), limit, bundle: 1, seed, schedules, annotated: false };
         let project = build::load(workspace)?.project;
         Ok(EvaluatePlanner {
             workspace,
@@ -85,12 +86,17 @@ impl Planner for EvaluatePlanner<'_> {
             return Err(pool.nothing_usable());
         }
         pool.check_budget()?;
-        let suites = Suites::pick_all(&workspace.out, index, &mut pool, options, &self.user_suites, &draw.mutants)?;
+        let mutated = draw.mutants.iter().map(|mutant| (mutant.site.number, &mutant.site.method)).collect();
+        let suites = Suites::pick_all(&workspace.out, &mut pool, options, &self.user_suites, &mutated)?;
         let sources = if settings.predict { GeneratedSources::new() } else { suites.sources(&pool)? };
-        let reach = MutantReach::new(pool.usable().into_iter().map(|member| &pool.members()[member]), &draw.mutants);
+        let reach = MutantReach::together(&pool, &pool.usable(), &mutated);
         (settings.selection, settings.remeasure) = (None, false);
-        let rule = options.compare.rule.unwrap_or_default();
-        Ok((EvaluationPlan { settings, rule, schedule: rules.schedule, draw, suites, reach }, sources))
+        let (rule, error_factor) =
+            (options.compare.rule.unwrap_or_default(), ErrorFactor(options.compare.error_factor()));
+        Ok((
+            EvaluationPlan { settings, rule, error_factor, schedule: rules.schedules.single, draw, suites, reach },
+            sources,
+        ))
     }
 
     fn compile(

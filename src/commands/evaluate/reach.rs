@@ -2,9 +2,9 @@
 
 use super::mutant::{Mutant, Site};
 use crate::domain::ids::MethodId;
+use crate::jvm::classes::SymbolNumber;
 use crate::jvm::trace::CoveredRanges;
-use crate::pipeline::candidates::PoolMember;
-use crate::pipeline::test_filter::rough_nanos;
+use crate::pipeline::candidates::{CandidatePool, PoolMember};
 use crate::settings::MutantSize;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashMap};
@@ -12,13 +12,21 @@ use std::collections::{BTreeMap, HashMap};
 /// This is a guess at the speed of allocating, with clearing and collecting.
 const BYTES_PER_NANOSECOND: f64 = 10.0;
 
+/// Holds the id of each method that has a mutant, by its number.
+pub type MutatedMethods<'a> = HashMap<SymbolNumber, &'a MethodId>;
+
 /// Says how much some tests use the mutated methods. All figures are for one operation.
 #[derive(Default, Serialize, Deserialize)]
 pub struct MutantReach {
     /// Only the methods with a mutant are listed.
     methods: BTreeMap<MethodId, MethodUse>,
     instructions: f64,
-    pub traced_nanos: f64,
+    /// This is the best estimate of the time before JMH has measured it.
+    #[serde(rename = "traced_nanos")]
+    nanos: f64,
+    /// A large bundle has the reach of each of its tests here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    members: Vec<MutantReach>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -30,12 +38,19 @@ struct MethodUse {
 }
 
 impl MutantReach {
-    pub fn new<'a>(members: impl Iterator<Item = &'a PoolMember<'a>>, mutants: &[Mutant]) -> MutantReach {
-        let mutated: HashMap<_, _> = mutants.iter().map(|mutant| (mutant.site.number, &mutant.site.method)).collect();
+    /// Gives the reach of a pick, which for a large bundle includes that of each member.
+    pub fn of_pick(pool: &CandidatePool, pick: &[usize], mutated: &MutatedMethods) -> MutantReach {
+        let timed = pick.iter().filter(|_| pool.rules().schedules.is_large_bundle(pick.len()));
+        let members = timed.map(|member| MutantReach::together(pool, &[*member], mutated)).collect();
+        MutantReach { members, ..MutantReach::together(pool, pick, mutated) }
+    }
+
+    pub fn together(pool: &CandidatePool, members: &[usize], mutated: &MutatedMethods) -> MutantReach {
         let mut reach = MutantReach::default();
-        for PoolMember { test, profile, .. } in members {
+        for &member in members {
+            let PoolMember { test, profile, .. } = pool.members()[member];
             let operations = profile.operations.max(1) as f64;
-            reach.traced_nanos += rough_nanos(test, profile).max(1) as f64 / operations;
+            reach.nanos += pool.nanos(member).max(1) as f64 / operations;
             for (method, calls, instructions) in &profile.counts {
                 reach.instructions += *instructions as f64 / operations;
                 if let Some(method) = mutated.get(method) {
@@ -71,8 +86,20 @@ impl MutantReach {
         })
     }
 
-    /// Gives the share that the mutants would add to this time, or `None` if they are not reached.
-    pub fn slowdown(&self, mutants: &[Mutant], nanos: f64) -> Option<f64> {
+    /// Gives the estimated time of the whole, followed by that of each member.
+    pub fn estimated_nanos(&self) -> impl Iterator<Item = f64> {
+        [self].into_iter().chain(&self.members).map(|reach| reach.nanos)
+    }
+
+    /// Gives the share that the mutants would add to the time of the whole, and then to that of each member. It gives
+    /// nothing if they are not reached.
+    pub fn slowdowns(&self, mutants: &[Mutant], nanos: impl Iterator<Item = f64>) -> Option<Vec<f64>> {
+        let shares = [self].into_iter().chain(&self.members).zip(nanos);
+        let is_reached = mutants.iter().any(|mutant| self.includes(&mutant.site));
+        is_reached.then(|| shares.map(|(reach, nanos)| reach.slowdown(mutants, nanos).unwrap_or(0.0)).collect())
+    }
+
+    fn slowdown(&self, mutants: &[Mutant], nanos: f64) -> Option<f64> {
         let share = |mutant: &Mutant| {
             let used = self.use_of(&mutant.site)?;
             Some(match mutant.slowdown {
@@ -85,7 +112,7 @@ impl MutantReach {
     }
 }
 
-/// Tells whether [`MutantReach::slowdown`] rests on exact counts. A block may run more often than its method, and the
+/// Tells whether [`MutantReach::slowdowns`] rests on exact counts. A block may run more often than its method, and the
 /// costs of allocating and scaling are guesses.
 pub fn is_exact(mutants: &[Mutant]) -> bool {
     mutants.iter().all(|mutant| matches!(mutant.slowdown, MutantSize::Time(_)) && mutant.site.instruction == 0)

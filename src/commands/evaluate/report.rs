@@ -23,6 +23,7 @@ pub struct Evaluation {
     pub drawn_from: usize,
     pub seed: u64,
     pub rule: Rule,
+    pub error_factor: f64,
     pub threshold: f64,
     pub jmh: Schedule,
     /// If this is false, each mutant was left after its first kill, so hit rates and benchmarks' scores are lower

@@ -1,6 +1,6 @@
 //! Works out each strategy's figures from what each benchmark detected.
 
-use super::mutant_runner::{Detections, MutantResults, MutantRunner};
+use super::mutant_runner::{DetectionLimits, Detections, MutantResults, MutantRunner};
 use super::reach::MutantReach;
 use super::report::{
     BenchmarkScore, KillScore, Kills, MeanAndMedian, SizeScore, Stability, StrategyComparison, StrategyPair,
@@ -9,6 +9,7 @@ use super::report::{
 use super::suites::EvaluatedSuite;
 use crate::domain::benchmark::Noise;
 use crate::domain::comparison::detector;
+use crate::domain::measurement::Measurement;
 use crate::domain::stats::{self, ranks, shares};
 use crate::settings::{Design, MutantSize};
 use statrs::statistics::{Data, Median, Statistics};
@@ -42,8 +43,8 @@ impl Scorer<'_> {
         for (suite, detections) in own.clone() {
             let noise = self.noise(suite);
             self.killed(detections).keys().for_each(|mutant| killers[*mutant] += 1.0);
-            let limits = |bench| noise.get(&bench).and_then(|noise| Some((noise.time_ns, noise.detects?)));
-            predicted.push(self.killed(&self.runner.predict(suite, limits)).len() as f64 / draw.mutants.len() as f64);
+            let limits = self.detection_limits(suite, &noise);
+            predicted.push(self.killed(&self.runner.predict(suite, &limits)).len() as f64 / draw.mutants.len() as f64);
             draws.push(self.details(suite, detections, &noise));
         }
         let seconds = own.clone().map(|(suite, _)| suite.seconds).mean();
@@ -96,6 +97,20 @@ impl Scorer<'_> {
         let baselines = &self.results.baselines;
         self.runner.with_detector(suite, baselines, |detector| {
             suite.benchmarks.iter().filter_map(|bench| Some((*bench, detector.noise(baselines.get(bench)?)))).collect()
+        })
+    }
+
+    fn detection_limits(&self, suite: &EvaluatedSuite, noise: &BTreeMap<usize, Noise>) -> DetectionLimits {
+        self.runner.with_detector(suite, &self.results.baselines, |detector| {
+            let limits = |(bench, noise): (&usize, &Noise)| {
+                let baseline = &self.results.baselines[bench];
+                let least = [noise.detects].into_iter().chain(detector.least_detected_in_members(baseline));
+                let limit = |(one, least): (&Measurement, Option<f64>)| {
+                    (one.nanos.unwrap_or_default(), least.unwrap_or(f64::INFINITY))
+                };
+                (*bench, baseline.with_members().zip(least).map(limit).collect())
+            };
+            noise.iter().map(limits).collect()
         })
     }
 

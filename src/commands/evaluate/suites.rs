@@ -1,12 +1,10 @@
 //! Gathers the suites that are scored: those that strategies pick, and those that the user names.
 
-use super::mutant::Mutant;
-use super::reach::MutantReach;
+use super::reach::{MutantReach, MutatedMethods};
 use crate::domain::benchmark::Benchmark;
 use crate::domain::ids::TestId;
 use crate::domain::schedule::Schedule;
 use crate::domain::selector::{Pick, Strategy, single_picks};
-use crate::jvm::classes::ClassIndex;
 use crate::jvm::codegen::generated::{self, GeneratedSources};
 use crate::jvm::codegen::name::benchmark_name;
 use crate::jvm::trace::{self, TracedTest};
@@ -133,18 +131,18 @@ impl Suites {
     /// Picks and tries every suite. All suites draw on one pool, so a test that fails for one is lost to the next too.
     pub fn pick_all(
         out: &OutputFolder,
-        classes: &ClassIndex,
         pool: &mut CandidatePool,
         options: &EvaluateOptions,
         user_suites: &[UserSuite],
-        mutants: &[Mutant],
+        mutated: &MutatedMethods,
     ) -> Result<Suites> {
         let (mut suites, settings, usual) = (Suites::default(), &options.evaluate, pool.rules());
         let mut trial_runner = TrialRunner::new(out, pool.project(), &options.suite.trace)?;
         trial_runner.uses_only_stored_results = settings.predict;
         for suite in user_suites {
             let (name, mut picks) = suite.picks(out, pool);
-            pool.try_picks(&mut trial_runner, Trial::Alone, &picks)?;
+            let trials = pool.try_picks(&mut trial_runner, Trial::Alone, &picks)?;
+            pool.learn_times(&trials.passed);
             let fails = |pick: &mut Pick| !pick.iter().all(|member| pool.is_usable(*member));
             let failed = picks.extract_if(.., fails).map(|pick| pool.test(pick[0]).id.clone());
             warn_of_lost_tests("the given", &failed.collect::<Vec<_>>());
@@ -155,7 +153,7 @@ impl Suites {
                 ));
             }
             suites.groups.push(SuiteGroup { name: name.into(), is_random: false });
-            suites.add(out, pool, picks, mutants);
+            suites.add(out, pool, picks, mutated);
         }
         for choice in settings.strategy_choices() {
             let (strategy, name) = (choice.strategy, String::from(choice));
@@ -163,8 +161,7 @@ impl Suites {
                 (strategy == Strategy::Random, choice.bundle.unwrap_or(options.suite.size.bundle(strategy)));
             let count = if is_random { settings.random_suites() } else { 1 };
             progress::say(format!("Picking {} for {name}", counted(count, "suite")));
-            let ranking =
-                Ranking::for_strategy(pool.project(), classes, pool.test_filter(), &options.suite.metrics, strategy)?;
+            let ranking = Ranking::for_pool(pool, &options.suite.metrics, strategy)?;
             suites.groups.push(SuiteGroup { name, is_random });
             for suite in 0..count as u64 {
                 pool.set_rules(
@@ -175,23 +172,23 @@ impl Suites {
                 if picks.is_empty() {
                     return Err(pool.nothing_usable());
                 }
-                suites.add(out, pool, picks, mutants);
+                suites.add(out, pool, picks, mutated);
             }
         }
         Ok(suites)
     }
 
     /// Adds a suite to the latest group.
-    fn add(&mut self, out: &OutputFolder, pool: &CandidatePool, picks: Vec<Pick>, mutants: &[Mutant]) {
+    fn add(&mut self, out: &OutputFolder, pool: &CandidatePool, picks: Vec<Pick>, mutated: &MutatedMethods) {
         let seconds = pool.cost(&picks);
         let index_of = |pick: Pick| {
             self.benchmarks.iter().position(|bench| bench.pick == pick).unwrap_or_else(|| {
                 self.benchmarks.push(SuiteBenchmark {
                     benchmark: pool.benchmark(out, &pick).for_a_plan(),
                     mode: trace::jmh_mode(pool.listing(&pick)).into(),
-                    schedule: pool.rules().schedule.for_tests(pick.len()),
+                    schedule: pool.rules().schedules.for_tests(pick.len()),
                     checksum: TracedTest::combined_checksum(&pool.tests(&pick)),
-                    reach: MutantReach::new(pick.iter().map(|member| &pool.members()[*member]), mutants),
+                    reach: MutantReach::of_pick(pool, &pick, mutated),
                     pick,
                 });
                 self.benchmarks.len() - 1

@@ -75,7 +75,7 @@ fn cover(methods: &[TestMethod], item_count: usize) -> HashSet<usize> {
         strategy: Strategy::Coverage,
         limit: Limit::Cover(1.0),
         seed: 0,
-        bundling: Bundling { size: 1, seconds: 0.0 },
+        bundling: Bundling { size: 1, ..Default::default() },
     };
     problem.choose(&Vec::from_iter(0..methods.len())).into_iter().collect()
 }

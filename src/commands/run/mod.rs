@@ -1,5 +1,6 @@
 //! `jmhmin run` measures the selected benchmarks with JMH.
 
+mod counts;
 mod options;
 pub mod plan;
 mod planner;

@@ -1,5 +1,6 @@
 //! Measures the benchmarks of a run. Each result is stored as it arrives, so a run can be resumed.
 
+use super::counts;
 use super::report::MissingResult;
 use crate::domain::benchmark::Benchmark;
 use crate::jvm::jmh::{self, results};
@@ -77,11 +78,17 @@ impl PlannedWork for RunPlan {
         // An older file must not pass for this run's.
         publish(&run)?;
         let due: Vec<_> = indexes.iter().copied().filter(|index| !done.contains(index)).collect();
+        // All are counted even on resuming, since a count depends a little on what ran before it.
+        let counts = counts::count(out, compiled, indexes.iter().map(|index| &self.items[*index].benchmark).collect())?;
         let progress = Progress::new(&format!("Measuring {}", counted(due.len(), "benchmark")), due.len());
         for index in due {
             let RunBenchmark { benchmark, options, .. } = &self.items[index];
             match jmh::measure(out, compiled.launch(&benchmark.module)?, benchmark, options, || None, &progress)? {
-                Ok(rows) => {
+                Ok(mut rows) => {
+                    if let Some(counts) = counts.get(&benchmark.name) {
+                        let counts = serde_json::to_value(counts)?;
+                        rows.iter_mut().for_each(|row| row[results::COUNTS] = counts.clone());
+                    }
                     run.indexes.extend(rows.iter().map(|_| index));
                     run.jmh.extend(rows);
                     files::write_compressed(&state, &(checksum, &run))?;

@@ -1,15 +1,18 @@
 //! `jmhmin select` makes a selection, prints its include regex and summarises it.
 
+mod export;
+
 use crate::commands::common::{Caller, CommonFlags};
 use crate::domain::benchmark::Benchmark;
 use crate::pipeline::change::ChangeSummary;
 use crate::pipeline::selection;
 use crate::pipeline::selection::json::{Selection, SuiteSize};
-use crate::settings::SelectOptions;
+use crate::settings::{Resolve, SelectOptions};
 use crate::system::progress;
 use crate::system::text::{counted, first_few, rough_duration};
 use anyhow::Result;
 use askama::Template;
+use export::Export;
 use std::collections::BTreeMap;
 
 /// Linux allows no argument longer than this.
@@ -48,7 +51,9 @@ struct SummaryOfChange<'a> {
 impl Select {
     pub fn execute(&self, caller: &Caller) -> Result<()> {
         let workspace = self.common.open(caller)?;
-        let selection = selection::select(&workspace, &self.flags)?;
+        let mut options = self.flags.resolve(&workspace.settings_file)?;
+        let export = Export::prepare(&workspace, &mut options)?;
+        let selection = selection::select(&workspace, &options)?;
         let mut reasons = BTreeMap::new();
         for rejected in &selection.rejected {
             *reasons.entry(rejected.reason).or_insert(0) += 1;
@@ -68,6 +73,7 @@ impl Select {
             Some(since) => SummaryOfChange { selection: &selection, since, next: summary.next }.render()?,
             None => summary.render()?,
         });
+        export.map_or(Ok(()), |export| export.write(&selection))?;
         if selection.include.len() > LONGEST_ARGUMENT {
             progress::warn(
                 "this regex is too long to be one argument. Use `jmhmin run`, or give benchmarks.jar no regex.",

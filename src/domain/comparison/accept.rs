@@ -72,7 +72,9 @@ impl CheckedEntry {
             pattern.as_ref().is_none_or(|pattern| name.is_some_and(|name| pattern.matches(name)))
         };
         let params = &benchmark::name_with_params(&row.name, &row.params)[row.name.len()..];
-        fits(&self.benchmark, Some(&(with_member_separator(&row.name) + params)))
+        // The row of a bundle's member also answers to the bundle's name.
+        let names = [&row.name, row.name.split(':').next().unwrap_or_default()];
+        names.into_iter().any(|name| fits(&self.benchmark, Some(&(with_member_separator(name) + params))))
             && fits(&self.test, row.tests.first().map(|id| &**id))
             && fits(&self.method, row.suspects.first().map(|id| &**id))
     }

@@ -16,6 +16,7 @@ impl ComparisonRow {
     pub fn title(&self, with_mode: &bool) -> String {
         let part = match (self.quantity.metric, self.quantity.scope) {
             (Metric::Time, Scope::Test) => String::new(),
+            (Metric::Allocation, _) if self.measured_methods.is_empty() => ", in its allocation".into(),
             (Metric::Time | Metric::Allocation, _) => format!(", in {}", self.measured_part()),
             (Metric::FirstCall, _) => format!(", first call of {}", self.measured_part()),
         };

@@ -1,5 +1,6 @@
 //! Gives the verdict on one benchmark that was measured both before and after a change.
 
+use super::criteria::Criteria;
 use super::report::{ComparisonRow, Verdict};
 use super::rules::{self, Direction, Rule};
 use crate::domain::measurement::Measurement;
@@ -13,17 +14,23 @@ pub struct Evidence {
     pub p_faster: f64,
 }
 
-/// Gives the evidence for each pair of results before and after, except where there is no estimate.
-pub fn weigh(pairs: &[(&Measurement, &Measurement)]) -> Vec<Option<Evidence>> {
-    let estimates = rules::estimates(pairs);
-    let adjusted = |p: fn(&Estimate) -> f64| stats::holm(&estimates.iter().flatten().map(p).collect::<Vec<_>>());
-    let slower = adjusted(|estimate| estimate.p_slower());
-    let mut p_values = slower.into_iter().zip(adjusted(|estimate| estimate.reversed().p_slower()));
-    let evidence = |estimate: Option<Estimate>| {
-        let (estimate, (p_slower, p_faster)) = (estimate?, p_values.next()?);
-        Some(Evidence { estimate, p_slower, p_faster })
+/// Gives the evidence for each estimate. Those that are marked as unlikely to be slower share half of the allowed false
+/// alarms, so that thousands of them do not drown a few likely ones. They are tested against the threshold and not
+/// against no change, since a machine often slows one piece of code by a little.
+pub fn weigh(estimates: &[(Option<Estimate>, bool)], threshold: f64) -> Vec<Option<Evidence>> {
+    let mut families = [(false, 1.0), (true, 1.0 + threshold)].map(|(is_unlikely, allowed)| {
+        let own = estimates.iter().filter(|(_, unlikely)| *unlikely == is_unlikely).filter_map(|(found, _)| *found);
+        let adjusted = |turn: fn(Estimate) -> Estimate| {
+            stats::holm(&Vec::from_iter(own.clone().map(|found| turn(found).divided_by(allowed).p_slower())))
+        };
+        adjusted(|found| found).into_iter().zip(adjusted(Estimate::reversed))
+    });
+    let shares = families.iter().filter(|family| family.len() > 0).count() as f64;
+    let evidence = |(estimate, is_unlikely): &(Option<Estimate>, bool)| {
+        let (estimate, (slower, faster)) = ((*estimate)?, families[usize::from(*is_unlikely)].next()?);
+        Some(Evidence { estimate, p_slower: (shares * slower).min(1.0), p_faster: (shares * faster).min(1.0) })
     };
-    estimates.into_iter().map(evidence).collect()
+    estimates.iter().map(evidence).collect()
 }
 
 /// Gives a benchmark's row, without the timings of its two sides.
@@ -31,8 +38,7 @@ pub fn judge(
     before: &Measurement,
     after: &Measurement,
     evidence: Option<Evidence>,
-    rule: Rule,
-    threshold: f64,
+    &Criteria { rule, threshold, error_factor, .. }: &Criteria,
 ) -> ComparisonRow {
     let (Some(old), Some(new)) = (before.nanos, after.nanos) else {
         let is_lost = before.nanos.is_some();
@@ -50,7 +56,7 @@ pub fn judge(
             let beyond = |p: f64, ratio: f64| p <= FALSE_ALARMS && ratio > 1.0 + threshold;
             Direction::new(beyond(p_slower, slowdown), beyond(p_faster, 1.0 / slowdown))
         }),
-        Rule::Errors => rules::by_errors(before, after),
+        Rule::Errors => rules::by_errors(before, after, error_factor),
         Rule::Stdev => rules::by_stdev(before, after),
     };
     let verdict = match direction {

@@ -1,14 +1,19 @@
 //! Compares two sets of results, and gives a verdict for each benchmark.
 
 mod accept;
+mod by_counts;
+mod criteria;
 pub mod detector;
 mod formatting;
 mod judge;
+mod members;
 mod pairing;
 mod report;
+mod rows;
 mod rules;
 
 pub use accept::{Acceptance, AcceptedSlowdown};
+pub use criteria::Criteria;
 pub use report::{Comparison, ComparisonRow, CountedCost, GrownBenchmark, Quantity, Scope, Suspect, Timing, Verdict};
 pub use rules::Rule;
 
@@ -19,8 +24,8 @@ use anyhow::Result;
 use pairing::MeasurementPair;
 use std::collections::BTreeSet;
 
-/// Compares the results before a change with those after it. The threshold is a share, such as 0.1.
-pub fn compare(before: Vec<Measurement>, after: Vec<Measurement>, rule: Rule, threshold: f64) -> Result<Comparison> {
+/// Compares the results before a change with those after it.
+pub fn compare(before: Vec<Measurement>, after: Vec<Measurement>, criteria: &Criteria) -> Result<Comparison> {
     if before.iter().any(|measurement| measurement.is_of_unfinished_run) {
         return Err(errors::wrong_input(
             "the results before the change are of a run that did not finish, so all that it lacks would pass as new",
@@ -33,18 +38,19 @@ pub fn compare(before: Vec<Measurement>, after: Vec<Measurement>, rule: Rule, th
     if complete.is_empty() {
         return Err(nothing_in_common(&pairs));
     }
-    let mut evidence = judge::weigh(&complete).into_iter();
+    let mut judged = rows::for_pairs(&complete, criteria, &mut warnings).into_iter();
     let mut benchmarks = Vec::new();
     for MeasurementPair { before, after } in &pairs {
-        let mut row = match (before, after) {
-            (Some(before), Some(after)) => judge::judge(before, after, evidence.next().flatten(), rule, threshold),
+        let row = match (before, after) {
             (Some(before), None) => ComparisonRow::for_measurement(before, Verdict::Missing),
             (None, Some(after)) => ComparisonRow::for_measurement(after, Verdict::New),
-            (None, None) => continue,
+            _ => {
+                benchmarks.extend(judged.next().unwrap_or_default());
+                continue;
+            }
         };
-        row.before = before.as_ref().and_then(Timing::from_measurement);
-        row.after = after.as_ref().and_then(Timing::from_measurement);
-        benchmarks.push(row);
+        let [before, after] = [before, after].map(|side| side.as_ref().and_then(Timing::from_measurement));
+        benchmarks.push(ComparisonRow { before, after, ..row });
     }
     let without_forks = complete.iter().filter(|(before, after)| !rules::has_forks(before, after)).count();
     if without_forks > 0 {
@@ -54,7 +60,7 @@ pub fn compare(before: Vec<Measurement>, after: Vec<Measurement>, rule: Rule, th
             counted(without_forks, "benchmark")
         ));
     }
-    Ok(Comparison::new(rule, threshold, benchmarks, warnings))
+    Ok(Comparison::new(criteria.rule, criteria.threshold, benchmarks, warnings))
 }
 
 fn different_jdks_warning(before: &[Measurement], after: &[Measurement]) -> Option<String> {

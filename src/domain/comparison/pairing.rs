@@ -108,10 +108,6 @@ fn tell_thread_counts_apart(before: &mut [Measurement], after: &mut [Measurement
 /// Merges the results of a benchmark that a file holds more than once, as joined files do. Each repeat counts as
 /// further forks.
 fn merge_repeats(side: Vec<Measurement>, warnings: &mut Vec<String>) -> Vec<Measurement> {
-    let as_forks = |one: &Measurement| match one.nanos {
-        Some(nanos) if one.forks.is_empty() => vec![vec![nanos]],
-        _ => one.forks.clone(),
-    };
     let (mut merged, mut indexes) = (Vec::<Measurement>::new(), HashMap::new());
     for one in side {
         let index = *indexes.entry(key(&one)).or_insert(merged.len());
@@ -119,10 +115,7 @@ fn merge_repeats(side: Vec<Measurement>, warnings: &mut Vec<String>) -> Vec<Meas
             merged.push(one);
             continue;
         };
-        let (own, more) = (as_forks(first), as_forks(&one));
-        let share = more.len() as f64 / (own.len() + more.len()).max(1) as f64;
-        first.nanos = first.nanos.zip(one.nanos).map(|(a, b)| a + share * (b - a)).or(first.nanos).or(one.nanos);
-        first.forks = [own, more].concat();
+        add_as_forks(first, &one);
         let warning = format!(
             "a file holds {} more than once, so those runs count as forks of one",
             name_with_params(&one.name, &one.params)
@@ -132,4 +125,17 @@ fn merge_repeats(side: Vec<Measurement>, warnings: &mut Vec<String>) -> Vec<Meas
         }
     }
     merged
+}
+
+fn add_as_forks(first: &mut Measurement, repeat: &Measurement) {
+    let as_forks = |one: &Measurement| match one.nanos {
+        Some(nanos) if one.forks.is_empty() => vec![vec![nanos]],
+        _ => one.forks.clone(),
+    };
+    let (own, more) = (as_forks(first), as_forks(repeat));
+    let share = more.len() as f64 / (own.len() + more.len()).max(1) as f64;
+    first.nanos = first.nanos.zip(repeat.nanos).map(|(a, b)| a + share * (b - a)).or(first.nanos).or(repeat.nanos);
+    first.forks = [own, more].concat();
+    let members = first.members.iter_mut().zip(&repeat.members);
+    members.filter(|(first, repeat)| first.name == repeat.name).for_each(|(first, repeat)| add_as_forks(first, repeat));
 }

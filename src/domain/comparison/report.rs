@@ -52,7 +52,7 @@ pub struct ComparisonRow {
     pub note: Option<String>,
     /// This is the user's reason for accepting the regression.
     pub accepted: Option<String>,
-    /// These are the tests that the benchmark calls. Only `check` fills in this field and the following ones.
+    /// These are the tests that the benchmark calls. `compare` knows them only for a member of a large bundle.
     pub tests: Vec<TestId>,
     /// These methods may have caused a regression. The likeliest comes first.
     pub suspects: Vec<MethodId>,
@@ -193,6 +193,10 @@ impl ComparisonRow {
     /// Makes a row for a measurement's benchmark, without any figures.
     pub fn for_measurement(measurement: &Measurement, verdict: Verdict) -> ComparisonRow {
         ComparisonRow::new(&measurement.name, &measurement.params, &measurement.mode, verdict)
+    }
+
+    pub fn add_note(&mut self, note: &str) {
+        self.note = Some(self.note.take().map_or(note.into(), |earlier| format!("{earlier}; {note}")));
     }
 
     /// Gives the name by which users know the benchmark. For a generated benchmark, that is the name of its test.

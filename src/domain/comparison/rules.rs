@@ -80,9 +80,9 @@ fn iteration_deviation(side: &Measurement) -> Option<(f64, f64)> {
 }
 
 /// Applies the rule of Nordqvist and Otterlind, which is stated for throughput.
-pub fn by_errors(before: &Measurement, after: &Measurement) -> Option<Direction> {
+pub fn by_errors(before: &Measurement, after: &Measurement, factor: f64) -> Option<Direction> {
     let (old, new) = (1.0 / before.nanos?, 1.0 / after.nanos?);
-    let margin = 5.0 * (before.error? * old + after.error? * new);
+    let margin = factor * (before.error? * old + after.error? * new);
     Some(Direction::new(old - new > margin, new - old > margin))
 }
 
@@ -98,7 +98,7 @@ pub enum Rule {
     /// Forks are the samples, and false alarms are held to 5% over all benchmarks
     #[default]
     Forks,
-    /// Throughput falls by more than five times the sum of JMH's two errors
+    /// Throughput falls by more than --error-factor times the sum of JMH's two errors
     Errors,
     /// The time exceeds the earlier mean by more than one standard deviation
     Stdev,

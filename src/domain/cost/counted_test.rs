@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// Counts that differ by no more than this share are equal.
-const TOLERANCE: f64 = 0.01;
+pub(super) const TOLERANCE: f64 = 0.01;
 
 /// A test whose counts have risen by a smaller ratio is not run again to see whether they repeat.
 const LEAST_RISE_TO_REPEAT: f64 = 1.05;
 
 /// A smaller rise in the cost of one call is ignored, since the JIT compiler removes that much from a small method.
-const LEAST_COST_PER_CALL: f64 = 30.0;
+pub(super) const LEAST_COST_PER_CALL: f64 = 30.0;
 
 /// A smaller rise in the bytes of one call is ignored. The forks of one build differ by nearly this much.
 const LEAST_BYTES_PER_CALL: f64 = 256.0;

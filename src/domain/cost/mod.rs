@@ -3,12 +3,14 @@
 //! A counting JVM gives a [`CallProfile`] of [`Work`] for each run. A [`RunCost`] sums that up for the changed methods,
 //! and a [`CountedTest`] finds each [`Rise`] in the runs of both sides.
 
+mod benchmark_counts;
 mod counted_test;
 mod explanation;
 mod profile;
 mod run_cost;
 mod work;
 
+pub use benchmark_counts::BenchmarkCounts;
 pub use counted_test::{CountedTest, Metric, Rise};
 pub use explanation::CostByMethod;
 pub use profile::CallProfile;

@@ -1,7 +1,6 @@
 //! Chooses picks that may be bundles, which are benchmarks that call several tests in turn.
 
 use super::detection::{Candidate, Score};
-use super::greedy::GreedySuite;
 use super::keep::ReplacedPick;
 use super::{Limit, Problem, Strategy, packing};
 use std::borrow::Cow;
@@ -13,13 +12,29 @@ pub type Pick = Vec<usize>;
 /// This many new bundles are tried as replacements for the kept picks.
 const TRIED_REPLACEMENTS: usize = 10;
 
+/// A bundle of more tests than this is large, and times each of them by itself.
+pub const MOST_TESTS_TIMED_AS_ONE: usize = 10;
+
 /// Says how large a bundle may be, and what it costs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Bundling {
     /// A bundle has at most this many members.
     pub size: usize,
-    /// Each bundle adds this much to the suite's run time.
+    /// Each bundle that is timed as one adds this much to the suite's run time.
     pub seconds: f64,
+    /// Each large bundle adds this much. Without this figure, a bundle of any size is timed as one.
+    pub large_seconds: Option<f64>,
+}
+
+impl Bundling {
+    /// Tells whether a bundle of this many tests times each of them by itself.
+    pub fn is_large(&self, tests: usize) -> bool {
+        self.large_seconds.is_some() && tests > MOST_TESTS_TIMED_AS_ONE
+    }
+
+    fn seconds_of(&self, tests: usize) -> f64 {
+        self.large_seconds.filter(|_| self.is_large(tests)).unwrap_or(self.seconds)
+    }
 }
 
 /// Makes each candidate a pick of its own.
@@ -45,6 +60,9 @@ impl Problem<'_> {
         if self.strategy != Strategy::Sensitivity {
             return (self.cut_by_time(kept, &free), Vec::new());
         }
+        if self.bundling.is_large(self.bundling.size) {
+            return self.pick_large_bundles(&kept, &free);
+        }
         let singles = self.revise(&kept, single_picks(&free));
         if matches!(self.limit, Limit::Cover(_)) {
             let needed: Vec<_> = singles.0.concat().into_iter().filter(|member| !taken.contains(member)).collect();
@@ -67,12 +85,12 @@ impl Problem<'_> {
 
     /// Gives a pick as one candidate, which has the calls and the time of all its members.
     pub fn as_candidate(&self, pick: &[usize]) -> Cow<'_, Candidate> {
+        let (members, seconds) =
+            (pick.iter().map(|member| &self.candidates[*member]), self.bundling.seconds_of(pick.len()));
         match pick {
             [single] => Cow::Borrowed(&self.candidates[*single]),
-            _ => Cow::Owned(Candidate::bundle(
-                pick.iter().map(|member| &self.candidates[*member]),
-                self.bundling.seconds,
-            )),
+            _ if self.bundling.is_large(pick.len()) => Cow::Owned(Candidate::large_bundle(members, seconds)),
+            _ => Cow::Owned(Candidate::bundle(members, seconds)),
         }
     }
 
@@ -86,13 +104,16 @@ impl Problem<'_> {
         if self.score(&picks) == self.score(allowed) {
             return Vec::new();
         }
+        if self.bundling.is_large(self.bundling.size) {
+            return self.cut_by_time(Vec::new(), allowed).concat();
+        }
         // Packing all tests would take several times as long, and gain next to nothing.
         let useful = Problem { limit: Limit::Count(3 * picks.len() * self.bundling.size), ..*self }.choose(allowed);
         packing::pack_once(self, &useful, picks.len().div_ceil(2).min(50)).concat()
     }
 
     /// Chooses among groups that are already made, starting from the kept ones.
-    fn revise(&self, kept: &[Pick], others: Vec<Pick>) -> (Vec<Pick>, Vec<ReplacedPick<Pick>>) {
+    pub(super) fn revise(&self, kept: &[Pick], others: Vec<Pick>) -> (Vec<Pick>, Vec<ReplacedPick<Pick>>) {
         let groups = [kept.to_vec(), others].concat();
         let candidates: Vec<_> = groups.iter().map(|group| self.as_candidate(group).into_owned()).collect();
         let indexes: Vec<_> = (0..groups.len()).collect();
@@ -104,34 +125,35 @@ impl Problem<'_> {
         (picks.into_iter().map(group).collect(), beaten.collect())
     }
 
-    /// Makes bundles for a strategy that ignores time. It takes as many of the strategy's picks as fit, sorts them by
-    /// time and cuts them into bundles.
-    fn cut_by_time(&self, mut kept: Vec<Pick>, free: &[usize]) -> Vec<Pick> {
+    /// Takes as many of the strategy's picks as fit beside the kept ones, sorts them by time and cuts them into bundles.
+    pub(super) fn cut_by_time(&self, mut kept: Vec<Pick>, free: &[usize]) -> Vec<Pick> {
         let fits = |picks: &[Pick]| {
-            let seconds =
-                |pick: &Pick| if pick.len() > 1 { self.bundling.seconds } else { self.candidates[pick[0]].seconds };
+            let seconds = |pick: &Pick| match pick[..] {
+                [single] => self.candidates[single].seconds,
+                _ => self.bundling.seconds_of(pick.len()),
+            };
             self.limit.allows(picks.len(), picks.iter().map(seconds).sum())
         };
         while !fits(&kept) {
             kept.pop();
         }
-        let limit = if matches!(self.limit, Limit::Cover(_)) { self.limit } else { Limit::Count(usize::MAX) };
-        let unlimited = Problem { limit, ..*self };
-        let mut suite = GreedySuite::new(&unlimited);
-        kept.iter().flatten().for_each(|member| suite.add(*member));
-        let first = suite.picks.len();
-        suite.fill(free);
+        let best_first = self.in_order_of_worth(&kept, free);
+        let cut = |tests: &[usize]| match self.bundling.is_large(self.bundling.size) {
+            true => self.cut_into_large_bundles(tests),
+            false => tests.chunks(self.bundling.size).map(<[_]>::to_vec).collect(),
+        };
         let with = |count: usize| {
-            let mut members = suite.picks[first..first + count].to_vec();
+            let mut members = best_first[..count].to_vec();
             let family = |member: &usize| self.candidates[*member].family;
             members.sort_by_key(|member| (family(member), self.candidates[*member].nanos));
             let families = members.chunk_by(|a, b| family(a).is_some() && family(a) == family(b));
-            let mut bundles: Vec<_> =
-                families.flat_map(|all| all.chunks(self.bundling.size)).map(<[_]>::to_vec).collect();
+            let mut bundles: Vec<_> = families.flat_map(cut).collect();
             bundles.iter_mut().for_each(|bundle| bundle.sort_unstable());
             [kept.clone(), bundles].concat()
         };
-        let counts: Vec<_> = (1..=suite.picks.len() - first).collect();
-        with(counts.partition_point(|count| fits(&with(*count))))
+        // A few tests may take longer than more of them, which make a large bundle, so the search runs from the top.
+        let counts: Vec<_> = (1..=best_first.len()).collect();
+        let all = with(best_first.len());
+        if fits(&all) { all } else { with(counts.partition_point(|count| fits(&with(*count)))) }
     }
 }

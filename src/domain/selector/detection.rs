@@ -1,11 +1,19 @@
 //! Predicts which slowdowns a benchmark catches.
 //!
-//! A slowdown of d in each call of a method is caught if calls × d is more than a tenth of the benchmark's time.
+//! A slowdown of d in each call of a method is caught if calls × d is more than a fixed share of the time that is
+//! measured: the benchmark's, or in a large bundle the test's own.
 
 use super::growth::ScoreGrowth;
 
 /// These are the slowdowns that are looked for, in nanoseconds for each call.
 pub const SLOWDOWNS: [u64; 5] = [100, 1_000, 10_000, 100_000, 1_000_000];
+
+/// A score counts only this many of the largest slowdowns, which are those that `evaluate` injects. The smallest one
+/// still tells quick tests apart.
+pub const SCORED_SLOWDOWNS: u8 = 4;
+
+/// A slowdown shows through the noise of JMH's forks if it adds this share to a test's steady time.
+pub const VISIBLE_SHARE: f64 = 0.2;
 
 /// Tells how often a candidate calls one method, and how sensitive that makes it.
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +47,7 @@ pub struct CallThresholds([u64; SLOWDOWNS.len()]);
 impl CallThresholds {
     /// Gives the thresholds for a benchmark that takes this long.
     pub fn for_time(nanos: u64) -> CallThresholds {
-        CallThresholds(SLOWDOWNS.map(|slowdown| nanos / (10 * slowdown)))
+        CallThresholds(SLOWDOWNS.map(|slowdown| (VISIBLE_SHARE * nanos as f64) as u64 / slowdown))
     }
 
     /// Counts the slowdowns that would show in a method that is called this often.
@@ -68,6 +76,14 @@ impl Candidate {
         let sum = |same: &[&MethodWatch]| (same[0].method, same.iter().map(|watch| u64::from(watch.calls)).sum());
         let calls = watches.chunk_by(|a, b| a.method == b.method).map(sum);
         Candidate::new(calls, members.map(|member| member.nanos).sum(), seconds)
+    }
+
+    /// Makes the candidate that calls all of these members in turn, and times each by itself.
+    pub fn large_bundle<'a>(members: impl Iterator<Item = &'a Candidate> + Clone, seconds: f64) -> Candidate {
+        let mut watches: Vec<_> = members.clone().flat_map(|member| &member.watches).copied().collect();
+        watches.sort_by_key(|watch| (watch.method, std::cmp::Reverse(watch.caught)));
+        watches.dedup_by_key(|watch| watch.method);
+        Candidate { watches, ..Candidate::new([], members.map(|member| member.nanos).sum(), seconds) }
     }
 }
 

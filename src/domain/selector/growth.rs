@@ -1,7 +1,7 @@
 //! Follows how a suite's score grows with each pick, to show what a smaller or a larger suite would give.
 
 use super::bundle::Pick;
-use super::detection::{Candidate, SLOWDOWNS, Score};
+use super::detection::{Candidate, SCORED_SLOWDOWNS, Score};
 use super::{Limit, Problem, Strategy};
 
 /// This many random suites are drawn for comparison.
@@ -42,7 +42,8 @@ impl ScoreGrowth {
                 Some(_) => gain.more_sensitive += 1,
                 None => gain.new_methods.push(watch.method),
             }
-            self.caught += usize::from(watch.caught - best.map_or(0, |(caught, _)| caught));
+            let [new, old] = [watch.caught, best.map_or(0, |(caught, _)| caught)].map(|n| n.min(SCORED_SLOWDOWNS));
+            self.caught += usize::from(new - old);
             *best = Some((watch.caught, self.picks));
         }
         self.picks += 1;
@@ -51,7 +52,7 @@ impl ScoreGrowth {
     }
 
     pub fn score(&self) -> Score {
-        Score { covered: self.covered as f64, caught: self.caught as f64 / SLOWDOWNS.len() as f64 }
+        Score { covered: self.covered as f64, caught: self.caught as f64 / f64::from(SCORED_SLOWDOWNS) }
     }
 }
 

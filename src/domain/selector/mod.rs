@@ -8,50 +8,26 @@ mod grades;
 mod greedy;
 mod growth;
 mod keep;
+mod large_bundles;
 mod packing;
+mod steady_time;
+mod strategy;
 
-pub use bundle::{Bundling, Pick, single_picks};
-pub use detection::{Candidate, SLOWDOWNS, Score};
+pub use bundle::{Bundling, MOST_TESTS_TIMED_AS_ONE, Pick, single_picks};
+pub use detection::{Candidate, SLOWDOWNS, Score, VISIBLE_SHARE};
 pub use growth::ScoreGrowth;
 pub use keep::ReplacedPick;
+pub use steady_time::{SteadyTime, TracedCost};
+pub use strategy::{RankedBy, Strategy, Summed};
 
 use greedy::GreedySuite;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
-use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 
 /// Worths within this factor count as equal, since noise in a time can move a candidate by one size of slowdown in
 /// four.
 const EQUAL_WORTH_FACTOR: f64 = 1.34;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Strategy {
-    /// The tests that would show the most and the smallest slowdowns
-    #[default]
-    Sensitivity,
-    /// Each time, the test that adds the most methods
-    Coverage,
-    /// The tests that call the most methods, however much they overlap
-    TotalCoverage,
-    /// The tests that can call the most lines of code
-    Loc,
-    /// The tests that can call the most loops
-    Loops,
-    /// The tests that can call the most cyclomatic complexity
-    Cyclomatic,
-    /// Those three sums, scaled and added with --weights
-    Combined,
-    /// A seeded draw
-    Random,
-}
-
-impl std::fmt::Display for Strategy {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.serialize(f)
-    }
-}
 
 /// A limit says when the picking ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -150,9 +126,6 @@ impl Problem<'_> {
             Strategy::TotalCoverage => ranked.sort_by_key(|&c| {
                 (Reverse(self.candidates[c].watches.len()), !self.candidates[c].preferred, self.candidates[c].nanos, c)
             }),
-            Strategy::Loc | Strategy::Loops | Strategy::Cyclomatic | Strategy::Combined => {
-                ranked.sort_by_key(|&c| (self.candidates[c].rank, c))
-            }
             Strategy::Random => {
                 // All are shuffled, so that losing one candidate leaves the other picks as they were.
                 let mut indexes: Vec<_> = (0..self.candidates.len()).collect();
@@ -161,6 +134,7 @@ impl Problem<'_> {
                 allowed.iter().for_each(|&c| drawn[indexes[c]] = Some(c));
                 ranked = drawn.into_iter().flatten().collect();
             }
+            _ => ranked.sort_by_key(|&c| (self.candidates[c].rank, c)),
         }
         Some(ranked)
     }

@@ -3,7 +3,7 @@
 use super::bundle::{Bundling, Pick};
 use super::detection::Candidate;
 use super::keep::ReplacedPick;
-use super::{Limit, Problem, Strategy};
+use super::{Limit, Problem, SteadyTime, Strategy, TracedCost, VISIBLE_SHARE};
 use proptest::prelude::{Strategy as _, *};
 use proptest::test_runner::RngSeed;
 use std::collections::{BTreeMap, BTreeSet};
@@ -36,7 +36,7 @@ fn problem(candidates: &[Candidate], strategy: Strategy, limit: Limit) -> (Probl
             strategy,
             limit,
             seed: 1,
-            bundling: Bundling { size: 1, seconds: 0.0 },
+            bundling: Bundling { size: 1, ..Default::default() },
         },
         (0..candidates.len()).collect(),
     )
@@ -44,18 +44,27 @@ fn problem(candidates: &[Candidate], strategy: Strategy, limit: Limit) -> (Probl
 
 /// Counts the pairs of a method and a slowdown that a suite catches, straight from the definition.
 fn caught(tests: &[GeneratedTest], picks: &[usize]) -> usize {
+    caught_among(&[100, 1_000, 10_000, 100_000, 1_000_000], tests, picks)
+}
+
+/// Counts only the pairs that a score is about.
+fn scored(tests: &[GeneratedTest], picks: &[usize]) -> usize {
+    caught_among(&[1_000, 10_000, 100_000, 1_000_000], tests, picks)
+}
+
+fn caught_among(slowdowns: &[u64], tests: &[GeneratedTest], picks: &[usize]) -> usize {
     let mut pairs = BTreeSet::new();
     for (calls, nanos) in picks.iter().map(|pick| &tests[*pick]) {
         for (method, count) in calls {
-            let slowdowns = [100, 1_000, 10_000, 100_000, 1_000_000].into_iter();
-            pairs.extend(slowdowns.filter(|d| (count * d) as f64 / *nanos as f64 > 0.1).map(|d| (method, d)));
+            let shows = |slowdown: &&u64| (count * *slowdown) as f64 > VISIBLE_SHARE * *nanos as f64;
+            pairs.extend(slowdowns.iter().filter(shows).map(|slowdown| (method, slowdown)));
         }
     }
     pairs.len()
 }
 
-/// Counts the same pairs for a suite of bundles.
-fn caught_together(tests: &[GeneratedTest], picks: &[Pick]) -> usize {
+/// Counts pairs in this way for a suite of bundles that are timed as one.
+fn together(count: fn(&[GeneratedTest], &[usize]) -> usize, tests: &[GeneratedTest], picks: &[Pick]) -> usize {
     let merge = |pick: &Pick| {
         let mut calls = BTreeMap::new();
         for (method, count) in pick.iter().flat_map(|member| &tests[*member].0) {
@@ -63,11 +72,11 @@ fn caught_together(tests: &[GeneratedTest], picks: &[Pick]) -> usize {
         }
         (calls, pick.iter().map(|member| tests[*member].1).sum())
     };
-    caught(&picks.iter().map(merge).collect::<Vec<_>>(), &(0..picks.len()).collect::<Vec<_>>())
+    count(&picks.iter().map(merge).collect::<Vec<_>>(), &(0..picks.len()).collect::<Vec<_>>())
 }
 
 fn in_threes(problem: Problem) -> Problem {
-    Problem { bundling: Bundling { size: 3, seconds: 4.0 }, ..problem }
+    Problem { bundling: Bundling { size: 3, seconds: 4.0, large_seconds: None }, ..problem }
 }
 
 fn covered(tests: &[GeneratedTest], picks: &[usize]) -> usize {
@@ -89,7 +98,7 @@ proptest! {
             }
             prop_assert!(picks.len() == count || value(&tests, &picks) == value(&tests, &all));
             let score = problem.score(&picks);
-            prop_assert_eq!((score.caught * 5.0).round() as usize, caught(&tests, &picks));
+            prop_assert_eq!((score.caught * 4.0).round() as usize, scored(&tests, &picks));
             prop_assert_eq!(score.covered as usize, covered(&tests, &picks));
         }
     }
@@ -154,7 +163,7 @@ proptest! {
                 Limit::Budget(budget) => seconds <= budget,
                 Limit::Cover(_) => 8 * covered(&tests, &members) >= amount * problem.reachable,
             }, "{:?} {:?}", limit, picks);
-            prop_assert_eq!((problem.score_of(&picks).caught * 5.0).round() as usize, caught_together(&tests, &picks));
+            prop_assert_eq!((problem.score_of(&picks).caught * 4.0).round() as usize, together(scored, &tests, &picks));
         }
     }
 
@@ -165,9 +174,9 @@ proptest! {
         let group = |bits: u32| all.iter().copied().filter(|test| bits >> test & 1 == 1).collect::<Pick>();
         let groups: Vec<_> = (0..1u32 << all.len().min(7)).filter(|bits| bits.count_ones() <= 3).collect();
         let pairs = groups.iter().flat_map(|a| groups.iter().filter(move |b| a & *b == 0 && a > b).map(move |b| [*a, *b]));
-        let optimum = pairs.map(|pair| caught_together(&tests, &pair.map(group))).max().unwrap();
-        let found = caught_together(&tests, &in_threes(problem).pick(&[], &all).0);
-        prop_assert!(found >= caught(&tests, &problem.choose(&all)));
+        let optimum = pairs.map(|pair| together(scored, &tests, &pair.map(group))).max().unwrap();
+        let found = together(scored, &tests, &in_threes(problem).pick(&[], &all).0);
+        prop_assert!(found >= scored(&tests, &problem.choose(&all)));
         prop_assert!(found as f64 >= 0.632 * optimum as f64, "{} of {}", found, optimum);
     }
 
@@ -241,4 +250,68 @@ fn a_kept_bundle_stays_whole_until_it_is_clearly_beaten() {
     assert_eq!(in_threes(problem).pick(&kept, &all[..4]), (kept.to_vec(), vec![]));
     let beaten = ReplacedPick { pick: vec![0, 1], by: vec![2, 3, 4] };
     assert_eq!(in_threes(problem).pick(&kept, &all), (vec![vec![2, 3, 4]], vec![beaten]));
+}
+
+/// Gives tests that each call a method of their own once, and take from 100 ns to 100 ms.
+fn distinct_tests(powers: &[u32]) -> Vec<GeneratedTest> {
+    (0..).zip(powers).map(|(method, power)| ([(method, 1)].into(), 10u64.pow(*power))).collect()
+}
+
+fn in_large_bundles(candidates: &[Candidate], size: usize, limit: Limit) -> (Problem<'_>, Vec<usize>) {
+    let (problem, all) = problem(candidates, Strategy::Sensitivity, limit);
+    let bundling = Bundling { size, seconds: 9.0, large_seconds: Some(4.0) };
+    (Problem { methods: candidates.len(), bundling, ..problem }, all)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_large_bundle_catches_all_that_its_tests_would_catch_alone(
+        powers in prop::collection::vec(2..9u32, 30..120),
+        size in 11..60usize,
+        count in 1..13usize,
+    ) {
+        let tests = distinct_tests(&powers);
+        let candidates = candidates(&tests);
+        let (problem, all) = in_large_bundles(&candidates, size, Limit::Count(count));
+        let (picks, _) = problem.pick(&[], &all);
+        let members = picks.concat();
+        prop_assert!(picks.len() <= count && members.iter().collect::<BTreeSet<_>>().len() == members.len());
+        prop_assert!(picks.iter().all(|pick| pick.len() == 1 || (11..=size).contains(&pick.len())), "{:?}", picks);
+        prop_assert!(members.len() >= tests.len().min(11 * count).saturating_sub(20), "{:?}", picks);
+        prop_assert_eq!((problem.score_of(&picks).caught * 4.0).round() as usize, scored(&tests, &members));
+        prop_assert_eq!(problem.pick(&picks, &members), (picks, vec![]));
+    }
+}
+
+#[test]
+fn slow_tests_do_not_share_a_large_bundle_with_quick_ones() {
+    let candidates = candidates(&distinct_tests(&[[3; 40], [6; 40]].concat()));
+    let sizes = |limit| {
+        let (problem, all) = in_large_bundles(&candidates, 50, limit);
+        Vec::from_iter(problem.pick(&[], &all).0.iter().map(|pick| (pick.len(), pick[0] < 40)))
+    };
+    assert_eq!(BTreeSet::from_iter(sizes(Limit::Count(9))), [(50, true), (15, false)].into());
+    assert!(matches!(sizes(Limit::Budget(4.0))[..], [(40..=50, true)]));
+    assert_eq!(sizes(Limit::Count(80)).len(), 80, "with room for all, each stays alone");
+}
+
+#[test]
+fn a_kept_large_bundle_is_joined_only_by_tests_of_unwatched_methods() {
+    let mut tests = distinct_tests(&[5; 13]);
+    tests[11] = ([(0, 1)].into(), 100);
+    let candidates = candidates(&tests);
+    let (problem, all) = in_large_bundles(&candidates, 50, Limit::Count(9));
+    assert_eq!(problem.pick(&[all[..11].to_vec()], &all).0, [all[..11].to_vec(), vec![12]]);
+}
+
+#[test]
+fn steady_times_follow_the_timed_tests_but_not_a_single_odd_one() {
+    let traced = |nanos| TracedCost { nanos, instructions: 5_000 };
+    let unfitted = |nanos| SteadyTime::fit([]).nanos(traced(nanos)) as f64;
+    let timed = |nanos, ratio: f64| (traced(nanos), (ratio * unfitted(nanos)) as u64);
+    let fitted = SteadyTime::fit([timed(10_000, 2.0), timed(80_000, 2.0), timed(900_000, 2.0), timed(50_000, 400.0)]);
+    assert!((fitted.nanos(traced(200_000)) as f64 / unfitted(200_000) - 2.0).abs() < 0.01);
+    assert_eq!(SteadyTime::fit([timed(10_000, 900.0); 3]).nanos(traced(7_000)), 7_000, "none is slower than traced");
 }

@@ -49,6 +49,11 @@ impl Estimate {
         Estimate { mean: self.mean - other.mean, error, freedom }
     }
 
+    /// Gives the estimate without a known part of the slowdown, which is a ratio.
+    pub fn divided_by(self, ratio: f64) -> Estimate {
+        Estimate { mean: self.mean - ratio.ln(), ..self }
+    }
+
     /// Gives the estimate with its two sides swapped.
     pub fn reversed(self) -> Estimate {
         Estimate { mean: -self.mean, ..self }

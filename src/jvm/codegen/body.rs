@@ -27,6 +27,8 @@ pub struct BenchmarkBody {
     pub after_each: Vec<String>,
     pub after_call: Vec<String>,
     pub after_trial: Vec<String>,
+    /// A large bundle reports the time of each member under one of these names.
+    pub member_results: Vec<String>,
 }
 
 impl BenchmarkBody {
@@ -62,6 +64,15 @@ impl BenchmarkBody {
             body.after_trial.splice(0..0, call(&own.after_trial, "afterTrial"));
         }
         BenchmarkBody { test: calls.join(";\n"), ..body }
+    }
+
+    /// Has a bundle time each member by itself, and report those times under these names.
+    pub fn time_each_member(&mut self, results: Vec<String>) {
+        self.uses("MemberClock");
+        self.fields.push(format!("final MemberClock clock = new MemberClock({})", results.len()));
+        self.construct.push("clock.startCall()".into());
+        self.test = self.test.replace(";\n", ";\nclock.endMember();\n") + ";\nclock.endMember()";
+        self.member_results = results;
     }
 
     fn new() -> BenchmarkBody {

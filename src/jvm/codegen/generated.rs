@@ -53,6 +53,11 @@ impl GeneratedFiles {
         self.0.iter().map(|(path, file)| (path, file.text()))
     }
 
+    /// Gives each file's path and its text, with these JVM arguments for the benchmarks' forks.
+    pub fn with_jvm_args(&self, arguments: &[String]) -> impl Iterator<Item = (&String, String)> {
+        self.0.iter().map(|(path, file)| (path, file.with_jvm_args(arguments)))
+    }
+
     /// Replaces the folder, unless it has this content. The benchmarks' forks get the module's public arguments.
     pub fn write(&self, folder: &Path, module: &Module) -> Result<()> {
         let stays_inside =
@@ -61,9 +66,8 @@ impl GeneratedFiles {
             let cause = format!("the plan has a source outside its folder: {path}");
             return Err(errors::wrong_input(cause, "Use the file as jmhmin wrote it."));
         }
-        let jvm_args = [PROMPT_SHUTDOWN_ARGS.map(String::from).into(), module.public_and_private_args().0].concat();
         let due: BTreeMap<_, _> =
-            self.0.iter().map(|(path, file)| (folder.join(path), file.with_jvm_args(&jvm_args))).collect();
+            self.with_jvm_args(&fork_args(module)).map(|(path, text)| (folder.join(path), text)).collect();
         let there = files::under(folder).map(|file| (file.clone(), files::read_text(&file).unwrap_or_default()));
         if due != there.collect() {
             files::remove(folder)?;
@@ -71,6 +75,11 @@ impl GeneratedFiles {
         }
         Ok(())
     }
+}
+
+/// Gives the JVM arguments that a module's benchmarks have in their source.
+pub fn fork_args(module: &Module) -> Vec<String> {
+    [PROMPT_SHUTDOWN_ARGS.map(String::from).into(), module.public_and_private_args().0].concat()
 }
 
 /// This pairs a pick's first test with its generated source. A hand-written benchmark has no source.

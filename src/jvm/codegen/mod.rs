@@ -1,6 +1,6 @@
 //! Generates the Java source of benchmarks from traced tests.
 
-mod body;
+pub mod body;
 mod file;
 pub mod generated;
 pub mod grown;

@@ -1,9 +1,10 @@
 //! Names generated benchmarks.
 
 use crate::domain::ids::{TestId, split_member};
+use crate::domain::measurement::MEMBER_PREFIX;
 use crate::jvm::project::Project;
 use crate::jvm::trace::TracedTest;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
 /// Benchmarks for tests in the default package go into this one, since JMH refuses the default package.
@@ -29,20 +30,23 @@ pub struct GeneratedName {
 impl GeneratedName {
     /// Gives the name of one test's benchmark, or of a bundle.
     pub fn in_project(project: &Project, tests: &[&TracedTest]) -> GeneratedName {
-        let module = (project.modules.len() > 1).then_some(project.modules[tests[0].module].name.as_str());
+        let module = module_in_names(project, &project.modules[tests[0].module].name);
         let first = GeneratedName::for_test(&tests[0].id, module);
         if tests.len() == 1 {
             return first;
         }
-        let class = first.class.rsplit_once('_').map_or("", |(class, _)| class);
+        let class = first.class_without_hash();
         let unique = hash(module, &tests.iter().map(|test| &*test.id).collect::<Vec<_>>().join("\n"));
         let (class, method) =
             (format!("{class}Bundle_{unique:08x}"), format!("{}And{}More", first.method, tests.len() - 1));
         GeneratedName { class, method, ..first }
     }
 
-    /// Gives the name of one test's benchmark. The module is given if there are several, since two may have the same
-    /// test.
+    /// Gives the name of the class that calls one test of the module with this name.
+    pub fn in_module(project: &Project, module: &str, test: &TestId) -> GeneratedName {
+        GeneratedName::for_test(test, module_in_names(project, module))
+    }
+
     fn for_test(test: &TestId, module: Option<&str>) -> GeneratedName {
         let (class, method) = (test.class(), split_member(test).1.unwrap_or_default());
         let (package, class) = class.rsplit_once('.').unwrap_or((DEFAULT_PACKAGE, class));
@@ -58,6 +62,10 @@ impl GeneratedName {
                 None => method,
             },
         }
+    }
+
+    fn class_without_hash(&self) -> &str {
+        self.class.rsplit_once('_').map_or("", |(class, _)| class)
     }
 
     pub fn qualified_class(&self) -> String {
@@ -86,6 +94,23 @@ pub fn benchmark_name(project: &Project, tests: &[&TracedTest]) -> (String, BTre
         None if test.kind.is_benchmark() => (test.id.dotted(), BTreeMap::new()),
         None => (GeneratedName::in_project(project, tests).to_string(), BTreeMap::new()),
     }
+}
+
+/// Gives the names under which a large bundle of these tests reports the time of each.
+pub fn member_results<'a>(tests: impl Iterator<Item = &'a TestId>) -> Vec<String> {
+    let mut taken = HashSet::new();
+    let result = |test| {
+        let name = GeneratedName::for_test(test, None);
+        let plain = format!("{MEMBER_PREFIX}{}_{}", name.class_without_hash(), name.method);
+        let numbered = (2..).map(|number| format!("{plain}_{number}"));
+        [plain.clone()].into_iter().chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
+    };
+    tests.map(result).collect()
+}
+
+/// Gives a module's name if there are several modules, since two may have the same test.
+fn module_in_names<'a>(project: &Project, module: &'a str) -> Option<&'a str> {
+    (project.modules.len() > 1).then_some(module)
 }
 
 fn hash(module: Option<&str>, ids: &str) -> u32 {

@@ -2,9 +2,9 @@
 
 use super::body::{BenchmarkBody, escape, quote};
 use super::file::GeneratedFile;
-use super::name::GeneratedName;
+use super::name::{self, GeneratedName};
 use super::timed_code;
-use crate::domain::schedule::Schedule;
+use crate::domain::schedule::{Schedule, Schedules};
 use crate::jvm::classes::ClassIndex;
 use crate::jvm::embedded;
 use crate::jvm::project::{Module, Project};
@@ -44,7 +44,7 @@ struct TestWithFixtures<'a> {
 pub struct SourceOptions<'a> {
     pub project: &'a Project,
     pub index: &'a ClassIndex,
-    pub schedule: Schedule,
+    pub schedules: Schedules,
     /// This is set if the JIT compiler gets directives at launch, where its JDK has them.
     pub has_directives: bool,
     /// This is set if the test fails without the production code's assertions.
@@ -53,6 +53,9 @@ pub struct SourceOptions<'a> {
 
 impl SourceOptions<'_> {
     fn compiler_options(&self, tests: &[&TracedTest]) -> Vec<String> {
+        if self.schedules.is_large_bundle(tests.len()) {
+            return timed_code::LARGE_BUNDLE_OPTIONS.map(quote).into();
+        }
         if self.has_directives && self.project.modules[tests[0].module].jdk.version() > 8 {
             return Vec::new();
         }
@@ -82,6 +85,7 @@ pub struct BenchmarkSource {
     pub all_assertions: bool,
     /// Only a bundle has members.
     pub members: Vec<BenchmarkSource>,
+    pub is_large_bundle: bool,
     pub text: GeneratedFile,
 }
 
@@ -89,7 +93,7 @@ impl BenchmarkSource {
     /// Generates the benchmark for some tests of one module. It gives nothing for a hand-written benchmark, which needs
     /// no source.
     pub fn generate(options: SourceOptions, tests: &[&TracedTest]) -> Result<Option<BenchmarkSource>> {
-        let SourceOptions { project, schedule, all_assertions, .. } = options;
+        let SourceOptions { project, schedules, all_assertions, .. } = options;
         let write = |tests: &[&TracedTest], body: &BenchmarkBody, listed: bool| -> Result<BenchmarkSource> {
             let (name, module) = (GeneratedName::in_project(project, tests), tests[0].module);
             let text = BenchmarkTemplate {
@@ -98,7 +102,7 @@ impl BenchmarkSource {
                 tests: tests.iter().map(|test| escape(&test.id)).collect(),
                 listed,
                 engine_because: body.engine_because.as_deref().map(escape),
-                schedule: schedule.for_tests(tests.len()),
+                schedule: schedules.for_tests(tests.len()),
                 compiler_options: if listed { options.compiler_options(tests) } else { Vec::new() },
                 assertions: options.assertions(tests),
                 body,
@@ -111,6 +115,7 @@ impl BenchmarkSource {
                 checksum: TracedTest::combined_checksum(tests),
                 all_assertions,
                 members: Vec::new(),
+                is_large_bundle: schedules.is_large_bundle(tests.len()),
                 text: text.into(),
             })
         };
@@ -129,9 +134,11 @@ impl BenchmarkSource {
         if tests.len() == 1 {
             return Ok(members.pop());
         }
-        let bundle =
-            write(tests, &BenchmarkBody::bundle(members.iter().map(|member| &member.name).zip(&bodies)), true)?;
-        Ok(Some(BenchmarkSource { members, ..bundle }))
+        let mut body = BenchmarkBody::bundle(members.iter().map(|member| &member.name).zip(&bodies));
+        if schedules.is_large_bundle(tests.len()) {
+            body.time_each_member(name::member_results(tests.iter().map(|test| &test.id)));
+        }
+        Ok(Some(BenchmarkSource { members, ..write(tests, &body, true)? }))
     }
 
     /// Gives the classes that hold its tests' calls: the members of a bundle, or else the benchmark itself.

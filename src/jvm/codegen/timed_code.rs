@@ -6,6 +6,20 @@ use crate::jvm::trace::TracedTest;
 use crate::system::files::checksum;
 use std::collections::{BTreeSet, HashSet};
 
+/// The first touch of a page can take as long as hundreds of allocations. With this argument, a JVM that lives only for
+/// seconds soon has touched all that it allocates in.
+pub const SMALL_YOUNG_GENERATION: &str = "-XX:MaxNewSize=32m";
+
+/// The fork of a large bundle has only the quick JIT compiler, which gets each method after a few calls. The optimising
+/// compiler would never finish, and each fork would be timed at another stage of its work.
+pub const LARGE_BUNDLE_OPTIONS: [&str; 5] = [
+    SMALL_YOUNG_GENERATION,
+    "-XX:TieredStopAtLevel=1",
+    "-XX:Tier0InvokeNotifyFreqLog=2",
+    "-XX:Tier3InvocationThreshold=8",
+    "-XX:Tier3MinInvocationThreshold=4",
+];
+
 /// Gives the top-level test classes that the test uses and that have `assert` statements.
 pub fn asserting_test_classes<'a>(index: &'a ClassIndex, test: &TracedTest) -> BTreeSet<&'a str> {
     let asserting = index.test_classes_among(test.module, &test.reach).filter(|class| class.has_assert_statements());

@@ -19,10 +19,6 @@ use std::time::{Duration, Instant};
 /// one that overruns.
 const LONGEST_SILENCE: Duration = Duration::from_secs(11 * 60);
 
-/// The first touch of a page can take as long as hundreds of allocations. With this argument, a JVM that lives only for
-/// seconds soon has touched all that it allocates in.
-pub const SMALL_YOUNG_GENERATION: &str = "-XX:MaxNewSize=32m";
-
 /// Gives JMH's options for a schedule, each with its value.
 pub fn short_options(schedule: Schedule) -> impl Iterator<Item = (&'static str, String)> {
     let Schedule { forks, warmups, iterations, iteration_ms } = schedule;

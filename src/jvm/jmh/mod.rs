@@ -6,7 +6,7 @@ pub mod results;
 pub mod timing;
 
 pub use generator::generate;
-pub use launch::{Launch, NoResult, SMALL_YOUNG_GENERATION, measure};
+pub use launch::{Launch, NoResult, measure};
 
 use crate::system::files;
 use anyhow::Result;

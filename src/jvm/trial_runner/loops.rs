@@ -2,6 +2,7 @@
 
 use super::{TrialFailure, TrialResult};
 use crate::jvm::codegen::source::BenchmarkSource;
+use crate::jvm::codegen::timed_code::LARGE_BUNDLE_OPTIONS;
 use crate::jvm::project::Module;
 use crate::jvm::trace::DeathCause;
 use crate::jvm::worker::{Reply, Worker};
@@ -52,7 +53,7 @@ struct TimedMethod<'a> {
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum Event {
-    Timed { nanos: u64 },
+    Timed { nanos: Vec<u64> },
     Failed { detail: String, class: String },
     Dying { cause: DeathCause, class: String },
 }
@@ -82,9 +83,9 @@ impl LoopRunner<'_> {
                 // What an earlier benchmark left behind may be to blame.
                 Err(_) if is_shared => continue,
                 // A test must not count as too slow for lack of the optimising compiler.
-                Ok(nanos) if may_be_quick_enough.contains(&Duration::from_nanos(nanos)) => {
+                Ok(nanos) if may_be_quick_enough.contains(&Duration::from_nanos(nanos.iter().sum())) => {
                     let optimised = self.call(&mut self.start(self.module.timed_args())?, callers, TIMING, false)?;
-                    return Ok(Ok(optimised.map_or(nanos, |optimised| optimised.min(nanos))));
+                    return Ok(Ok(optimised.into_iter().fold(nanos, Ord::min)));
                 }
                 result => return Ok(result),
             }
@@ -92,8 +93,10 @@ impl LoopRunner<'_> {
     }
 
     /// Calls a benchmark, or the members of a bundle, in a new JVM.
-    pub fn try_alone(&self, mut callers: Vec<&BenchmarkSource>) -> Result<TrialResult> {
-        let mut worker = self.start_quick()?;
+    pub fn try_alone(&self, mut callers: Vec<&BenchmarkSource>, is_large_bundle: bool) -> Result<TrialResult> {
+        let as_in_forks =
+            || self.start([LARGE_BUNDLE_OPTIONS.map(String::from).into(), self.module.timed_args()].concat());
+        let mut worker = if is_large_bundle { as_in_forks()? } else { self.start_quick()? };
         let result = self.call(&mut worker, &callers, ALONE, false)?;
         if result.is_err() || callers.len() == 1 {
             return Ok(result);

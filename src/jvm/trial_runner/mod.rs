@@ -35,8 +35,8 @@ pub enum Trial {
     Alone,
 }
 
-/// A trial gives the time of one call in nanoseconds, or says why it failed.
-pub type TrialResult = Result<u64, TrialFailure>;
+/// A trial gives the nanoseconds of one call for each test of the benchmark, or says why it failed.
+pub type TrialResult = Result<Vec<u64>, TrialFailure>;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct TrialFailure {
@@ -153,7 +153,7 @@ impl<'a> TrialRunner<'a> {
                 Some((caller, error)) => {
                     Err(TrialFailure::in_class(caller.name.qualified_class(), &format!("it does not compile: {error}")))
                 }
-                None if trial == Trial::Alone => loops.try_alone(callers)?,
+                None if trial == Trial::Alone => loops.try_alone(callers, source.is_large_bundle)?,
                 None if source.all_assertions => loops.time(&mut None, &callers)?,
                 None => loops.time(jvm, &callers)?,
             };
@@ -218,7 +218,7 @@ mod tests {
     #[test]
     fn only_an_unfinished_trial_is_left_unstored_whatever_the_details_say() {
         let results = [
-            ("passed", Ok(1)),
+            ("passed", Ok(vec![1])),
             ("failed", Err(TrialFailure::in_class("C".into(), UNFINISHED))),
             ("unfinished", Err(TrialFailure::unfinished("", None))),
         ];

@@ -15,8 +15,9 @@ impl CandidatePool<'_> {
     }
 
     fn run_time_of(&self, pick: &[usize]) -> RunTime {
-        let schedule = self.rules.schedule.for_tests(pick.len());
-        let generated = RunTime { short: schedule.seconds(), annotated: schedule.seconds() };
+        let schedule = self.rules.schedules.for_tests(pick.len());
+        let seconds = self.rules.schedules.seconds(pick.len());
+        let generated = RunTime { short: seconds, annotated: seconds };
         self.listing(pick).map_or(generated, |listing| hand_written_run_time(listing, schedule))
     }
 
@@ -38,7 +39,7 @@ impl CandidatePool<'_> {
         Ok(())
     }
 
-    /// Gives the problem of watching all methods in scope, at the members' traced times.
+    /// Gives the problem of watching all methods in scope.
     pub fn problem(&self) -> Problem<'_> {
         self.problem_over(&self.candidates, self.test_filter.in_scope.len(), self.reachable().len())
     }
@@ -49,8 +50,9 @@ impl CandidatePool<'_> {
         methods: usize,
         reachable: usize,
     ) -> Problem<'c> {
-        let PickRules { strategy, limit, bundle, seed, schedule, .. } = self.rules;
-        let bundling = Bundling { size: bundle, seconds: schedule.for_tests(bundle).seconds() };
+        let PickRules { strategy, limit, bundle, seed, schedules, .. } = self.rules;
+        let large_seconds = schedules.large_bundle.map(|_| schedules.seconds(usize::MAX));
+        let bundling = Bundling { size: bundle, seconds: schedules.seconds(2), large_seconds };
         Problem { candidates, methods, reachable, strategy, limit, seed, bundling }
     }
 }

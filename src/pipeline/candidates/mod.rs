@@ -4,20 +4,21 @@ pub mod changed_targets;
 mod cost;
 mod picking;
 pub mod ranking;
+mod times;
 mod trials;
 
 pub use cost::hand_written_run_time;
 pub use picking::Targets;
 
 use crate::domain::benchmark::Benchmark;
-use crate::domain::schedule::Schedule;
-use crate::domain::selector::{Candidate, Limit, Strategy};
+use crate::domain::schedule::Schedules;
+use crate::domain::selector::{Candidate, Limit, SteadyTime, Strategy};
 use crate::jvm::codegen::name::benchmark_name;
 use crate::jvm::package;
 use crate::jvm::project::Project;
 use crate::jvm::trace::call::Invocation;
 use crate::jvm::trace::{BenchmarkListing, Rejection, TestProfile, Trace, TracedTest};
-use crate::pipeline::test_filter::{TestFilter, rough_nanos, why_noisy};
+use crate::pipeline::test_filter::{TestFilter, why_noisy};
 use crate::settings::OutputFolder;
 use crate::system::errors;
 use ranking::Ranking;
@@ -33,7 +34,7 @@ pub struct PickRules {
     /// A pick has at most this many tests.
     pub bundle: usize,
     pub seed: u64,
-    pub schedule: Schedule,
+    pub schedules: Schedules,
     /// Limits count hand-written benchmarks at their own settings if this is set.
     pub annotated: bool,
 }
@@ -48,6 +49,8 @@ pub struct PoolMember<'a> {
     needs_assertions: bool,
     /// It is too slow when traced, and has not yet been timed without probes.
     may_be_too_slow: bool,
+    /// One call of its benchmark took this many nanoseconds in a trial.
+    timed_nanos: Option<u64>,
 }
 
 /// A pool holds the candidates of one version of a project. A pick is a list of indexes of its members.
@@ -59,13 +62,14 @@ pub struct CandidatePool<'a> {
     /// Only a static strategy has a ranking.
     ranking: Option<Rc<Ranking>>,
     members: Vec<PoolMember<'a>>,
-    /// The selector takes the members as one slice in this form, at their traced times.
+    /// The selector takes the members as one slice in this form, at the best times that are known for them.
     candidates: Vec<Candidate>,
     rejected: Vec<(&'a TracedTest, Rejection)>,
     /// This is worked out when it is first needed, and again after a member is rejected.
     reachable: OnceCell<HashSet<u32>>,
-    /// The benchmarks get directives for the JIT compiler at launch if this is set.
-    has_directives: bool,
+    /// The pool of a check goes by traced times, and its benchmarks get directives for the JIT compiler at launch.
+    is_for_check: bool,
+    steady_time: SteadyTime,
 }
 
 impl<'a> CandidatePool<'a> {
@@ -94,8 +98,7 @@ impl<'a> CandidatePool<'a> {
         trace: &'a Trace,
         tests: impl Iterator<Item = &'a TracedTest>,
     ) -> CandidatePool<'a> {
-        let mut pool =
-            CandidatePool { has_directives: true, ..CandidatePool::empty(project, test_filter, rules, trace) };
+        let mut pool = CandidatePool { is_for_check: true, ..CandidatePool::empty(project, test_filter, rules, trace) };
         tests
             .filter_map(|test| Some((test, test.outcome.profile()?)))
             .for_each(|(test, run)| pool.admit(test, run, false));
@@ -119,14 +122,22 @@ impl<'a> CandidatePool<'a> {
             candidates,
             rejected,
             reachable: OnceCell::new(),
-            has_directives: false,
+            is_for_check: false,
+            steady_time: SteadyTime::fit([]),
         }
     }
 
     fn admit(&mut self, test: &'a TracedTest, profile: &'a TestProfile, may_be_too_slow: bool) {
         let member = self.members.len();
-        self.members.push(PoolMember { test, profile, is_usable: true, needs_assertions: false, may_be_too_slow });
-        self.candidates.push(self.new_candidate(member, self.test_filter.calls(profile), rough_nanos(test, profile)));
+        self.members.push(PoolMember {
+            test,
+            profile,
+            is_usable: true,
+            needs_assertions: false,
+            may_be_too_slow,
+            timed_nanos: None,
+        });
+        self.candidates.push(self.new_candidate(member, self.test_filter.calls(profile), self.nanos(member)));
     }
 
     fn new_candidate(&self, member: usize, calls: impl IntoIterator<Item = (u32, u64)>, nanos: u64) -> Candidate {
@@ -180,7 +191,7 @@ impl<'a> CandidatePool<'a> {
         pick.iter().map(|member| self.test(*member)).collect()
     }
 
-    /// Gives a member as the selector sees it, at its traced time.
+    /// Gives a member as the selector sees it.
     pub fn candidate(&self, member: usize) -> &Candidate {
         &self.candidates[member]
     }

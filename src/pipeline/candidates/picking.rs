@@ -1,9 +1,8 @@
 //! Draws picks from the pool until every pick has proved to work.
 
-use super::{CandidatePool, PoolMember};
+use super::CandidatePool;
 use crate::domain::selector::{Candidate, Limit, Pick, Problem, ReplacedPick, Strategy, single_picks};
 use crate::jvm::trial_runner::{Trial, TrialRunner};
-use crate::pipeline::test_filter::rough_nanos;
 use anyhow::Result;
 use std::collections::HashSet;
 
@@ -43,14 +42,13 @@ impl CandidatePool<'_> {
         let mut redraws = 0;
         loop {
             held = self.usable_picks(&held);
-            let mut candidates: Vec<_> =
-                (0..self.members.len()).map(|member| self.at_traced_time(targets, member)).collect();
+            let mut candidates = self.candidates_for(targets);
             let mut among = self.eligible(targets, &candidates, &held);
             let watches = among.iter().flat_map(|member| &candidates[*member].watches);
             let reachable = watches.map(|watch| watch.method).collect::<HashSet<_>>().len();
             let problem = Problem { limit: targets.limit, ..self.problem_over(&[], targets.methods, reachable) };
             if problem.strategy == Strategy::Sensitivity {
-                // Traced times are too long, so only candidates that were timed well may compete with each other.
+                // Estimated times are rough, so only candidates that were timed may compete with each other.
                 let fresh = || Problem { candidates: &candidates, ..problem }.shortlist(&among);
                 among = [shortlist.take().unwrap_or_else(fresh), held.concat()].concat();
                 among.sort_unstable();
@@ -62,20 +60,25 @@ impl CandidatePool<'_> {
                     redraws += 1;
                     continue;
                 }
+                self.learn_times(&times.passed);
+                shortlist = is_good_enough.then(|| among.clone());
                 for (member, nanos) in times.passed {
                     candidates[member] = self.at_time(targets, member, nanos);
                 }
                 held = self.usable_picks(&held);
-                shortlist = is_good_enough.then(|| among.clone());
             }
             let (picks, more) = Problem { candidates: &candidates, ..problem }.pick(&held, &among);
             beaten.extend(more);
-            if self.try_picks(trial_runner, Trial::Alone, &picks)?.all_passed {
+            let trials = self.try_picks(trial_runner, Trial::Alone, &picks)?;
+            if trials.all_passed {
+                self.learn_times(&trials.passed);
                 beaten.retain(|ReplacedPick { pick, .. }| kept.contains(pick) && !picks.contains(pick));
                 return Ok((picks, beaten));
             }
             // Bundles that work are held, since new ones would all have to be tried again.
-            if picks.iter().any(|pick| pick.len() > 1) {
+            if picks.iter().any(|pick| problem.bundling.is_large(pick.len())) {
+                held = picks;
+            } else if picks.iter().any(|pick| pick.len() > 1) {
                 let whole = self.usable_picks(&picks);
                 held = picks.into_iter().filter(|pick| kept.contains(pick) || whole.contains(pick)).collect();
             }
@@ -87,11 +90,12 @@ impl CandidatePool<'_> {
         self.eligible(&self.all_targets(), &self.candidates, picks)
     }
 
-    fn at_traced_time(&self, targets: &Targets, member: usize) -> Candidate {
-        let PoolMember { test, profile, .. } = self.members[member];
+    fn candidates_for(&self, targets: &Targets) -> Vec<Candidate> {
         match targets.calls {
-            Some(_) => self.at_time(targets, member, rough_nanos(test, profile)),
-            None => self.candidates[member].clone(),
+            Some(_) => {
+                (0..self.members.len()).map(|member| self.at_time(targets, member, self.nanos(member))).collect()
+            }
+            None => self.candidates.clone(),
         }
     }
 

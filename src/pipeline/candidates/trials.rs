@@ -11,13 +11,13 @@ use anyhow::Result;
 impl<'a> CandidatePool<'a> {
     /// Gives the options with which a pick's source is generated.
     pub fn source_options(&self, pick: &[usize]) -> SourceOptions<'a> {
-        let CandidatePool { project, has_directives, .. } = *self;
+        let CandidatePool { project, is_for_check, .. } = *self;
         let all_assertions = pick.iter().any(|member| self.members[*member].needs_assertions);
         SourceOptions {
             project,
             index: self.test_filter.index,
-            schedule: self.rules.schedule,
-            has_directives,
+            schedules: self.rules.schedules,
+            has_directives: is_for_check,
             all_assertions,
         }
     }
@@ -34,13 +34,8 @@ impl<'a> CandidatePool<'a> {
     /// Runs the picks' benchmarks. It rejects the tests that fail alone or prove too slow, and bars from bundles those that fail in one.
     /// Hand-written benchmarks are skipped, since JMH has run them already.
     pub fn try_picks(&mut self, trial_runner: &mut TrialRunner, trial: Trial, picks: &[Pick]) -> Result<TrialSummary> {
-        let doubtful =
-            Vec::from_iter(picks.concat().into_iter().filter(|member| self.members[*member].may_be_too_slow));
-        if trial == Trial::Alone && !doubtful.is_empty() {
-            let timed = self.try_picks(trial_runner, Trial::Timing, &single_picks(&doubtful))?;
-            if !timed.all_passed {
-                return Ok(TrialSummary { passed: Vec::new(), all_passed: false });
-            }
+        if trial == Trial::Alone && !self.time_doubtful_members(trial_runner, picks)? {
+            return Ok(TrialSummary { passed: Vec::new(), all_passed: false });
         }
         let (mut generated, mut sources) = (Vec::new(), Vec::new());
         for pick in picks {
@@ -56,6 +51,7 @@ impl<'a> CandidatePool<'a> {
         {
             match verdict {
                 Some(Ok(nanos)) if trial == Trial::Timing && self.members[pick[0]].may_be_too_slow => {
+                    let nanos = nanos.iter().sum();
                     self.members[pick[0]].may_be_too_slow = false;
                     match self.test_filter.accept_time(nanos) {
                         Ok(()) => summary.passed.push((pick[0], nanos)),
@@ -65,7 +61,7 @@ impl<'a> CandidatePool<'a> {
                         }
                     }
                 }
-                Some(Ok(nanos)) => summary.passed.push((pick[0], nanos)),
+                Some(Ok(nanos)) => summary.passed.extend(pick.iter().copied().zip(nanos)),
                 Some(Err(failure)) if !failure.is_unfinished() && self.enable_assertions(pick) => {
                     again.push(pick.clone())
                 }
@@ -85,6 +81,13 @@ impl<'a> CandidatePool<'a> {
             summary.all_passed &= more.all_passed;
         }
         Ok(summary)
+    }
+
+    /// Times the members that may be too slow, and tells whether all of them are quick enough.
+    fn time_doubtful_members(&mut self, trial_runner: &mut TrialRunner, picks: &[Pick]) -> Result<bool> {
+        let doubtful =
+            Vec::from_iter(picks.concat().into_iter().filter(|member| self.members[*member].may_be_too_slow));
+        Ok(self.try_picks(trial_runner, Trial::Timing, &single_picks(&doubtful))?.all_passed)
     }
 
     /// Enables all assertions for a test that failed alone, and tells whether that may help. The test then stays out of
@@ -111,7 +114,7 @@ impl<'a> CandidatePool<'a> {
 
 /// This says how the trials of some picks went.
 pub struct TrialSummary {
-    /// This holds the first member of each generated benchmark that works, with the benchmark's time.
+    /// This holds the members of the generated benchmarks that work, each with its nanoseconds.
     pub passed: Vec<(usize, u64)>,
     pub all_passed: bool,
 }

@@ -143,6 +143,11 @@ impl ProjectMetrics {
         methods.into_iter().map(|method| self.methods[*method].metrics).sum()
     }
 
+    /// Gives the index in `methods` of the method that has this id, or that holds this lambda.
+    pub fn method_that_holds(&self, id: &str) -> Option<usize> {
+        self.by_compiled_id.get(id).copied()
+    }
+
     /// Maps the ids of a compiled method and its lambdas to the entry that is added to `methods` next.
     fn register_ids(&mut self, program: &CompiledProgram, compiled: usize) {
         let class = &program.classes[program.methods[compiled].class];
@@ -166,15 +171,20 @@ impl MethodMetrics {
 /// Gives the weighted sum of each test's metrics. Each metric is first scaled so that its least sum is 0 and its
 /// greatest 1.
 fn combine(sums: &[StaticMetrics], weights: [f64; 3]) -> Vec<f64> {
-    let mut values = vec![0.0; sums.len()];
-    for (metric, weight) in weights.into_iter().enumerate() {
+    let weights = scaled_weights(sums, weights);
+    let least = [0, 1, 2].map(|metric| sums.iter().map(|sum| sum.to_array()[metric]).min().unwrap_or(0));
+    let value = |sum: &StaticMetrics| {
+        (0..3).map(|metric| weights[metric] * (sum.to_array()[metric] - least[metric]) as f64).sum()
+    };
+    sums.iter().map(value).collect()
+}
+
+/// Divides each metric's weight by the span from its least sum to its greatest.
+pub fn scaled_weights(sums: &[StaticMetrics], weights: [f64; 3]) -> [f64; 3] {
+    [0, 1, 2].map(|metric| {
         let column = || sums.iter().map(|sum| sum.to_array()[metric]);
-        let (least, most) = (column().min().unwrap_or(0), column().max().unwrap_or(0));
-        for (value, sum) in values.iter_mut().zip(column()) {
-            *value += weight * (sum - least) as f64 / (most - least).max(1) as f64;
-        }
-    }
-    values
+        weights[metric] / (column().max().unwrap_or(0) - column().min().unwrap_or(0)).max(1) as f64
+    })
 }
 
 fn warn_of_missing_sources(program: &CompiledProgram, files: &[sources::SourceFile]) {

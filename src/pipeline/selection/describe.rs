@@ -29,7 +29,6 @@ pub fn describe_selection(
     partial: bool,
 ) -> Selection {
     let benchmarks: Vec<_> = picks.iter().map(|pick| pool.benchmark(&workspace.out, pick)).collect();
-    // Both sides are scored at traced times. The better times of the shortlist would flatter the picks.
     let problem = pool.problem();
     let (score, random) =
         (problem.score_of(picks), (!partial).then(|| problem.random_score(&pool.usable(), picks.len())));
@@ -58,7 +57,7 @@ pub fn describe_selection(
             random_detection: random.map(|random| random.caught / total as f64),
             random_covered: random.map(|random| random.covered),
         },
-        jmh: pool.rules().schedule,
+        jmh: pool.rules().schedules.single,
         seconds: SuiteSeconds {
             suite: time.short,
             suite_annotated: time.annotated,

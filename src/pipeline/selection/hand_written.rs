@@ -20,7 +20,7 @@ pub fn describe_suite(
     let suite = |keys: &BTreeSet<(usize, String)>| {
         let listings = || keys.iter().filter_map(|key| pool.trace().listings.get(key));
         let seconds: RunTime = listings()
-            .map(|listing| hand_written_run_time(listing, pool.rules().schedule).times(listing.cases.into()))
+            .map(|listing| hand_written_run_time(listing, pool.rules().schedules.single).times(listing.cases.into()))
             .sum();
         SuiteSize {
             benchmarks: keys.len(),

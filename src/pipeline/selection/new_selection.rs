@@ -40,7 +40,7 @@ pub fn build_selection(
     let test_filter = TestFilter::new(&index, &options.suite.test_filter, settings)?;
     let change = since.map(|revision| Change::since(revision, workspace, project, &index)).transpose()?;
     let unchanged = change.as_ref().is_some_and(Change::is_empty);
-    let ranking = Ranking::for_strategy(project, &index, &test_filter, &options.suite.metrics, rules.strategy)?;
+    let ranking = Ranking::by_callable_methods(project, &test_filter, &options.suite.metrics, rules.strategy)?;
     let partial = ranking.is_some() && !needs_every_test(request);
     let mut trial_runner = TrialRunner::new(out, project, settings)?;
     let mut trace = match &ranking {
@@ -59,6 +59,10 @@ pub fn build_selection(
     trace.tests.retain(|test| condition.accepts(test));
 
     let mut pool = CandidatePool::new(project, &test_filter, rules, &trace);
+    let ranking = match ranking {
+        Some(ranking) => Some(ranking),
+        None => Ranking::for_pool(&pool, &options.suite.metrics, rules.strategy)?,
+    };
     pool.set_rules(rules, ranking);
     pool.check_budget()?;
     let targets = change.as_ref().map(|change| find_changed_targets(change, &pool, settings)).transpose()?;

@@ -28,15 +28,15 @@ impl SelectRequest {
         let (select, suite) = (&options.select, &options.suite);
         let condition = WhereCondition::new(&suite.filter, &suite.trace)?;
         let strategy = select.strategy.unwrap_or_default();
+        let kept = select.keep.as_deref().map(keep_file::read).transpose()?.unwrap_or_default();
         let rules = PickRules {
             strategy,
             limit: suite.size.limit()?,
-            bundle: suite.size.bundle(strategy),
+            bundle: suite.size.bundle_beside_kept(strategy, kept.iter().map(|pick| pick.ids().len()).max()),
             seed: select.seed.unwrap_or(0),
-            schedule: suite.jmh.schedule(),
+            schedules: suite.jmh.schedules(),
             annotated: select.annotated,
         };
-        let kept = select.keep.as_deref().map(keep_file::read).transpose()?.unwrap_or_default();
         let since = select.since.as_deref().map(|name| Revision::merge_base(workspace, Some(name))).transpose()?;
         Ok(SelectRequest { options, rules, condition, kept, since })
     }

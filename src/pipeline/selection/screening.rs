@@ -1,8 +1,8 @@
 //! Measures the picks briefly for `--screen`, and replaces those whose forks disagree.
 
 use crate::domain::benchmark::Noise;
-use crate::domain::comparison::Rule;
 use crate::domain::comparison::detector::{self, SlowdownDetector};
+use crate::domain::comparison::{Criteria, Rule};
 use crate::domain::measurement::Measurement;
 use crate::domain::schedule::Schedule;
 use crate::domain::selector::Pick;
@@ -12,7 +12,7 @@ use crate::jvm::jmh::{self, NoResult, timing};
 use crate::jvm::package;
 use crate::jvm::trace::{self, RejectionReason};
 use crate::pipeline::candidates::CandidatePool;
-use crate::settings::{Resolve, VerdictSettings};
+use crate::settings::{CompareOptions, Resolve};
 use crate::system::progress::{self, Progress};
 use crate::system::text::{counted, rough_duration};
 use anyhow::Result;
@@ -54,9 +54,10 @@ pub fn screen<'a>(
         }
     }
     let baselines: Vec<_> = picks.iter().filter_map(|pick| measured[pick].as_ref().ok()).collect();
-    let threshold = VerdictSettings::default().resolve(&workspace.settings_file)?.threshold();
-    let slowdown_detector =
-        SlowdownDetector { rule: Rule::Forks, threshold, suite_size: picks.len(), baselines: &baselines };
+    let criteria =
+        Criteria { rule: Rule::Forks, ..CompareOptions::default().resolve(&workspace.settings_file)?.criteria() };
+    let suite_size = baselines.iter().flat_map(|baseline| baseline.with_members()).count().max(picks.len());
+    let slowdown_detector = SlowdownDetector { criteria, suite_size, baselines: &baselines };
     let noise =
         picks.iter().map(|pick| measured[pick].as_ref().ok().map(|found| slowdown_detector.noise(found))).collect();
     Ok((picks, noise))
@@ -71,22 +72,24 @@ fn measure(workspace: &Workspace, pool: &CandidatePool, picks: &[Pick]) -> Resul
     let scratch = workspace.out.scratch()?;
     let sources = generated::by_module(pool.project(), &pool.pick_sources(picks)?);
     let launches = package::package_in_folder(&workspace.out, pool.project(), scratch.path(), &sources)?;
-    let full = pool.rules().schedule;
-    // The warm-up lasts as long as in a full run, or code that is still being compiled would look unstable.
-    let (warmups, iteration_ms) = (full.warmups.saturating_mul(2), full.iteration_ms.div_ceil(2));
-    let brief = Schedule { forks: full.forks.max(3), warmups, iteration_ms, ..full };
+    let brief = |pick: &Pick| {
+        let full = pool.rules().schedules.for_tests(pick.len());
+        // The warm-up lasts as long as in a full run, or code that is still being compiled would look unstable.
+        let (warmups, iteration_ms) = (full.warmups.saturating_mul(2), full.iteration_ms.div_ceil(2));
+        Schedule { forks: full.forks.max(3), warmups, iteration_ms, ..full }
+    };
     let _alone = jmh::wait_for_the_machine()?;
-    let seconds = picks.iter().map(|pick| brief.for_tests(pick.len()).seconds()).sum();
+    let seconds = picks.iter().map(|pick| brief(pick).seconds()).sum();
     let task = format!("Screening {}, for about {}", counted(picks.len(), "pick"), rough_duration(seconds));
     let progress = Progress::new(&task, picks.len());
     let measure = |pick: &Pick| {
         let benchmark = pool.benchmark(&workspace.out, pick);
         let launch = &launches[&benchmark.module];
-        let how = (trace::jmh_mode(pool.listing(pick)), brief.for_tests(pick.len()));
+        let how = (trace::jmh_mode(pool.listing(pick)), brief(pick));
         let run = || {
             anyhow::Ok(
                 timing::measure_forks(&workspace.out, launch, &benchmark, how, None, &progress)?
-                    .map(Measurement::from_forks)
+                    .map(|times| times.measurement(usize::MAX))
                     .map_err(NoResult::detail),
             )
         };

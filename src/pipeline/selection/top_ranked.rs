@@ -46,7 +46,7 @@ pub fn trace_top_ranked(
 fn room_left(rules: PickRules, picks: usize, seconds: f64) -> usize {
     match rules.limit {
         Limit::Count(count) => count - picks,
-        Limit::Budget(budget) => ((budget - seconds) / rules.schedule.seconds() + 1e-9) as usize,
+        Limit::Budget(budget) => ((budget - seconds) / rules.schedules.single.seconds() + 1e-9) as usize,
         Limit::Cover(_) => usize::MAX,
     }
 }

@@ -5,6 +5,7 @@ use super::{turns, warm_up};
 use crate::domain::benchmark::Benchmark;
 use crate::domain::schedule::Schedule;
 use crate::domain::side::{PerSide, Side};
+use crate::jvm::codegen::timed_code;
 use crate::jvm::jmh::{self, Launch, results};
 use crate::jvm::trace::TracedTest;
 use crate::pipeline::test_filter::rough_nanos;
@@ -179,7 +180,8 @@ impl BenchmarkPair {
         let Iterations { warm_up, measured, seconds_each } = self.iterations(side, options.warm_up);
         let launch = options.launches[side];
         // A hand-written benchmark may be about the heap that its author chose.
-        let heap = Vec::from_iter((!self.benchmark.is_hand_written()).then(|| jmh::SMALL_YOUNG_GENERATION.to_owned()));
+        let heap =
+            Vec::from_iter((!self.benchmark.is_hand_written()).then(|| timed_code::SMALL_YOUNG_GENERATION.to_owned()));
         let launch = Launch { jvm_args: [heap, launch.jvm_args.clone(), jvm_args].concat(), ..launch.clone() };
         // This is called for each start of JMH, which is started again only if another JMH had the machine.
         let last_start = Cell::new(None);

@@ -30,6 +30,7 @@ use super::compile;
 use super::plan::{CheckPlan, TestVersion};
 use crate::domain::growth::GrownInput;
 use crate::domain::outcomes::NoVerdictReason;
+use crate::domain::schedule::Schedules;
 use crate::domain::selector::Limit;
 use crate::domain::side::PerSide;
 use crate::jvm::codegen::generated::{self, GeneratedSources};
@@ -160,8 +161,10 @@ fn plan_benchmarks(
 }
 
 fn pick_rules(options: &CheckOptions, bundle: usize) -> PickRules {
-    let (limit, schedule) = (Limit::Count(options.check.count()), JmhSettings::default().schedule());
-    PickRules { strategy: Default::default(), limit, bundle, seed: 0, schedule, annotated: false }
+    let limit = Limit::Count(options.check.count());
+    // A check measures the changed methods by themselves, so its bundles need no clock for their members.
+    let schedules = Schedules { large_bundle: None, ..JmhSettings::default().schedules() };
+    PickRules { strategy: Default::default(), limit, bundle, seed: 0, schedules, annotated: false }
 }
 
 /// Fails if the JDK's own classes could not be instrumented. Threads, files and sockets would then go unnoticed, and so

@@ -46,7 +46,7 @@ pub fn section(watched: &WatchedFile) -> Result<Section> {
     let listed = BTreeSet::from_iter(sizes.iter().copied().chain([chosen]));
     let rows = listed.into_iter().filter(|size| (1..=points.len()).contains(size)).map(row);
     let table = HtmlTable::new("Predicted, at some sizes", "Benchmarks|Run time|Methods|Caught|Random", rows).html()?;
-    let about = "The share of slowdowns that a suite is predicted to catch, for 100 ns to 1 ms in each call of any one method. \
+    let about = "The share of slowdowns that a suite is predicted to catch, for 1 µs to 1 ms in each call of any one method. \
                  Choose another size with --count or --budget. Sizes past the chosen one were not tried.";
     let parts = vec![CurvePlot { points, chosen, sizes, shares }.render()?, table];
     Ok(Section { id: "curve", title: "Budget", about: vec![about.into()], parts })

@@ -1,8 +1,8 @@
 //! Reads JMH's text table, alone or at the end of its console log. The log adds full names, forks and the JDK.
 
-use super::add_secondary;
 use super::limits::{LONGEST_LINE, Limits};
 use super::number::{self, ScoreUnit};
+use super::{add_measurement, add_secondary, profiler_metric};
 use crate::domain::measurement::{self, Measurement};
 use regex::Regex;
 use std::sync::LazyLock;
@@ -88,7 +88,7 @@ impl TableLayout {
         let Some(row) = ROW.captures(&line) else { return Ok(false) };
         let figures = row.get(4).and_then(|figures| FIGURES.captures(figures.as_str()));
         let figures = figures.ok_or("the row has no score with a unit")?;
-        if let Some((_, metric)) = row[1].split_once(':') {
+        if let Some(metric) = profiler_metric(&row[1]) {
             return add_secondary(all, metric, &figures[2]).map(|()| true);
         }
         // Two spaces part the columns, even where someone has edited a value. A value that is empty, or that holds
@@ -114,7 +114,7 @@ impl TableLayout {
         measurement.set_score(ScoreUnit::parse(&figures[4])?, number::parse(&figures[2])?, error, 1e-3);
         log.complete(&mut measurement);
         limits.keep(&measurement)?;
-        all.push(measurement);
+        add_measurement(all, measurement);
         Ok(true)
     }
 }

@@ -1,8 +1,8 @@
 //! Reads JMH's CSV and SCSV, also after a spreadsheet has saved them again.
 
-use super::add_secondary;
 use super::limits::Limits;
 use super::number::{self, ScoreUnit};
+use super::{add_measurement, add_secondary, profiler_metric};
 use crate::domain::measurement::Measurement;
 use regex::Regex;
 use std::borrow::Cow;
@@ -61,7 +61,7 @@ pub fn parse(text: &str, separator: u8, limits: &mut Limits) -> Result<Vec<Measu
                     counts + if record.len() > header.len() { " (are decimal commas left unquoted?)" } else { "" }
                 );
             }
-            if let Some((_, metric)) = record[name].trim().split_once(':') {
+            if let Some(metric) = profiler_metric(record[name].trim()) {
                 return add_secondary(&mut all, metric, &record[score]);
             }
             let params = header.iter().zip(&record).filter(|(_, value)| !value.is_empty());
@@ -78,7 +78,7 @@ pub fn parse(text: &str, separator: u8, limits: &mut Limits) -> Result<Vec<Measu
             let error = number::parse(cell(error))?;
             measurement.set_score(ScoreUnit::parse(cell(Some(unit)))?, number::parse(&record[score])?, error, 1e-6);
             limits.keep(&measurement)?;
-            all.push(measurement);
+            add_measurement(&mut all, measurement);
             Ok(())
         };
         if record.iter().any(|cell| !cell.trim().is_empty()) {

@@ -2,10 +2,10 @@
 
 use super::limits::Limits;
 use super::number::ScoreUnit;
-use super::{ALLOCATION, UNFINISHED};
-use crate::domain::measurement::Measurement;
-use serde::Deserializer;
+use super::{ALLOCATION, COUNTS, StoredCounts, UNFINISHED};
+use crate::domain::measurement::{MEMBER_PREFIX, Measurement};
 use serde::de::{Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -48,17 +48,18 @@ impl<'text> Visitor<'text> for ResultsReader<'_> {
 
 /// Reads one result.
 pub fn measurement(row: &Value) -> Result<Measurement, String> {
-    let metric = &row["primaryMetric"];
-    let text =
-        |owner: &Value, field: &str| owner[field].as_str().map(String::from).ok_or(format!("`{field}` is missing"));
-    let (name, mode, unit) =
-        (text(row, "benchmark")?, text(row, "mode")?, ScoreUnit::parse(&text(metric, "scoreUnit")?)?);
+    let (name, mode) = (text(row, "benchmark")?, text(row, "mode")?);
     let params = row["params"].as_object().into_iter().flatten();
     let secondary = row["secondaryMetrics"].as_object().into_iter().flatten();
-    let allocation = secondary.into_iter().find(|(name, _)| name.ends_with(ALLOCATION));
+    let allocation = secondary.clone().find(|(name, _)| name.ends_with(ALLOCATION));
+    let member = |(name, metric): (&String, &Value)| {
+        Ok(Measurement { name: name.clone(), mode: mode.clone(), ..times(row, metric)? })
+    };
+    let members = secondary.filter(|(name, _)| name.starts_with(MEMBER_PREFIX)).map(member);
     let jdk = [text(row, "vmName"), text(row, "jdkVersion")];
     let mut measurement = Measurement {
         name,
+        members: members.collect::<Result<_, String>>()?,
         mode,
         params: params
             .map(|(name, value)| (name.clone(), value.as_str().map_or(value.to_string(), String::from)))
@@ -67,8 +68,21 @@ pub fn measurement(row: &Value) -> Result<Measurement, String> {
         allocated: allocation.and_then(|(_, metric)| metric["score"].as_f64()),
         jdk: jdk[1].is_ok().then(|| jdk.into_iter().flatten().collect::<Vec<_>>().join(" ")),
         is_of_unfinished_run: row[UNFINISHED] == true,
-        ..Default::default()
+        ..times(row, &row["primaryMetric"])?
     };
+    if let Ok(counts) = StoredCounts::deserialize(&row[COUNTS]) {
+        counts.add_to(&mut measurement);
+    }
+    Ok(measurement)
+}
+
+fn text(owner: &Value, field: &str) -> Result<String, String> {
+    owner[field].as_str().map(String::from).ok_or(format!("`{field}` is missing"))
+}
+
+/// Reads the score and the raw data of one of a row's metrics.
+fn times(row: &Value, metric: &Value) -> Result<Measurement, String> {
+    let (unit, mut measurement) = (ScoreUnit::parse(&text(metric, "scoreUnit")?)?, Measurement::default());
     measurement.set_score(unit, number(&metric["score"]), number(&metric["scoreError"]), 0.0);
     for fork in list(&metric["rawData"]).iter().chain(list(&metric["rawDataHistogram"])) {
         let mut times = Vec::new();

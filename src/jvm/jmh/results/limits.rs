@@ -30,6 +30,7 @@ impl Limits {
         let params: usize = result.params.iter().map(|(name, value)| 600 + name.len() + value.len()).sum();
         let forks: usize = result.forks.iter().map(|fork| 100 + 16 * fork.len()).sum();
         self.kept_bytes += 600 + texts + params + forks;
+        result.members.iter().try_for_each(|member| self.keep(member))?;
         let cause = || format!("has more results than fit into {} MiB", MOST_KEPT_BYTES >> 20);
         self.refuse_if(self.kept_bytes > MOST_KEPT_BYTES, cause)
     }

@@ -1,15 +1,17 @@
 //! Reads JMH's results, in any of the formats that it writes, as times for one operation.
 
 mod console;
+mod counts;
 mod delimited;
 mod json;
 mod limits;
 mod number;
 
+pub use counts::{COUNTS, StoredCounts, TestCounts};
 pub use delimited::from_header;
 pub use json::measurement as from_json;
 
-use crate::domain::measurement::Measurement;
+use crate::domain::measurement::{MEMBER_PREFIX, Measurement};
 use crate::system::{errors, files};
 use anyhow::Result;
 use limits::Limits;
@@ -52,6 +54,20 @@ fn parse_within(text: &str, limits: &mut Limits) -> Result<Vec<Measurement>, Str
         delimited::parse(table, separator, limits)
     } else {
         console::parse(text, limits)
+    }
+}
+
+/// Gives the name of a profiler's result, if a row of a table has one. The times of a bundle's members are not such.
+fn profiler_metric(row_name: &str) -> Option<&str> {
+    row_name.split_once(':').map(|(_, metric)| metric).filter(|metric| !metric.starts_with(MEMBER_PREFIX))
+}
+
+/// Adds the measurement in a row of a table: as a member of the last one, if it is named so.
+fn add_measurement(earlier: &mut Vec<Measurement>, row: Measurement) {
+    match (row.name.split_once(':'), earlier.last_mut()) {
+        (Some((_, member)), Some(bundle)) => bundle.members.push(Measurement { name: member.into(), ..row }),
+        (Some(_), None) => {}
+        (None, _) => earlier.push(row),
     }
 }
 

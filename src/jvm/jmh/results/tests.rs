@@ -3,6 +3,7 @@
 use super::*;
 use crate::domain::comparison;
 use crate::domain::measurement::is_short_name_for;
+use crate::settings::CompareOptions;
 use crate::system::damaged_input;
 
 fn parse(text: &str) -> Result<Vec<Measurement>, String> {
@@ -108,7 +109,8 @@ fn a_header_in_capitals_pairs_with_a_clean_one() {
     let capitals = format!("{}\n{rows}", header.to_uppercase());
     for (before, after) in [(CSV, &*capitals), (&capitals, CSV)] {
         let compared =
-            comparison::compare(parse(before).unwrap(), parse(after).unwrap(), Default::default(), 0.1).unwrap();
+            comparison::compare(parse(before).unwrap(), parse(after).unwrap(), &CompareOptions::default().criteria())
+                .unwrap();
         assert_eq!(compared.rows_with(comparison::Verdict::Missing).len(), 0);
     }
 }
@@ -159,6 +161,21 @@ fn a_number_that_could_be_misread_is_refused() {
 }
 
 #[test]
+fn every_format_gives_the_members_of_a_large_bundle() {
+    let json = r##"[{"benchmark": "p.B.a", "mode": "avgt", "primaryMetric": {"score": 9.0, "scoreUnit": "us/op"},
+        "secondaryMetrics": {"timeOf_T_a": {"score": 2.5, "scoreUnit": "us/op"}, "other": {"score": 1, "scoreUnit": "#"}}}]"##;
+    let csv =
+        "Benchmark;Mode;Score;Unit\np.B.a;avgt;9,0;us/op\np.B.a:other;avgt;1;#\np.B.a:timeOf_T_a;avgt;2,5;us/op\n";
+    let table = "Benchmark       Mode  Cnt  Score   Error  Units\nB.a             avgt    4  9.000 ± 0.500  us/op\n\
+        B.a:timeOf_T_a  avgt    4  2.500 ± 0.100  us/op\n";
+    for text in [json, csv, table] {
+        let [bundle] = &parse(text).unwrap()[..] else { panic!("{text}") };
+        let members = Vec::from_iter(bundle.members.iter().map(|member| (member.name.as_str(), member.nanos)));
+        assert_eq!((bundle.nanos, members), (Some(9000.0), vec![("timeOf_T_a", Some(2500.0))]), "{text}");
+    }
+}
+
+#[test]
 fn a_table_shortens_only_packages() {
     for (short, fits) in
         [("Sort.quick", true), ("o.a.b.Sort.quick", true), ("S.quick", false), ("x.b.Sort.quick", false)]
@@ -177,7 +194,7 @@ proptest::proptest! {
             let mut times = one.nanos.into_iter().chain(one.forks.concat());
             proptest::prop_assert!(times.all(|nanos| nanos.is_finite() && nanos > 0.0), "{one:?}");
         }
-        let same = comparison::compare(read(), read(), Default::default(), 0.1);
+        let same = comparison::compare(read(), read(), &CompareOptions::default().criteria());
         proptest::prop_assert!(same.iter().all(|same| same.rows_with(comparison::Verdict::Regressed).is_empty()));
     }
 }

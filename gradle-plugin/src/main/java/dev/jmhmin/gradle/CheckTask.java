@@ -58,15 +58,6 @@ public abstract class CheckTask extends CompiledCodeTask {
   @Input
   @Optional
   @Option(
-      option = "allocation-threshold",
-      description =
-          "The smallest rise in the bytes that the changed methods allocate that counts as"
-              + " a regression. Default: 100%, or --threshold if that is larger.")
-  public abstract Property<String> getAllocationThreshold();
-
-  @Input
-  @Optional
-  @Option(
       option = "all-tests",
       description = "Run every test that may reach the change, however many or slow they are.")
   public abstract Property<Boolean> getAllTests();
@@ -110,6 +101,15 @@ public abstract class CheckTask extends CompiledCodeTask {
       option = "threshold",
       description = "The smallest slowdown that counts as a regression. Default: 10%.")
   public abstract Property<String> getThreshold();
+
+  @Input
+  @Optional
+  @Option(
+      option = "allocation-threshold",
+      description =
+          "The smallest rise in allocated bytes that counts as a regression. Default:"
+              + " 100%, or --threshold if that is larger.")
+  public abstract Property<String> getAllocationThreshold();
 
   @Input
   @Optional
@@ -278,7 +278,6 @@ public abstract class CheckTask extends CompiledCodeTask {
     line.flag("base", getBase().getOrNull());
     line.flag("budget", getBudget().getOrNull());
     line.flag("method-threshold", getMethodThreshold().getOrNull());
-    line.flag("allocation-threshold", getAllocationThreshold().getOrNull());
     line.flag("all-tests", getAllTests().getOrNull());
     line.flag("no-growing", getNoGrowing().getOrNull());
     line.flag("grown-input", getGrownInput().getOrNull());
@@ -286,6 +285,7 @@ public abstract class CheckTask extends CompiledCodeTask {
     line.flag("bundle", getBundle().getOrNull());
     line.flag("seed", getSeed().getOrNull());
     line.flag("threshold", getThreshold().getOrNull());
+    line.flag("allocation-threshold", getAllocationThreshold().getOrNull());
     line.flag("strict", getStrict().getOrNull());
     line.flag("from", getFrom().getOrNull());
     line.flag("allow-noisy", getAllowNoisy().getOrNull());

@@ -51,9 +51,27 @@ public abstract class CompareTask extends CommandTask {
   @Input
   @Optional
   @Option(
+      option = "error-factor",
+      description =
+          "For the rule `errors`: how many times the sum of the two errors the throughput"
+              + " must fall by. Default: 5.")
+  public abstract Property<String> getErrorFactor();
+
+  @Input
+  @Optional
+  @Option(
       option = "threshold",
       description = "The smallest slowdown that counts as a regression. Default: 10%.")
   public abstract Property<String> getThreshold();
+
+  @Input
+  @Optional
+  @Option(
+      option = "allocation-threshold",
+      description =
+          "The smallest rise in allocated bytes that counts as a regression. Default:"
+              + " 100%, or --threshold if that is larger.")
+  public abstract Property<String> getAllocationThreshold();
 
   @Input
   @Optional
@@ -74,7 +92,9 @@ public abstract class CompareTask extends CommandTask {
     line.flag("format", getFormat().getOrNull());
     line.flag("out", getOut().getOrNull());
     line.flag("rule", getRule().getOrNull());
+    line.flag("error-factor", getErrorFactor().getOrNull());
     line.flag("threshold", getThreshold().getOrNull());
+    line.flag("allocation-threshold", getAllocationThreshold().getOrNull());
     line.flag("strict", getStrict().getOrNull());
     return line;
   }

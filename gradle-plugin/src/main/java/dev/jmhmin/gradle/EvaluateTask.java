@@ -88,7 +88,9 @@ public abstract class EvaluateTask extends CompiledCodeTask {
 
   @Input
   @Optional
-  @Option(option = "rounds", description = "How many batches to draw. Default: 3.")
+  @Option(
+      option = "rounds",
+      description = "How many times to draw the sites of a batch. Default: 3.")
   public abstract Property<Integer> getRounds();
 
   @Input
@@ -104,8 +106,8 @@ public abstract class EvaluateTask extends CompiledCodeTask {
   @Option(
       option = "slowdown",
       description =
-          "The sizes that mutants take in turn. Default: 1us,10us,100us,1ms; 1ms,10ms to"
-              + " sleep; 1kB,100kB to allocate; 2x,10x to scale.")
+          "The sizes that mutants take in turn; a round has a batch for each. Default:"
+              + " 1us,10us,100us,1ms; 1ms,10ms to sleep; 1kB,100kB to allocate; 2x,10x to scale.")
   public abstract Property<String> getSlowdown();
 
   @Input
@@ -178,6 +180,15 @@ public abstract class EvaluateTask extends CompiledCodeTask {
 
   @Input
   @Optional
+  @Option(
+      option = "error-factor",
+      description =
+          "For the rule `errors`: how many times the sum of the two errors the throughput"
+              + " must fall by. Default: 5.")
+  public abstract Property<String> getErrorFactor();
+
+  @Input
+  @Optional
   @Option(option = "count", description = "The most benchmarks to pick. Default: 50.")
   public abstract Property<Integer> getCount();
 
@@ -197,7 +208,9 @@ public abstract class EvaluateTask extends CompiledCodeTask {
   @Optional
   @Option(
       option = "bundle",
-      description = "The most tests that one benchmark calls. Default: 10 for sensitivity, else 1.")
+      description =
+          "The most tests that one benchmark calls; above 10, each is timed by itself."
+              + " Default: 50 for sensitivity, else 1.")
   public abstract Property<Integer> getBundle();
 
   @Input
@@ -304,12 +317,16 @@ public abstract class EvaluateTask extends CompiledCodeTask {
 
   @Input
   @Optional
-  @Option(option = "forks", description = "Forks for each benchmark. Default: 3.")
+  @Option(
+      option = "forks",
+      description = "Forks for each benchmark. Default: 3, and 6 for a large bundle.")
   public abstract Property<Integer> getForks();
 
   @Input
   @Optional
-  @Option(option = "warmups", description = "Warm-up iterations in each fork. Default: 4.")
+  @Option(
+      option = "warmups",
+      description = "Warm-up iterations in each fork. Default: 4, and 5 for a large bundle.")
   public abstract Property<Integer> getWarmups();
 
   @Input
@@ -319,7 +336,9 @@ public abstract class EvaluateTask extends CompiledCodeTask {
 
   @Input
   @Optional
-  @Option(option = "iteration-time", description = "The length of an iteration. Default: 500ms.")
+  @Option(
+      option = "iteration-time",
+      description = "The length of an iteration. Default: 500ms, and 100ms for a large bundle.")
   public abstract Property<String> getIterationTime();
 
   @Input
@@ -424,6 +443,7 @@ public abstract class EvaluateTask extends CompiledCodeTask {
     line.flag("min-score", getMinScore().getOrNull());
     line.flag("remeasure", getRemeasure().getOrNull());
     line.flag("rule", getRule().getOrNull());
+    line.flag("error-factor", getErrorFactor().getOrNull());
     line.flag("count", getCount().getOrNull());
     line.flag("budget", getBudget().getOrNull());
     line.flag("cover", getCover().getOrNull());

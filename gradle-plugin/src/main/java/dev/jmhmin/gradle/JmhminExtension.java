@@ -16,7 +16,7 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --all-tests for jmhCheck. */
   Property<Boolean> getAllTests();
 
-  /** Sets --allocation-threshold for jmhCheck. */
+  /** Sets --allocation-threshold for jmhCompare, jmhCheck. */
   Property<String> getAllocationThreshold();
 
   /** Sets --allow-noisy for jmhMinimise, jmhCheck, jmhEvaluate, jmhFeatures, jmhRedundant. */
@@ -79,6 +79,9 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --drop-common for jmhRedundant. */
   Property<Boolean> getDropCommon();
 
+  /** Sets --error-factor for jmhCompare, jmhEvaluate. */
+  Property<String> getErrorFactor();
+
   /** Sets --evaluate-include for jmhEvaluate. */
   Property<String> getEvaluateInclude();
 
@@ -96,6 +99,9 @@ public interface JmhminExtension extends CommonSettings {
 
   /** Sets --explain for jmhRedundant. */
   ListProperty<String> getExplain();
+
+  /** Sets --export for jmhMinimise. */
+  Property<String> getExport();
 
   /** Sets --features for jmhMinimise. */
   Property<Boolean> getFeatures();

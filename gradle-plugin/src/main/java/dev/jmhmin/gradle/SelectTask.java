@@ -28,7 +28,9 @@ public abstract class SelectTask extends CompiledCodeTask {
       option = "strategy",
       description =
           "How to pick. Values: sensitivity, coverage, total-coverage, loc, loops,"
-              + " cyclomatic, combined, random. Default: sensitivity.")
+              + " cyclomatic, combined, executed-loc, executed-loops, executed-cyclomatic,"
+              + " executed-combined, added-loc, added-loops, added-cyclomatic, added-combined,"
+              + " random. Default: sensitivity.")
   public abstract Property<String> getStrategy();
 
   @Input
@@ -58,6 +60,15 @@ public abstract class SelectTask extends CompiledCodeTask {
       option = "keep",
       description = "Hold the selection in this file steady, and create or update it.")
   public abstract Property<String> getKeep();
+
+  @Input
+  @Optional
+  @Option(
+      option = "export",
+      description =
+          "Write the suite into this folder, as a Maven or Gradle module that builds and"
+              + " runs without jmhmin.")
+  public abstract Property<String> getExport();
 
   @Input
   @Optional
@@ -94,7 +105,9 @@ public abstract class SelectTask extends CompiledCodeTask {
   @Optional
   @Option(
       option = "bundle",
-      description = "The most tests that one benchmark calls. Default: 10 for sensitivity, else 1.")
+      description =
+          "The most tests that one benchmark calls; above 10, each is timed by itself."
+              + " Default: 50 for sensitivity, else 1.")
   public abstract Property<Integer> getBundle();
 
   @Input
@@ -201,12 +214,16 @@ public abstract class SelectTask extends CompiledCodeTask {
 
   @Input
   @Optional
-  @Option(option = "forks", description = "Forks for each benchmark. Default: 3.")
+  @Option(
+      option = "forks",
+      description = "Forks for each benchmark. Default: 3, and 6 for a large bundle.")
   public abstract Property<Integer> getForks();
 
   @Input
   @Optional
-  @Option(option = "warmups", description = "Warm-up iterations in each fork. Default: 4.")
+  @Option(
+      option = "warmups",
+      description = "Warm-up iterations in each fork. Default: 4, and 5 for a large bundle.")
   public abstract Property<Integer> getWarmups();
 
   @Input
@@ -216,7 +233,9 @@ public abstract class SelectTask extends CompiledCodeTask {
 
   @Input
   @Optional
-  @Option(option = "iteration-time", description = "The length of an iteration. Default: 500ms.")
+  @Option(
+      option = "iteration-time",
+      description = "The length of an iteration. Default: 500ms, and 100ms for a large bundle.")
   public abstract Property<String> getIterationTime();
 
   @Override
@@ -239,6 +258,7 @@ public abstract class SelectTask extends CompiledCodeTask {
     line.flag("annotated", getAnnotated().getOrNull());
     line.flag("seed", getSeed().getOrNull());
     line.flag("keep", getKeep().getOrNull());
+    line.flag("export", getExport().getOrNull());
     line.flag("screen", getScreen().getOrNull());
     line.flag("features", getFeatures().getOrNull());
     line.flag("count", getCount().getOrNull());

@@ -68,13 +68,6 @@ public class CheckMojo extends CommandMojo {
   @Parameter(property = "jmhmin.methodThreshold")
   String methodThreshold;
 
-  /**
-   * The smallest rise in the bytes that the changed methods allocate that counts as a regression.
-   * Default: 100%, or --threshold if that is larger.
-   */
-  @Parameter(property = "jmhmin.allocationThreshold")
-  String allocationThreshold;
-
   /** Run every test that may reach the change, however many or slow they are. */
   @Parameter(property = "jmhmin.allTests")
   boolean allTests;
@@ -104,6 +97,13 @@ public class CheckMojo extends CommandMojo {
   /** The smallest slowdown that counts as a regression. Default: 10%. */
   @Parameter(property = "jmhmin.threshold")
   String threshold;
+
+  /**
+   * The smallest rise in allocated bytes that counts as a regression. Default: 100%, or --threshold
+   * if that is larger.
+   */
+  @Parameter(property = "jmhmin.allocationThreshold")
+  String allocationThreshold;
 
   /** Exit with 1 also when something does more work, is inconclusive or is not checked. */
   @Parameter(property = "jmhmin.strict")
@@ -213,7 +213,6 @@ public class CheckMojo extends CommandMojo {
     line.flag("base", given("base", this.base));
     line.flag("budget", given("budget", this.budget));
     line.flag("method-threshold", given("methodThreshold", this.methodThreshold));
-    line.flag("allocation-threshold", given("allocationThreshold", this.allocationThreshold));
     line.flag("all-tests", given("allTests", this.allTests));
     line.flag("no-growing", given("noGrowing", this.noGrowing));
     line.flag("grown-input", given("grownInput", this.grownInput));
@@ -221,6 +220,7 @@ public class CheckMojo extends CommandMojo {
     line.flag("bundle", given("bundle", this.bundle));
     line.flag("seed", given("seed", this.seed));
     line.flag("threshold", given("threshold", this.threshold));
+    line.flag("allocation-threshold", given("allocationThreshold", this.allocationThreshold));
     line.flag("strict", given("strict", this.strict));
     line.flag("from", given("from", this.from));
     line.flag("allow-noisy", given("allowNoisy", this.allowNoisy));

@@ -31,9 +31,23 @@ public class CompareMojo extends CommandMojo {
   @Parameter(property = "jmhmin.rule")
   String rule;
 
+  /**
+   * For the rule `errors`: how many times the sum of the two errors the throughput must fall by.
+   * Default: 5.
+   */
+  @Parameter(property = "jmhmin.errorFactor")
+  String errorFactor;
+
   /** The smallest slowdown that counts as a regression. Default: 10%. */
   @Parameter(property = "jmhmin.threshold")
   String threshold;
+
+  /**
+   * The smallest rise in allocated bytes that counts as a regression. Default: 100%, or --threshold
+   * if that is larger.
+   */
+  @Parameter(property = "jmhmin.allocationThreshold")
+  String allocationThreshold;
 
   /** Exit with 1 also when something does more work, is inconclusive or is not checked. */
   @Parameter(property = "jmhmin.strict")
@@ -50,7 +64,9 @@ public class CompareMojo extends CommandMojo {
     line.flag("format", given("format", this.format));
     line.flag("out", given("out", this.out));
     line.flag("rule", given("rule", this.rule));
+    line.flag("error-factor", given("errorFactor", this.errorFactor));
     line.flag("threshold", given("threshold", this.threshold));
+    line.flag("allocation-threshold", given("allocationThreshold", this.allocationThreshold));
     line.flag("strict", given("strict", this.strict));
     runBinary(line);
   }

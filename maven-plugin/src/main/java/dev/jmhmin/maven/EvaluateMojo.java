@@ -86,7 +86,7 @@ public class EvaluateMojo extends CommandMojo {
   @Parameter(property = "jmhmin.mutants")
   Integer mutants;
 
-  /** How many batches to draw. Default: 3. */
+  /** How many times to draw the sites of a batch. Default: 3. */
   @Parameter(property = "jmhmin.rounds")
   Integer rounds;
 
@@ -95,8 +95,8 @@ public class EvaluateMojo extends CommandMojo {
   String operator;
 
   /**
-   * The sizes that mutants take in turn. Default: 1us,10us,100us,1ms; 1ms,10ms to sleep; 1kB,100kB
-   * to allocate; 2x,10x to scale.
+   * The sizes that mutants take in turn; a round has a batch for each. Default: 1us,10us,100us,1ms;
+   * 1ms,10ms to sleep; 1kB,100kB to allocate; 2x,10x to scale.
    */
   @Parameter(property = "jmhmin.slowdown")
   String slowdown;
@@ -147,6 +147,13 @@ public class EvaluateMojo extends CommandMojo {
   @Parameter(property = "jmhmin.rule")
   String rule;
 
+  /**
+   * For the rule `errors`: how many times the sum of the two errors the throughput must fall by.
+   * Default: 5.
+   */
+  @Parameter(property = "jmhmin.errorFactor")
+  String errorFactor;
+
   /** The most benchmarks to pick. Default: 50. */
   @Parameter(property = "jmhmin.count")
   Integer count;
@@ -159,7 +166,10 @@ public class EvaluateMojo extends CommandMojo {
   @Parameter(property = "jmhmin.cover")
   String cover;
 
-  /** The most tests that one benchmark calls. Default: 10 for sensitivity, else 1. */
+  /**
+   * The most tests that one benchmark calls; above 10, each is timed by itself. Default: 50 for
+   * sensitivity, else 1.
+   */
   @Parameter(property = "jmhmin.bundle")
   Integer bundle;
 
@@ -224,11 +234,11 @@ public class EvaluateMojo extends CommandMojo {
   @Parameter(property = "jmhmin.retrace")
   boolean retrace;
 
-  /** Forks for each benchmark. Default: 3. */
+  /** Forks for each benchmark. Default: 3, and 6 for a large bundle. */
   @Parameter(property = "jmhmin.forks")
   Integer forks;
 
-  /** Warm-up iterations in each fork. Default: 4. */
+  /** Warm-up iterations in each fork. Default: 4, and 5 for a large bundle. */
   @Parameter(property = "jmhmin.warmups")
   Integer warmups;
 
@@ -236,7 +246,7 @@ public class EvaluateMojo extends CommandMojo {
   @Parameter(property = "jmhmin.iterations")
   Integer iterations;
 
-  /** The length of an iteration. Default: 500ms. */
+  /** The length of an iteration. Default: 500ms, and 100ms for a large bundle. */
   @Parameter(property = "jmhmin.iterationTime")
   String iterationTime;
 
@@ -318,6 +328,7 @@ public class EvaluateMojo extends CommandMojo {
     line.flag("min-score", given("minScore", this.minScore));
     line.flag("remeasure", given("remeasure", this.remeasure));
     line.flag("rule", given("rule", this.rule));
+    line.flag("error-factor", given("errorFactor", this.errorFactor));
     line.flag("count", given("count", this.count));
     line.flag("budget", given("budget", this.budget));
     line.flag("cover", given("cover", this.cover));

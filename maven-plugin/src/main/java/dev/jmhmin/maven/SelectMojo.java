@@ -46,7 +46,8 @@ public class SelectMojo extends CommandMojo {
 
   /**
    * How to pick. Values: sensitivity, coverage, total-coverage, loc, loops, cyclomatic, combined,
-   * random. Default: sensitivity.
+   * executed-loc, executed-loops, executed-cyclomatic, executed-combined, added-loc, added-loops,
+   * added-cyclomatic, added-combined, random. Default: sensitivity.
    */
   @Parameter(property = "jmhmin.strategy")
   String strategy;
@@ -66,6 +67,13 @@ public class SelectMojo extends CommandMojo {
   /** Hold the selection in this file steady, and create or update it. */
   @Parameter(property = "jmhmin.keep")
   File keep;
+
+  /**
+   * Write the suite into this folder, as a Maven or Gradle module that builds and runs without
+   * jmhmin.
+   */
+  @Parameter(property = "jmhmin.export")
+  File export;
 
   /**
    * Measure the picks briefly, replace the unstable ones, and state the slowdown that each can
@@ -90,7 +98,10 @@ public class SelectMojo extends CommandMojo {
   @Parameter(property = "jmhmin.cover")
   String cover;
 
-  /** The most tests that one benchmark calls. Default: 10 for sensitivity, else 1. */
+  /**
+   * The most tests that one benchmark calls; above 10, each is timed by itself. Default: 50 for
+   * sensitivity, else 1.
+   */
   @Parameter(property = "jmhmin.bundle")
   Integer bundle;
 
@@ -155,11 +166,11 @@ public class SelectMojo extends CommandMojo {
   @Parameter(property = "jmhmin.retrace")
   boolean retrace;
 
-  /** Forks for each benchmark. Default: 3. */
+  /** Forks for each benchmark. Default: 3, and 6 for a large bundle. */
   @Parameter(property = "jmhmin.forks")
   Integer forks;
 
-  /** Warm-up iterations in each fork. Default: 4. */
+  /** Warm-up iterations in each fork. Default: 4, and 5 for a large bundle. */
   @Parameter(property = "jmhmin.warmups")
   Integer warmups;
 
@@ -167,7 +178,7 @@ public class SelectMojo extends CommandMojo {
   @Parameter(property = "jmhmin.iterations")
   Integer iterations;
 
-  /** The length of an iteration. Default: 500ms. */
+  /** The length of an iteration. Default: 500ms, and 100ms for a large bundle. */
   @Parameter(property = "jmhmin.iterationTime")
   String iterationTime;
 
@@ -191,6 +202,7 @@ public class SelectMojo extends CommandMojo {
     line.flag("annotated", given("annotated", this.annotated));
     line.flag("seed", given("seed", this.seed));
     line.flag("keep", given("keep", this.keep));
+    line.flag("export", given("export", this.export));
     line.flag("screen", given("screen", this.screen));
     line.flag("features", given("features", this.features));
     line.flag("count", given("count", this.count));

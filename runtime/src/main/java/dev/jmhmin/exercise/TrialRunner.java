@@ -8,10 +8,14 @@ import dev.jmhmin.worker.Request;
 import dev.jmhmin.worker.Watchdog;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /**
  * Calls a generated benchmark, or the members of a bundle, over and over as JMH would, to see that
@@ -96,8 +100,8 @@ public final class TrialRunner {
     return calls == 0 ? "in its class's set-up" : "in call " + calls;
   }
 
-  /** Returns the mean time of a call in the fastest batch. */
-  private long time(TrialRequest request) throws ReflectiveOperationException {
+  /** Returns for each member the mean time of a call in its fastest batch. */
+  private List<Long> time(TrialRequest request) throws ReflectiveOperationException {
     long minNanos = TimeUnit.MILLISECONDS.toNanos(request.minMillis);
     long maxNanos = TimeUnit.MILLISECONDS.toNanos(request.maxMillis);
     ClassLoader loader =
@@ -107,45 +111,53 @@ public final class TrialRunner {
       members.add(new GeneratedBenchmark(name.className, name.method, loader));
       members.get(members.size() - 1).fixture("beforeTrial");
     }
-    List<GeneratedBenchmark> order = new ArrayList<>(members);
-    Random random = new Random(0);
-    long first = timeOne(order);
-    if (first > LONG_CALL_NANOS) {
-      tearingDown = true;
-      tearDown("afterTrial");
-      return first;
-    }
-    long start = System.nanoTime();
-    long best = Long.MAX_VALUE;
-    long elapsed;
-    do {
-      long nanos = 0;
-      long batch = 0;
-      long batchStart = System.nanoTime();
+    List<Integer> order = IntStream.range(0, members.size()).boxed().collect(Collectors.toList());
+    long[] best = new long[members.size()];
+    callEach(order, best);
+    if (LongStream.of(best).sum() <= LONG_CALL_NANOS) {
+      Arrays.fill(best, Long.MAX_VALUE);
+      Random random = new Random(0);
+      long start = System.nanoTime();
+      long elapsed;
       do {
-        nanos += timeOne(order);
-        batch++;
-        Collections.shuffle(order, random);
-      } while (System.nanoTime() - batchStart < BATCH_NANOS);
-      best = Math.min(best, nanos / batch);
-      elapsed = System.nanoTime() - start;
-    } while (elapsed < minNanos || calls < request.minCalls && elapsed < maxNanos);
+        timeBatch(order, random, best);
+        elapsed = System.nanoTime() - start;
+      } while (elapsed < minNanos || calls < request.minCalls && elapsed < maxNanos);
+    }
     tearingDown = true;
     tearDown("afterTrial");
-    return Math.max(best, 1);
+    return LongStream.of(best)
+        .map(nanos -> Math.max(nanos, 1))
+        .boxed()
+        .collect(Collectors.toList());
   }
 
-  private long timeOne(List<GeneratedBenchmark> order) throws ReflectiveOperationException {
+  /** Runs one batch of calls, and lowers the best time of each member that was faster in it. */
+  private void timeBatch(List<Integer> order, Random random, long[] best)
+      throws ReflectiveOperationException {
+    long[] nanos = new long[best.length];
+    long batch = 0;
+    long start = System.nanoTime();
+    do {
+      callEach(order, nanos);
+      batch++;
+      Collections.shuffle(order, random);
+    } while (System.nanoTime() - start < BATCH_NANOS);
+    for (int member = 0; member < best.length; member++) {
+      best[member] = Math.min(best[member], nanos[member] / batch);
+    }
+  }
+
+  /** Calls each member once, and adds its time to its nanoseconds. */
+  private void callEach(List<Integer> order, long[] nanos) throws ReflectiveOperationException {
     calls++;
     for (GeneratedBenchmark member : members) {
       member.fixture("beforeCall");
     }
-    long nanos = 0;
-    for (GeneratedBenchmark member : order) {
-      nanos += member.call();
+    for (int member : order) {
+      nanos[member] += members.get(member).call();
     }
     tearDown("afterCall");
-    return nanos;
   }
 
   private void tearDown(String fixture) throws ReflectiveOperationException {
