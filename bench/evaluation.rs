@@ -1,18 +1,21 @@
 //! Scores the strategies on real projects with `jmhmin evaluate`. A step that was stopped resumes where it was.
 //!
-//! `cargo bench --bench evaluation -- [predicted|measured|published]... [SUBJECT or FOLDER]... [--FLAG=VALUE]...`
+//! `cargo bench --bench evaluation -- [predicted|measured|steady|published]... [SUBJECT or FOLDER]... [--FLAG=VALUE]...`
 
 mod common;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use common::files::work_folder;
 use common::items;
 use common::subject::{KNOWN, Subject};
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::process::Stdio;
 use std::time::Instant;
 
-const STEPS: [&str; 3] = ["predicted", "measured", "published"];
+const STEPS: [&str; 4] = ["predicted", "measured", "steady", "published"];
+
+/// The step `steady` runs the suite this often, and compares each run with each other one.
+const RUNS: usize = 4;
 
 fn main() -> Result<()> {
     let arguments = common::arguments().into_iter();
@@ -27,15 +30,23 @@ fn main() -> Result<()> {
             let run = |own: &str| evaluate(&subject, own, &flags);
             match step {
                 "predicted" => {
-                    let all = "sensitivity,sensitivity:1,coverage,loc,loops,cyclomatic,combined,random,random:10";
-                    run(&format!("--predict --mutants 1000000 --strategy {all}"))?;
+                    let ranked = ["", "executed-", "added-"]
+                        .map(|sum| ["loc", "loops", "cyclomatic", "combined"].map(|metric| format!("{sum}{metric}")));
+                    let others = "sensitivity,sensitivity:10,sensitivity:1,coverage,total-coverage,random,random:50";
+                    run(&format!("--predict --mutants 1000000 --strategy {others},{}", ranked.concat().join(",")))?;
                 }
                 "measured" => {
-                    let all = run("--strategy sensitivity,sensitivity:1,random")?;
-                    let file = subject.root.join("target/equal-time.json");
-                    std::fs::write(file, as_many_as_fit(&all["suites"][0], &all["suites"][1])?.to_string())?;
-                    run("--selection target/equal-time.json --controls 0")?;
+                    let (_, selection) = subject.jmhmin("select")?;
+                    println!(
+                        "select predicts {} for {} s",
+                        selection["predicted"]["detection"], selection["seconds"]["suite"]
+                    );
+                    std::fs::write(subject.root.join("target/default-suite.json"), selection.to_string())?;
+                    run("--selection target/default-suite.json --predict")?;
+                    run("--selection target/default-suite.json --controls 20")?;
+                    run(&format!("--strategy random --controls 0 --budget {}s", selection["seconds"]["suite"]))?;
                 }
+                "steady" => compare_runs(&subject)?,
                 _ => drop(run("--preset nordqvist --rounds 1")?),
             }
         }
@@ -71,10 +82,24 @@ fn evaluate(subject: &Subject, own: &str, flags: &[String]) -> Result<Value> {
     Ok(all)
 }
 
-/// Makes a selection file from as many of the first bundles as fit into the run time of the single tests.
-fn as_many_as_fit(bundles: &Value, singles: &Value) -> Result<Value> {
-    let picks = items(&bundles["draws"][0]["benchmarks"]);
-    let share = singles["seconds"].as_f64().zip(bundles["seconds"].as_f64()).map(|(short, long)| short / long);
-    let count = (share.context("no run times")?.min(1.0) * picks.len() as f64) as usize;
-    Ok(json!({"format": 1, "benchmarks": picks[..count]}))
+/// Runs the default suite several times on the same code, and prints what `compare` says of each ordered pair of runs.
+fn compare_runs(subject: &Subject) -> Result<()> {
+    let files = Vec::from_iter((1..=RUNS).map(|run| format!("target/steady-{run}.json")));
+    for file in files.iter().filter(|file| !subject.root.join(file).exists()) {
+        let (seconds, _) = subject.jmhmin("run --results target/unfinished.json")?;
+        std::fs::rename(subject.root.join("target/unfinished.json"), subject.root.join(file))?;
+        println!("run: {seconds:.0} s");
+    }
+    println!("\n| Before | After | Regressed | Benchmarks within 10% |\n|---|---|---|---|");
+    for (before, after) in files.iter().flat_map(|a| files.iter().map(move |b| (a, b))).filter(|(a, b)| a != b) {
+        let comparison: Value =
+            serde_json::from_slice(&subject.command(&format!("compare {before} {after}")).output()?.stdout)?;
+        let rows = items(&comparison["benchmarks"]);
+        let own = rows.iter().filter(|row| row["metric"] == "time" && !row["name"].to_string().contains(':'));
+        let ratio = |row: &Value| Some(row["after"]["time_ns"].as_f64()? / row["before"]["time_ns"].as_f64()?);
+        let near = own.clone().filter_map(ratio).filter(|ratio| ratio.max(1.0 / ratio) <= 1.1).count();
+        let regressed = rows.iter().filter(|row| row["verdict"] == "regressed").count();
+        println!("| {before} | {after} | {regressed} | {near} of {} |", own.count());
+    }
+    Ok(())
 }

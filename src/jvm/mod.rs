@@ -17,6 +17,7 @@ pub mod method_timer;
 pub mod module_path;
 pub mod package;
 pub mod project;
+pub mod timing;
 pub mod trace;
 pub mod trial_runner;
 pub mod worker;

@@ -196,7 +196,7 @@ mod tests {
     #[test]
     fn every_path_is_relative_to_the_file_that_names_it() {
         assert_eq!(resolved_paths::<BuildSettings>(""), ["settings", "jdk", "jars", "extra-tests"]);
-        assert_eq!(resolved_paths::<SelectOptions>(""), ["keep"]);
+        assert_eq!(resolved_paths::<SelectOptions>(""), ["keep", "export"]);
         assert_eq!(resolved_paths::<RunSettings>(""), ["results"]);
         for table in ["", "[evaluate]"] {
             assert_eq!(resolved_paths::<EvaluateOptions>(table), ["selection"]);

@@ -1,6 +1,6 @@
 //! Tests `select --export`, whose module must build and run elsewhere and without jmhmin.
 
-use crate::harness::{Fixture, Outcome, files_that_hold, java, list, tree};
+use crate::harness::{Fixture, Outcome, files_that_hold, java, list, text, tree};
 use crate::large_bundles::add_twelve_tests;
 use std::fs;
 use std::path::PathBuf;
@@ -81,10 +81,11 @@ fn each_module_with_picks_is_exported_for_maven_and_for_gradle() {
         let selection = fixture.json("select --export bench --strategy total-coverage");
         let clone = cloned(&fixture);
         build(&clone, line);
-        let rows = |module: &str| {
-            measure(&clone, module, &format!("../bench/{module}/target/benchmarks.jar")).matches(" avgt ").count()
-        };
-        assert_eq!(rows("app") + rows("core"), list(&selection["benchmarks"]).len(), "{name}");
+        for benchmark in list(&selection["benchmarks"]) {
+            let module = text(&benchmark["module"]);
+            let table = measure(&clone, module, &format!("../bench/{module}/target/benchmarks.jar"));
+            assert!(table.contains(text(&benchmark["name"]).rsplit('.').next().unwrap()), "{name}: {table}");
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::suites::SuiteBenchmark;
 use crate::domain::measurement::Measurement;
 use crate::domain::schedule::Schedule;
 use crate::jvm::jmh::NoResult;
-use crate::jvm::jmh::timing::{self, BenchmarkTimes};
+use crate::jvm::timing::{self, BenchmarkTimes};
 use crate::pipeline::shards::CompiledWork;
 use crate::settings::{Operator, OutputFolder};
 use crate::system::files;

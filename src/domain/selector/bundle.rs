@@ -151,7 +151,7 @@ impl Problem<'_> {
             bundles.iter_mut().for_each(|bundle| bundle.sort_unstable());
             [kept.clone(), bundles].concat()
         };
-        // A few tests may take longer than more of them, which make a large bundle, so the search runs from the top.
+        // A few tests may take longer than more of them, which make a large bundle, so all are tried before the search.
         let counts: Vec<_> = (1..=best_first.len()).collect();
         let all = with(best_first.len());
         if fits(&all) { all } else { with(counts.partition_point(|count| fits(&with(*count)))) }

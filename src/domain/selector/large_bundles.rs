@@ -1,10 +1,11 @@
 //! Chooses a suite of large bundles. Those time each member by itself, so a test is worth the same in any of them.
 
-use super::bundle::{MOST_TESTS_TIMED_AS_ONE, Pick, single_picks};
+use super::bundle::{Bundling, MOST_TESTS_TIMED_AS_ONE, Pick, single_picks};
 use super::grades::MethodGrades;
 use super::greedy::GreedySuite;
 use super::keep::ReplacedPick;
-use super::{Limit, Problem};
+use super::{Limit, Problem, packing};
+use std::collections::HashSet;
 
 /// A large bundle takes no further test once one call of it takes this many nanoseconds. Its quickest members would
 /// otherwise be called too seldom to be timed well.
@@ -24,23 +25,30 @@ impl Problem<'_> {
             free.retain(|candidate| watched.gain(&self.candidates[*candidate]) > 0);
         }
         let singles = self.revise(kept, single_picks(&free));
-        let needed: Vec<_> = singles.0.concat().into_iter().filter(|member| free.contains(member)).collect();
-        let score = self.score_of(&singles.0);
-        let (mut together, mut alone): (Vec<_>, Vec<_>) = match self.limit {
-            Limit::Cover(_) => needed,
-            _ if score == self.score_of(&[kept.to_vec(), single_picks(&free)].concat()) => return singles,
-            _ => free,
+        let (is_cover, best_score) =
+            (matches!(self.limit, Limit::Cover(_)), self.score_of(&[kept, &single_picks(&free)].concat()));
+        if is_cover {
+            free.retain(|candidate| singles.0.contains(&vec![*candidate]));
+        } else if self.score_of(&singles.0) == best_score {
+            return singles;
         }
-        .into_iter()
-        .partition(|candidate| self.candidates[*candidate].family.is_some());
-        let mut offers = self.cut_by_time(kept.to_vec(), &together);
-        offers.retain(|pick| self.bundling.is_large(pick.len()) && !kept.contains(pick));
-        let bundled = offers.concat();
-        together.retain(|candidate| !bundled.contains(candidate));
-        alone.extend(together);
-        let bundles = self.revise(kept, [offers, single_picks(&alone)].concat());
-        let is_better = matches!(self.limit, Limit::Cover(_)) || self.score_of(&bundles.0).caught > score.caught;
-        if is_better { bundles } else { singles }
+        let together: Vec<_> = free.iter().copied().filter(|test| self.candidates[*test].family.is_some()).collect();
+        let mut large = self.cut_by_time(kept.to_vec(), &together);
+        large.retain(|pick| self.bundling.is_large(pick.len()) && !kept.contains(pick));
+        let bundled: HashSet<_> = large.iter().flatten().collect();
+        free.retain(|candidate| !bundled.contains(candidate));
+        // A module with few tests has too few for a large bundle, and may still have no room for single ones.
+        let small = Problem { bundling: Bundling { size: MOST_TESTS_TIMED_AS_ONE, ..self.bundling }, ..*self };
+        let with_small =
+            self.revise(kept, [large.clone(), packing::pack(&small, &[kept, &large].concat(), &free, 0)].concat());
+        if is_cover {
+            return with_small;
+        }
+        let with_singles = self.revise(kept, [large, single_picks(&free)].concat());
+        let caught = |suite: &(Vec<Pick>, _)| self.score_of(&suite.0).caught;
+        [with_singles, with_small]
+            .into_iter()
+            .fold(singles, |best, next| if caught(&next) > caught(&best) { next } else { best })
     }
 
     /// Gives the tests that the strategy would add to the kept picks if there were room for all, the best first.
@@ -66,7 +74,11 @@ impl Problem<'_> {
             let in_time = totals.take(size).take_while(|total| *total <= LONGEST_CALL_NANOS).count();
             let mut taken = in_time.max(fewest).min(tests.len());
             if tests.len() - taken < fewest {
-                taken = if tests.len() <= size { tests.len() } else { (tests.len() - fewest).max(fewest) };
+                taken = if tests.len() <= size {
+                    tests.len()
+                } else {
+                    (tests.len() - fewest).max(tests.len().div_ceil(2)).max(MOST_TESTS_TIMED_AS_ONE + 1)
+                };
             }
             let (rest, bundle) = tests.split_at(tests.len() - taken);
             bundles.push(bundle.to_vec());

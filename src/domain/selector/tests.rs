@@ -233,7 +233,7 @@ fn random_picks_follow_the_seed_and_survive_a_loss() {
 
 #[test]
 fn a_test_stays_alone_where_a_bundle_would_make_it_less_sensitive() {
-    let slow = |methods| Candidate::new(std::ops::Range::<u32>::map(methods, |method| (method, 1)), 2_000_000, 1.0);
+    let slow = |methods| Candidate::new(std::ops::Range::<u32>::map(methods, |method| (method, 1)), 1_000_000, 1.0);
     let candidates = [calling(0..4), slow(4..7), slow(7..10), slow(10..13)];
     let (problem, all) = problem(&candidates, Strategy::Sensitivity, Limit::Count(2));
     assert_eq!(in_threes(problem).pick(&[], &all).0, [vec![0], vec![1, 2, 3]]);
@@ -278,23 +278,32 @@ proptest! {
         let (picks, _) = problem.pick(&[], &all);
         let members = picks.concat();
         prop_assert!(picks.len() <= count && members.iter().collect::<BTreeSet<_>>().len() == members.len());
-        prop_assert!(picks.iter().all(|pick| pick.len() == 1 || (11..=size).contains(&pick.len())), "{:?}", picks);
-        prop_assert!(members.len() >= tests.len().min(11 * count).saturating_sub(20), "{:?}", picks);
-        prop_assert_eq!((problem.score_of(&picks).caught * 4.0).round() as usize, scored(&tests, &members));
+        prop_assert!(picks.iter().all(|pick| pick.len() <= size));
+        prop_assert!(scored(&tests, &members) >= scored(&tests, &problem.choose(&all)), "{:?}", picks);
+        let (large, others): (Vec<_>, Vec<_>) = picks.iter().cloned().partition(|pick| pick.len() > 10);
+        let expected = scored(&tests, &large.concat()) + together(scored, &tests, &others);
+        prop_assert_eq!((problem.score_of(&picks).caught * 4.0).round() as usize, expected);
         prop_assert_eq!(problem.pick(&picks, &members), (picks, vec![]));
     }
 }
 
 #[test]
 fn slow_tests_do_not_share_a_large_bundle_with_quick_ones() {
-    let candidates = candidates(&distinct_tests(&[[3; 40], [6; 40]].concat()));
+    let candidates = candidates(&distinct_tests(&[[3; 45], [6; 45]].concat()));
     let sizes = |limit| {
         let (problem, all) = in_large_bundles(&candidates, 50, limit);
-        Vec::from_iter(problem.pick(&[], &all).0.iter().map(|pick| (pick.len(), pick[0] < 40)))
+        Vec::from_iter(problem.pick(&[], &all).0.iter().map(|pick| (pick.len(), pick[0] < 45)))
     };
-    assert_eq!(BTreeSet::from_iter(sizes(Limit::Count(9))), [(50, true), (15, false)].into());
-    assert!(matches!(sizes(Limit::Budget(4.0))[..], [(40..=50, true)]));
-    assert_eq!(sizes(Limit::Count(80)).len(), 80, "with room for all, each stays alone");
+    assert_eq!(BTreeSet::from_iter(sizes(Limit::Count(9))), [(45, true), (15, false)].into());
+    assert!(matches!(sizes(Limit::Budget(4.0))[..], [(45..=50, true)]));
+    assert_eq!(sizes(Limit::Count(90)).len(), 90, "with room for all, each stays alone");
+}
+
+#[test]
+fn too_few_tests_for_a_large_bundle_share_a_small_one() {
+    let candidates = candidates(&distinct_tests(&[2; 4]));
+    let (problem, all) = in_large_bundles(&candidates, 50, Limit::Count(1));
+    assert_eq!(problem.pick(&[], &all).0, [all]);
 }
 
 #[test]

@@ -3,7 +3,6 @@
 mod generator;
 pub mod launch;
 pub mod results;
-pub mod timing;
 
 pub use generator::generate;
 pub use launch::{Launch, NoResult, measure};

@@ -50,6 +50,7 @@ struct GradleScript<'a> {
 #[template(path = "export/README.md", escape = "none")]
 struct Readme {
     build_command: &'static str,
+    property_flag: &'static str,
     /// Each is a folder as seen from the exported one, and the command to run there.
     runs: Vec<(String, String)>,
     /// These system properties and environment variables have values that are not exported.
@@ -139,10 +140,11 @@ pub fn for_whole_folder(project: &Project, folder: &Path, builds: &[ModuleBuild]
     });
     let readme = Readme {
         build_command: if is_gradle(project) { "gradle build" } else { "mvn package" },
+        property_flag: if is_gradle(project) { "-P" } else { "-D" },
         runs: builds.iter().map(run).collect::<Result<_>>()?,
         unset: Vec::from_iter(std::collections::BTreeSet::from_iter(unset)),
     };
-    let ignored = if is_gradle(project) { "target/\n.gradle/\n" } else { "target/\n" };
+    let ignored = if is_gradle(project) { "target/\nbuild/\n.gradle/\n" } else { "target/\n" };
     let mut all =
         ExportedFiles::from([("README.md".into(), readme.render()? + "\n"), (".gitignore".into(), ignored.into())]);
     let nested = builds.iter().filter(|build| build.folder != folder);

@@ -2,6 +2,7 @@
 
 mod build_files;
 mod libraries;
+mod names;
 mod record;
 mod sources;
 
@@ -60,11 +61,12 @@ impl<'a> Export<'a> {
             let cause = "all picks are hand-written benchmarks, which the project has already";
             return Err(errors::failed(cause, "Pass --from tests to export benchmarks that are made from tests."));
         }
-        let (index, mut all, mut builds) = (ClassIndex::read(&project)?, ExportedFiles::new(), Vec::new());
+        let renamed = names::assign(&project, &ClassIndex::read(&project)?, &generated, &mut self.record.names);
+        let (mut all, mut builds) = (ExportedFiles::new(), Vec::new());
         for module in modules {
             let below = if project.modules.len() > 1 { format!("{}/", module.name) } else { String::new() };
             let build = ModuleBuild::new(&project, module, &self.folder.join(&below))?;
-            let sources = sources::for_module(&self.workspace.out, &project, &index, &build, &mut self.record.names)?;
+            let sources = sources::for_module(&self.workspace.out, &project, &build, &renamed)?;
             all.extend(sources.into_iter().chain(build.files()?).map(|(path, text)| (below.clone() + &path, text)));
             builds.push(build);
         }

@@ -130,7 +130,7 @@ mod tests {
     #[test]
     fn format_1_still_opens() {
         let record = ExportRecord::read("tests/formats/1".as_ref()).unwrap();
-        assert_eq!(record.names["p.CalcTest_7d7f8c01"], "CalcTestSumsBenchmark");
+        assert_eq!(record.names["core.CalcCheck_2b290c25"], "CalcCheckNegatesBenchmark");
         assert_eq!(record.files[".gitignore"], checksum("target/\n"));
     }
 }

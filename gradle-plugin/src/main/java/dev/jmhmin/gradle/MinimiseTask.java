@@ -73,7 +73,8 @@ public abstract class MinimiseTask extends SelectTask {
     try {
       byte[] last = Files.readAllBytes(output("selection.json").toPath());
       boolean isForAChange = new String(last, StandardCharsets.UTF_8).contains("\"since\": {");
-      return !isForAChange && !getRetrace().getOrElse(false);
+      // The files of an export may have been deleted, and belong to the user, not to Gradle.
+      return !isForAChange && !getExport().isPresent() && !getRetrace().getOrElse(false);
     } catch (IOException noSelectionYet) {
       return false;
     }

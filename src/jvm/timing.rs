@@ -1,11 +1,11 @@
 //! Measures the raw times of one benchmark, for commands that judge the times themselves.
 
-use super::launch::{Launch, NoResult, measure, short_options};
-use super::results;
 use crate::domain::benchmark::Benchmark;
 use crate::domain::measurement::Measurement;
 use crate::domain::schedule::Schedule;
 use crate::jvm::codegen::name;
+use crate::jvm::jmh::launch::{Launch, NoResult, measure, short_options};
+use crate::jvm::jmh::results;
 use crate::settings::OutputFolder;
 use crate::system::progress::Progress;
 use anyhow::Result;
