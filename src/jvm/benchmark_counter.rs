@@ -48,11 +48,12 @@ pub struct BenchmarkCounter<'a> {
 }
 
 impl<'a> BenchmarkCounter<'a> {
-    pub fn new(out: &'a OutputFolder, index: &ClassIndex, launch: &'a Launch) -> Result<Self> {
+    /// Prepares a JVM that also has these arguments.
+    pub fn new(out: &'a OutputFolder, index: &ClassIndex, launch: &'a Launch, jvm_args: Vec<String>) -> Result<Self> {
         let (scratch, module) = (out.scratch()?, &launch.module);
         let mut options = vec![format!("-XX:ErrorFile={}", out.log("crash-%p").display())];
         options.extend(counting::arguments(out, index, module, &[], [].iter(), scratch.path())?);
-        options.extend(launch.module_path_args(scratch.path())?);
+        options.extend(launch.module_path_args(scratch.path())?.into_iter().chain(jvm_args));
         let classpath = std::env::join_paths([&launch.jar, &BENCHMARK_CALLERS.compile_for(out, &module.jdk, &[])?])?;
         let main = ["-cp".into(), classpath, "dev.jmhmin.exercise.BenchmarkCounter".into()];
         let arguments = options.into_iter().map(Into::into).chain(main).collect();

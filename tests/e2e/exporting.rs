@@ -25,6 +25,8 @@ fn build(fixture: &Fixture, line: &[&str]) {
 /// Runs all benchmarks of a jar briefly from a folder, and gives JMH's table.
 fn measure(fixture: &Fixture, folder: &str, jar: &str) -> String {
     let mut jmh = java();
+    // One fixture's tests need these values, which an export leaves for the user to set.
+    jmh.env("LC_ALL", "C.UTF-8").env("SEASON", "winter").args(["-Dflavour=spicy", "-Dmotto=très & vite"]);
     jmh.current_dir(fixture.root.join(folder)).args(["-Djmh.ignoreLock=true", "-jar", jar]);
     let output = Outcome::of(jmh.args("-f 1 -wi 0 -i 1 -r 20ms -foe true".split(' '))).ok().stdout;
     output.rsplit_once("\nBenchmark ").unwrap().1.into()

@@ -46,7 +46,8 @@ fn the_page_shows_what_each_command_left_and_names_stay_text() {
     assert_eq!((&chosen["covered"], &chosen["detection"]), (&selection["methods"]["covered"], &predicted["detection"]));
     assert_eq!(chosen["random"][1], predicted["random_detection"]);
     assert!(list(&watched["curve"]).last().unwrap()["detection"].as_f64() > chosen["detection"].as_f64());
-    let caught = |method: &Value| method["slowdown_ns"].as_f64().map_or(0.0, |nanos| (7.0 - nanos.max(1e3).log10()) / 4.0);
+    let caught =
+        |method: &Value| method["slowdown_ns"].as_f64().map_or(0.0, |nanos| (7.0 - nanos.max(1e3).log10()) / 4.0);
     let mean = list(&watched["methods"]).iter().map(caught).sum::<f64>() / list(&watched["methods"]).len() as f64;
     assert!((mean - predicted["detection"].as_f64().unwrap()).abs() < 1e-9);
 

@@ -79,7 +79,7 @@ impl PlannedWork for RunPlan {
         publish(&run)?;
         let due: Vec<_> = indexes.iter().copied().filter(|index| !done.contains(index)).collect();
         // All are counted even on resuming, since a count depends a little on what ran before it.
-        let counts = counts::count(out, compiled, indexes.iter().map(|index| &self.items[*index].benchmark).collect())?;
+        let counts = counts::count(out, compiled, indexes.iter().map(|index| &self.items[*index]).collect())?;
         let progress = Progress::new(&format!("Measuring {}", counted(due.len(), "benchmark")), due.len());
         for index in due {
             let RunBenchmark { benchmark, options, .. } = &self.items[index];
