@@ -10,6 +10,7 @@ pub mod likeness;
 pub mod measurement;
 pub mod outcomes;
 pub mod pattern;
+pub mod rounds;
 pub mod schedule;
 pub mod selector;
 pub mod side;

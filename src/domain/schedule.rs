@@ -1,5 +1,6 @@
 //! Describes how long JMH spends on one benchmark.
 
+use crate::domain::rounds::{FORKS_IN_A_ROUND, USUAL_FORKS_PER_WANTED};
 use crate::domain::selector::MOST_TESTS_TIMED_AS_ONE;
 use serde::{Deserialize, Serialize};
 
@@ -47,11 +48,15 @@ impl Schedules {
         self.large_bundle.is_some() && tests > MOST_TESTS_TIMED_AS_ONE
     }
 
-    /// Estimates the time of a benchmark of this many tests.
+    /// Estimates the time that `run` takes for a benchmark of this many tests.
     pub fn seconds(self, tests: usize) -> f64 {
         let schedule = self.for_tests(tests);
-        let loading = if self.is_large_bundle(tests) { Self::LOADING_SECONDS } else { 0.0 };
-        schedule.seconds() + f64::from(schedule.forks) * loading
+        if !self.is_large_bundle(tests) {
+            return schedule.seconds();
+        }
+        let round = Schedule { forks: FORKS_IN_A_ROUND, ..schedule };
+        let fork = round.seconds() / f64::from(round.forks) + Self::LOADING_SECONDS;
+        f64::from(schedule.forks) * USUAL_FORKS_PER_WANTED * fork
     }
 
     /// Gives the schedule for a benchmark of this many tests.

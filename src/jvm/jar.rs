@@ -156,7 +156,12 @@ fn file_url(path: &str) -> String {
     let path = path.replacen("//?/UNC/", "//", 1);
     let path = path.strip_prefix("//?/").unwrap_or(&path);
     let start = if path.starts_with("//") { "file:////" } else { "file:/" };
-    format!("{start}{}", utf8_percent_encode(path.trim_matches('/'), ESCAPED))
+    format!("{start}{}", escaped_in_manifest(path.trim_matches('/')))
+}
+
+/// Escapes a path with forward slashes for a manifest's class path.
+pub fn escaped_in_manifest(path: &str) -> String {
+    utf8_percent_encode(path, ESCAPED).to_string()
 }
 
 #[test]

@@ -68,8 +68,7 @@ impl SettingsLayer {
         }
         if let Some(format) = table.get("format").filter(|format| format.as_integer().is_some_and(|format| format != 1))
         {
-            let cause = format!("{name} has format {format}, and this jmhmin reads format 1");
-            return Err(errors::wrong_input(cause, "Upgrade jmhmin."));
+            return Err(errors::other_format(name, format, 1));
         }
         let with_slurm_keys = |own: Vec<String>| [own, keys::<SlurmSettings>()].concat();
         let command_tables = [

@@ -37,6 +37,11 @@ pub fn wrong_input(cause: impl Into<String>, remedy: impl Into<String>) -> anyho
     explained(WRONG_INPUT, cause, remedy)
 }
 
+/// Gives the error for a stored file whose format this version does not read.
+pub fn other_format(file: impl fmt::Display, format: impl fmt::Display, known: impl fmt::Display) -> anyhow::Error {
+    wrong_input(format!("{file} has format {format}, and this jmhmin reads format {known}"), "Upgrade jmhmin.")
+}
+
 /// Gives the error for a build or a JVM that failed, or for a project in which nothing was usable.
 pub fn failed(cause: impl Into<String>, remedy: impl Into<String>) -> anyhow::Error {
     explained(FAILED, cause, remedy)

@@ -28,7 +28,7 @@ fn each_member_is_timed_counted_and_compared_by_itself() {
     let fixture = Fixture::new("small");
     add_twelve_tests(&fixture);
     let selection =
-        fixture.json("select --count 2 --test ManyTest --forks 2 --warmups 2 --iterations 1 --iteration-time 50ms");
+        fixture.json("select --count 2 --test ManyTest --forks 3 --warmups 2 --iterations 1 --iteration-time 50ms");
     assert_eq!((list(&selection["benchmarks"]).len(), picked(&selection).len()), (1, 12));
     fixture.run("run --results before.json").ok();
     let before = &serde_json::from_str::<Value>(&fixture.read("before.json")).unwrap()[0];
@@ -37,6 +37,7 @@ fn each_member_is_timed_counted_and_compared_by_itself() {
         20.0 * nanos("t3") < nanos("t11") && nanos("t11") < 1.1 * before["primaryMetric"]["score"].as_f64().unwrap(),
         "{before}"
     );
+    assert_eq!((list(&before["primaryMetric"]["rawData"]).len(), &before["forks"]), (3, &json!(3)), "two rounds");
     let counted = |test: &str| {
         let own = list(&before["jmhminCounts"]["tests"]).iter().find(|row| row["test"] == format!("p.ManyTest#{test}"));
         own.unwrap()["instructions"].as_u64().unwrap()

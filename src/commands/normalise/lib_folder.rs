@@ -2,6 +2,7 @@
 
 use crate::jvm::jar;
 use crate::system::files;
+use crate::system::text::free_name;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -30,8 +31,7 @@ impl LibFolder {
             }
             let name = files::file_name(entry).replace([':', ';', '$'], "_") + if entry.is_dir() { ".jar" } else { "" };
             // Two groups may have an artifact of one name and version.
-            let names = [name.clone()].into_iter().chain((2..).map(|number| format!("{number}_{name}")));
-            let name = names.into_iter().find(|name| !self.jars.contains_key(name)).unwrap_or(name.clone());
+            let name = free_name(&name, |number| format!("{number}_{name}"), |name| !self.jars.contains_key(name));
             let file = if entry.is_dir() { self.scratch.join(&name) } else { entry.into() };
             if entry.is_dir() {
                 jar::write(&file, &[], Some(entry))?;

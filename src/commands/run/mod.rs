@@ -1,6 +1,7 @@
 //! `jmhmin run` measures the selected benchmarks with JMH.
 
 mod counts;
+mod measuring;
 mod options;
 pub mod plan;
 mod planner;

@@ -1,18 +1,15 @@
-//! Measures the benchmarks of a run. Each result is stored as it arrives, so a run can be resumed.
+//! Defines the plan of a run and its findings.
 
-use super::counts;
+use super::measuring::Measuring;
 use super::report::MissingResult;
 use crate::domain::benchmark::Benchmark;
-use crate::jvm::jmh::{self, results};
+use crate::jvm::jmh;
 use crate::pipeline::shards::{CompiledWork, PlannedWork, WorkUnit};
 use crate::settings::OutputFolder;
 use crate::system::files;
-use crate::system::progress::{self, Progress};
-use crate::system::text::counted;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// A run's plan lists its benchmarks in the order of the selection.
@@ -33,6 +30,9 @@ pub struct RunBenchmark {
     /// These are the options for JMH.
     pub options: Vec<String>,
     pub seconds: f64,
+    /// With this, so many forks are wanted, and they are measured a few at a time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub forks_in_rounds: Option<u16>,
 }
 
 /// These are the findings of a run, or of one of its shards.
@@ -42,7 +42,7 @@ pub struct RunResults {
     pub jmh: Vec<Value>,
     /// This holds the index of each row's benchmark.
     #[serde(rename = "places")]
-    indexes: Vec<usize>,
+    pub indexes: Vec<usize>,
     pub missing: Vec<MissingResult>,
 }
 
@@ -63,50 +63,7 @@ impl PlannedWork for RunPlan {
         let _alone = jmh::wait_for_the_machine()?;
         let checksum =
             files::checksum((self.build_checksum, compiled.checksum(), serde_json::to_string(self)?, indexes));
-        let state = out.unfinished_run();
-        let resumed = files::read_compressed::<(u64, RunResults)>(&state).filter(|(stored, _)| *stored == checksum);
-        let mut run = RunResults { missing: Vec::new(), ..resumed.unwrap_or_default().1 };
-        let done = BTreeSet::from_iter(run.indexes.clone());
-        if !done.is_empty() {
-            progress::say(format!("Resuming, with {} already measured", counted(done.len(), "benchmark")));
-        }
-        let publish = |run: &RunResults| {
-            let mut rows = run.jmh.clone();
-            rows.iter_mut().for_each(|row| row[results::UNFINISHED] = true.into());
-            self.results_file.iter().try_for_each(|file| files::write_json(file, &rows))
-        };
-        // An older file must not pass for this run's.
-        publish(&run)?;
-        let due: Vec<_> = indexes.iter().copied().filter(|index| !done.contains(index)).collect();
-        // All are counted even on resuming, since a count depends a little on what ran before it.
-        let counts = counts::count(out, compiled, indexes.iter().map(|index| &self.items[*index]).collect())?;
-        let progress = Progress::new(&format!("Measuring {}", counted(due.len(), "benchmark")), due.len());
-        for index in due {
-            let RunBenchmark { benchmark, options, .. } = &self.items[index];
-            match jmh::measure(out, compiled.launch(&benchmark.module)?, benchmark, options, || None, &progress)? {
-                Ok(mut rows) => {
-                    if let Some(counts) = counts.get(&benchmark.name) {
-                        let counts = serde_json::to_value(counts)?;
-                        rows.iter_mut().for_each(|row| row[results::COUNTS] = counts.clone());
-                    }
-                    run.indexes.extend(rows.iter().map(|_| index));
-                    run.jmh.extend(rows);
-                    files::write_compressed(&state, &(checksum, &run))?;
-                    publish(&run)?;
-                }
-                Err(cause) => {
-                    let detail = cause.detail();
-                    run.missing.push(MissingResult {
-                        name: benchmark.name.clone(),
-                        params: benchmark.params.clone(),
-                        detail,
-                    })
-                }
-            }
-            progress.step();
-        }
-        files::remove(&state)?;
-        Ok(run)
+        Measuring::resume(self, out, checksum).measure(compiled, indexes)
     }
 }
 

@@ -30,10 +30,17 @@ pub struct RunPlanner<'a> {
 impl RunPlanner<'_> {
     fn items(&self) -> Vec<RunBenchmark> {
         let Some(selection) = self.selection else { return Vec::new() };
-        let item = |benchmark: &Benchmark| RunBenchmark {
-            benchmark: benchmark.for_a_plan(),
-            options: self.options.for_benchmark(benchmark, selection.jmh),
-            seconds: self.options.expected_seconds(benchmark),
+        let schedules = selection.schedules();
+        let item = |benchmark: &Benchmark| {
+            let (options, tests) = (self.options.for_benchmark(benchmark, selection.jmh), benchmark.tests.len());
+            // The user's own options may ask for results that can't be joined as means.
+            let in_rounds = schedules.is_large_bundle(tests) && options.is_empty();
+            RunBenchmark {
+                benchmark: benchmark.for_a_plan(),
+                options,
+                seconds: self.options.expected_seconds(benchmark),
+                forks_in_rounds: in_rounds.then(|| schedules.for_tests(tests).forks),
+            }
         };
         selection.benchmarks.iter().map(item).collect()
     }

@@ -50,8 +50,11 @@ impl BenchmarkBody {
     }
 
     /// Gives the body that calls several members in turn. Each member keeps its own class, and is torn down before
-    /// those that were set up earlier.
-    pub fn bundle<'a>(members: impl Iterator<Item = (&'a GeneratedName, &'a BenchmarkBody)>) -> BenchmarkBody {
+    /// those that were set up earlier. With `member_results`, it times each member and reports it under its name there.
+    pub fn bundle<'a>(
+        members: impl Iterator<Item = (&'a GeneratedName, &'a BenchmarkBody)>,
+        member_results: Option<Vec<String>>,
+    ) -> BenchmarkBody {
         let (mut body, mut calls) = (BenchmarkBody::new(), Vec::new());
         for (index, (name, own)) in members.enumerate() {
             let (class, member) = (name.qualified_class(), format!("member{index}"));
@@ -60,19 +63,16 @@ impl BenchmarkBody {
             body.before_trial.extend([format!("{member} = new {class}()"), format!("{member}.beforeTrial()")]);
             body.before_call.extend(call(&own.before_call, "beforeCall"));
             calls.push(format!("{member}.{}()", name.method));
+            calls.extend(member_results.is_some().then(|| "clock.endMember()".to_owned()));
             body.after_call.splice(0..0, call(&own.after_call, "afterCall"));
             body.after_trial.splice(0..0, call(&own.after_trial, "afterTrial"));
         }
-        BenchmarkBody { test: calls.join(";\n"), ..body }
-    }
-
-    /// Has a bundle time each member by itself, and report those times under these names.
-    pub fn time_each_member(&mut self, results: Vec<String>) {
-        self.uses("MemberClock");
-        self.fields.push(format!("final MemberClock clock = new MemberClock({})", results.len()));
-        self.construct.push("clock.startCall()".into());
-        self.test = self.test.replace(";\n", ";\nclock.endMember();\n") + ";\nclock.endMember()";
-        self.member_results = results;
+        if let Some(results) = &member_results {
+            body.uses("MemberClock");
+            body.fields.push(format!("final MemberClock clock = new MemberClock({})", results.len()));
+            body.construct.push("clock.startCall()".into());
+        }
+        BenchmarkBody { test: calls.join(";\n"), member_results: member_results.unwrap_or_default(), ..body }
     }
 
     fn new() -> BenchmarkBody {

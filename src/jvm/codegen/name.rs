@@ -4,6 +4,7 @@ use crate::domain::ids::{TestId, split_member};
 use crate::domain::measurement::MEMBER_PREFIX;
 use crate::jvm::project::Project;
 use crate::jvm::trace::TracedTest;
+use crate::system::text::free_name;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 
@@ -35,7 +36,7 @@ impl GeneratedName {
         if tests.len() == 1 {
             return first;
         }
-        let class = first.class_without_hash();
+        let class = without_hash(&first.class);
         let unique = hash(module, &tests.iter().map(|test| &*test.id).collect::<Vec<_>>().join("\n"));
         let (class, method) =
             (format!("{class}Bundle_{unique:08x}"), format!("{}And{}More", first.method, tests.len() - 1));
@@ -62,10 +63,6 @@ impl GeneratedName {
                 None => method,
             },
         }
-    }
-
-    fn class_without_hash(&self) -> &str {
-        self.class.rsplit_once('_').map_or("", |(class, _)| class)
     }
 
     pub fn qualified_class(&self) -> String {
@@ -101,11 +98,15 @@ pub fn member_results<'a>(tests: impl Iterator<Item = &'a TestId>) -> Vec<String
     let mut taken = HashSet::new();
     let result = |test| {
         let name = GeneratedName::for_test(test, None);
-        let plain = format!("{MEMBER_PREFIX}{}_{}", name.class_without_hash(), name.method);
-        let numbered = (2..).map(|number| format!("{plain}_{number}"));
-        [plain.clone()].into_iter().chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
+        let plain = format!("{MEMBER_PREFIX}{}_{}", without_hash(&name.class), name.method);
+        free_name(&plain, |number| format!("{plain}_{number}"), |name| taken.insert(name.clone()))
     };
     tests.map(result).collect()
+}
+
+/// Gives the readable part of a generated class's simple name.
+pub fn without_hash(class: &str) -> &str {
+    class.rsplit_once('_').map_or(class, |(readable, _)| readable)
 }
 
 /// Gives a module's name if there are several modules, since two may have the same test.

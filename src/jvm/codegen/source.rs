@@ -134,10 +134,9 @@ impl BenchmarkSource {
         if tests.len() == 1 {
             return Ok(members.pop());
         }
-        let mut body = BenchmarkBody::bundle(members.iter().map(|member| &member.name).zip(&bodies));
-        if schedules.is_large_bundle(tests.len()) {
-            body.time_each_member(name::member_results(tests.iter().map(|test| &test.id)));
-        }
+        let results = || name::member_results(tests.iter().map(|test| &test.id));
+        let results = schedules.is_large_bundle(tests.len()).then(results);
+        let body = BenchmarkBody::bundle(members.iter().map(|member| &member.name).zip(&bodies), results);
         Ok(Some(BenchmarkSource { members, ..write(tests, &body, true)? }))
     }
 

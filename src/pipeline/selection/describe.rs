@@ -58,6 +58,7 @@ pub fn describe_selection(
             random_covered: random.map(|random| random.covered),
         },
         jmh: pool.rules().schedules.single,
+        large_bundle_jmh: pool.rules().schedules.large_bundle,
         seconds: SuiteSeconds {
             suite: time.short,
             suite_annotated: time.annotated,

@@ -2,7 +2,7 @@
 
 use crate::domain::benchmark::{Benchmark, RunTime};
 use crate::domain::ids::TestId;
-use crate::domain::schedule::Schedule;
+use crate::domain::schedule::{Schedule, Schedules};
 use crate::domain::selector::Strategy;
 use crate::jvm::trace::RejectionReason;
 use crate::jvm::trial_runner;
@@ -25,6 +25,8 @@ pub struct Selection {
     pub tests: TestCounts,
     pub predicted: Predicted,
     pub jmh: Schedule,
+    /// These are the JMH settings of a large bundle.
+    pub large_bundle_jmh: Option<Schedule>,
     pub seconds: SuiteSeconds,
     /// These are the classes with the most unwatched methods.
     pub unwatched: Vec<UnwatchedClass>,
@@ -38,6 +40,12 @@ pub struct Selection {
     pub since: Option<ChangeSummary>,
     pub benchmarks: Vec<Benchmark>,
     pub rejected: Vec<RejectedTest>,
+}
+
+impl Selection {
+    pub fn schedules(&self) -> Schedules {
+        Schedules { single: self.jmh, large_bundle: self.large_bundle_jmh }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

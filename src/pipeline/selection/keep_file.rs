@@ -99,8 +99,7 @@ pub fn read(path: &Path) -> Result<Vec<KeptBenchmark>> {
         )
     })?;
     if file.format != FORMAT {
-        let cause = format!("{} has format {}, and this jmhmin reads format {FORMAT}", path.display(), file.format);
-        return Err(errors::wrong_input(cause, "Upgrade jmhmin."));
+        return Err(errors::other_format(path.display(), file.format, FORMAT));
     }
     Ok(file.benchmarks)
 }

@@ -205,8 +205,7 @@ pub fn read_json(file: &Path, what: &str, remedy: &str) -> Result<Value> {
 /// Reads the JSON of a file as a type, and refuses a format that is newer than [`FORMAT`].
 pub fn decode<T: DeserializeOwned>(json: Value, file: &Path, what: &str, remedy: &str) -> Result<T> {
     if let Some(format) = json["format"].as_u64().filter(|format| *format > FORMAT.into()) {
-        let cause = format!("{} has format {format}, and this jmhmin reads format {FORMAT}", file.display());
-        return Err(errors::wrong_input(cause, "Upgrade jmhmin."));
+        return Err(errors::other_format(file.display(), format, FORMAT));
     }
     serde_json::from_value(json)
         .map_err(|e| errors::wrong_input(format!("{} is no {what}: {e}", file.display()), remedy))

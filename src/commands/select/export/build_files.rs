@@ -2,6 +2,7 @@
 
 use super::libraries::Library;
 use super::{ExportedFiles, path_from};
+use crate::jvm::jar;
 use crate::jvm::project::{Module, Project};
 use crate::system::text::markdown_code;
 use crate::system::{errors, files};
@@ -112,7 +113,7 @@ impl<'a> ModuleBuild<'a> {
 
     /// Gives the class path of `target/benchmarks.jar`, in the form of a manifest.
     fn manifest_class_path(&self) -> String {
-        let own = self.own_jars.iter().map(|jar| format!("../{jar}").replace('%', "%25").replace(' ', "%20"));
+        let own = self.own_jars.iter().map(|path| jar::escaped_in_manifest(&format!("../{path}")));
         Vec::from_iter(["classes/".to_owned()].into_iter().chain(own)).join(" ")
     }
 }

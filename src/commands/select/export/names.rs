@@ -2,8 +2,9 @@
 
 use crate::domain::benchmark::Benchmark;
 use crate::jvm::classes::ClassIndex;
-use crate::jvm::codegen::name::GeneratedName;
+use crate::jvm::codegen::name::{GeneratedName, without_hash};
 use crate::jvm::project::Project;
+use crate::system::text::free_name;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// This maps the simple name of each generated class to its exported one.
@@ -28,9 +29,9 @@ pub fn assign(
         let bundle = (package_and_name(&benchmark.name).0.to_owned(), String::new());
         for (class, ending) in callers.chain((benchmark.tests.len() > 1).then_some(bundle)) {
             let generated = package_and_name(&class).1;
-            let plain = format!("{}{ending}", generated.rsplit_once('_').map_or(generated, |(name, _hash)| name));
-            let mut choices = [plain.clone()].into_iter().chain((2..).map(|number| format!("{plain}{number}")));
-            let free = || choices.find(|name| taken.insert(key(&class, name))).unwrap_or_default();
+            let plain = format!("{}{ending}", without_hash(generated));
+            let free =
+                || free_name(&plain, |number| format!("{plain}{number}"), |name| taken.insert(key(&class, name)));
             names.insert(generated.to_owned(), given.entry(class.clone()).or_insert_with(free).clone());
         }
     }

@@ -52,10 +52,7 @@ impl ExportRecord {
             name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
         };
         match record.names.values().find(|name| !is_a_name(name)) {
-            _ if record.format != FORMAT => Err(errors::wrong_input(
-                format!("{} has format {}, and this jmhmin reads format {FORMAT}", file.display(), record.format),
-                "Upgrade jmhmin.",
-            )),
+            _ if record.format != FORMAT => Err(errors::other_format(file.display(), record.format, FORMAT)),
             Some(name) => Err(damaged(format!("has `{name}`, which is no name for a class"))),
             None => Ok(record),
         }

@@ -3,6 +3,7 @@
 mod console;
 mod counts;
 mod delimited;
+pub mod forks;
 mod json;
 mod limits;
 mod number;
