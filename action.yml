@@ -6,13 +6,14 @@ inputs:
   mode:
     description: >-
       `check` measures the change. `comment` puts the verdict of a finished run on its pull request, in a workflow that
-      `workflow_run` starts. `install` only puts jmhmin on the PATH.
+      `workflow_run` starts. `history` counts the commits that were pushed to the main branch. `install` only puts jmhmin on
+      the PATH.
     default: check
   project:
     description: The project's folder.
     default: .
   arguments:
-    description: Further arguments of `jmhmin check`, one on each line.
+    description: Further arguments of `jmhmin check` or `jmhmin history`, one on each line.
     default: ""
   name:
     description: The name of the artifact, the cache and the comment. Give each check of a workflow its own.
@@ -74,6 +75,41 @@ runs:
           ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/trace
           ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}/jmhmin.lock
         key: ${{ steps.traces.outputs.cache-primary-key }}
+
+    # A cache can't be changed, so each run saves a new one. The store holds only names and counts.
+    - if: inputs.mode == 'history'
+      id: store
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/jmhmin-history/${{ inputs.name }}.jsonl
+        key: jmhmin-history-${{ inputs.name }}-${{ runner.os }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: jmhmin-history-${{ inputs.name }}-${{ runner.os }}-
+
+    - if: inputs.mode == 'history'
+      shell: bash
+      env:
+        JMHMIN_PROJECT: ${{ inputs.project }}
+        JMHMIN_ARGUMENTS: ${{ inputs.arguments }}
+        JMHMIN_OUT: ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}-history
+        JMHMIN_STORE: ${{ runner.temp }}/jmhmin-history/${{ inputs.name }}.jsonl
+      run: bash "$GITHUB_ACTION_PATH/action/history.sh"
+
+    # What a cancelled run has counted is kept too.
+    - if: ${{ always() && steps.store.outputs.cache-primary-key }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/jmhmin-history/${{ inputs.name }}.jsonl
+        key: ${{ steps.store.outputs.cache-primary-key }}
+
+    - if: ${{ !cancelled() && inputs.mode == 'history' }}
+      uses: actions/upload-artifact@v4
+      with:
+        name: ${{ inputs.name }}-history
+        path: |
+          ${{ runner.temp }}/jmhmin-history/${{ inputs.name }}.jsonl
+          ${{ runner.temp }}/jmhmin-out/${{ inputs.name }}-history/report.html
+        if-no-files-found: ignore
+        overwrite: true
 
     # A check that failed early has left no artifact, and the comment then says so.
     - if: inputs.mode == 'comment'

@@ -14,8 +14,10 @@ case "$JMHMIN_MODE $GITHUB_EVENT_NAME" in
     fail "On $GITHUB_EVENT_NAME, a fork's tests would get your secrets and a token that can write. Check on pull_request."
     ;;
   "check "* | "install "* | "comment workflow_run") ;;
+  "history push" | "history schedule" | "history workflow_dispatch") ;;
+  "history "*) fail "The mode history is for the main branch. Run it on push, schedule or workflow_dispatch." ;;
   "comment "*) fail "The mode comment belongs in a workflow that workflow_run starts. jmhmin init --ci github writes one." ;;
-  *) fail "The mode must be check, comment or install." ;;
+  *) fail "The mode must be check, comment, history or install." ;;
 esac
 
 url="${JMHMIN_DOWNLOAD_URL:-$GITHUB_SERVER_URL/$JMHMIN_REPOSITORY/releases/download/v$version}"

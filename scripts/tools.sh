@@ -28,25 +28,22 @@ need() {
   fi
 }
 
-# Fetches a jar from Maven Central once, and prints its path.
+# Fetches a jar, or another artifact, from Maven Central once, and prints its path.
 maven_jar() {
   local folder="$tools/jars/${1//:/_}"
-  if ! compgen -G "$folder/*.jar" >/dev/null; then
+  if ! compgen -G "$folder/*" >/dev/null; then
     mkdir -p "$folder"
     (cd "$folder" && mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy \
       "-Dartifact=$1" -DoutputDirectory=. >&2) || return 1
   fi
-  compgen -G "$folder/*.jar"
+  compgen -G "$folder/*"
 }
 
 # Fetches a version of Maven itself from Maven Central once, and prints its home.
 maven_distribution() {
-  local home="$tools/apache-maven-$1"
+  local home="$tools/apache-maven-$1" archive
   if [ ! -x "$home/bin/mvn" ]; then
-    mkdir -p "$tools"
-    (cd "$tools" && mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy \
-      "-Dartifact=org.apache.maven:apache-maven:$1:tar.gz:bin" -DoutputDirectory=. >&2 &&
-      tar -xzf "apache-maven-$1-bin.tar.gz") || return 1
+    archive="$(maven_jar "org.apache.maven:apache-maven:$1:tar.gz:bin")" && tar -xzf "$archive" -C "$tools" || return 1
   fi
   echo "$home"
 }

@@ -13,7 +13,7 @@ use std::process::ExitCode;
     bin_name = "jmhmin",
     version,
     after_help = "Most flags are also keys in jmhmin.toml.\n\
-                  Exit status: 0 fine; 1 a regression or a missed score; 2 a wrong call, setting or input file; 3 the build or a JVM failed, \
+                  Exit status: 0 fine; 1 a regression, a missed score, or nothing for bisect to find; 2 a wrong call, setting or input file; 3 the build or a JVM failed, \
                   a benchmark gave no result, or nothing was usable."
 )]
 enum Command {
@@ -27,11 +27,15 @@ enum Command {
     Check(commands::check::Check),
     #[command(hide = true)]
     RenderComment(commands::check::RenderComment),
+    /// Find the commit that made the code slower between two revisions
+    Bisect(commands::bisect::Bisect),
+    /// Count the cost of each commit of the main line, and list the steps and the drift
+    History(commands::history::History),
     /// Inject slowdowns, and score suites by how many of them they catch
     Evaluate(commands::evaluate::Evaluate),
     /// Show all results in the output folder as one HTML page, report.html
     Report(commands::report::Report),
-    /// Join the shards of a run, a check, an evaluation or a contest, and give what one machine would have given
+    /// Join the shards of a run, a check, a history, an evaluation or a contest, and give what one machine would have given
     Merge(commands::merge::Merge),
     #[command(hide = true)]
     MeasureShard(commands::merge::MeasureShard),
@@ -89,6 +93,8 @@ fn execute(command: Command, caller: &Caller) -> ExitCode {
         Command::Compare(compare) => compare.execute(caller),
         Command::Check(check) => check.execute(caller),
         Command::RenderComment(render) => render.execute(),
+        Command::Bisect(bisect) => bisect.execute(caller),
+        Command::History(history) => history.execute(caller),
         Command::Evaluate(evaluate) => evaluate.execute(caller),
         Command::Report(report) => report.execute(caller),
         Command::Merge(merge) => merge.execute(),

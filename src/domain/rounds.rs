@@ -7,7 +7,7 @@
 pub const FORKS_IN_A_ROUND: u16 = 2;
 
 /// Estimates of run time allow for this many forks for each one that is wanted.
-pub const USUAL_FORKS_PER_WANTED: f64 = 1.4;
+pub const USUAL_FORKS_PER_WANTED: f64 = 1.7;
 
 /// A fork was disturbed if its slowest iteration took more than this many times as long as its fastest.
 const STEADY_SPREAD: f64 = 1.1;

@@ -55,6 +55,8 @@ pub enum RunKind {
     Later,
     /// The profiles have every method, and not only the watched ones.
     Detailed,
+    /// This is both [`RunKind::First`] and [`RunKind::Detailed`].
+    DetailedFirst,
 }
 
 #[derive(Serialize)]
@@ -155,8 +157,8 @@ impl<'a> CountingJvm<'a> {
         let limit = settings.test_timeout().saturating_mul(TIME_LIMIT_FACTOR);
         worker.send(&CountRequest {
             unique_ids: tests.iter().map(|test| test.unique_id.as_str()).collect(),
-            with_fixtures: kind == RunKind::First,
-            with_all_methods: kind == RunKind::Detailed,
+            with_fixtures: matches!(kind, RunKind::First | RunKind::DetailedFirst),
+            with_all_methods: matches!(kind, RunKind::Detailed | RunKind::DetailedFirst),
             hang_ms: limit.as_millis(),
         })?;
         let indexes: HashMap<_, _> = tests.iter().enumerate().map(|(index, test)| (&test.unique_id, index)).collect();

@@ -67,6 +67,10 @@ impl Jdk {
         java
     }
 
+    pub fn jcmd(&self) -> Command {
+        Command::new(self.program("jcmd"))
+    }
+
     /// Compiles into a folder. The arguments go through a file, so they may be of any length.
     pub fn compile(
         &self,

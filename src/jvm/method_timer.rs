@@ -113,6 +113,10 @@ impl MethodTimer {
         })
     }
 
+    pub fn process_id(&self) -> u32 {
+        self.worker.process_id()
+    }
+
     /// Lets the test's class clean up, and ends the JVM.
     pub fn finish(mut self) -> Result<()> {
         self.worker.send(&TurnRequest { turn_ms: 0, ends: true })?;

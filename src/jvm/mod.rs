@@ -8,6 +8,7 @@ pub mod codegen;
 pub mod cost_agent;
 pub mod counting;
 pub mod embedded;
+pub mod flight_recorder;
 pub mod growing;
 pub mod jar;
 pub mod jdk;

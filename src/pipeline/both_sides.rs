@@ -1,6 +1,6 @@
 //! Holds what counting and growing share: both run a JVM for each side of a change, and compare the profiles.
 
-use crate::domain::cost::{CallProfile, CostByMethod, WatchedMethod};
+use crate::domain::cost::{CallProfile, CostDetails, CountedTest, Metric, Region, WatchedMethod};
 use crate::domain::ids::MethodId;
 use crate::domain::side::{PerSide, Side};
 use crate::jvm::trace::TraceInputs;
@@ -24,11 +24,33 @@ pub fn watched_methods(change: &Change) -> WatchedMethods {
 }
 
 /// Sums up profiles that have all methods, under the ids of the head.
-pub fn cost_by_method(change: &Change, sides: PerSide<TraceInputs>, profiles: PerSide<&CallProfile>) -> CostByMethod {
-    CostByMethod::new(profiles, |side, id| {
+pub fn cost_details(change: &Change, sides: PerSide<TraceInputs>, profiles: PerSide<&CallProfile>) -> CostDetails {
+    CostDetails::new(profiles, |side, id| {
         let id = Some(id).filter(|id| sides[side].index.is_production(id.class()))?;
         Some(if side == Side::Base { change.id_in_head(id) } else { id }.clone())
     })
+}
+
+/// Gives the changed methods that a test ran, by the count that each has added.
+pub fn rank_by_added_count<'a>(change: &'a Change, counts: &CountedTest, metric: Metric) -> Vec<&'a MethodId> {
+    let ran = counts.methods().into_iter().filter_map(|id| change.methods.get_key_value(id));
+    let mut ranked: Vec<_> = ran.map(|(id, changed)| (id, &changed.kind, counts.added_by(metric, id))).collect();
+    let elsewhere = counts.added_elsewhere(metric);
+    // The cost of a lost cache or a removed override lands in other code, and the method itself may even get cheaper.
+    if ranked.iter().all(|(.., added)| *added < elsewhere) {
+        for (id, kind, added) in &mut ranked {
+            let shares = if **kind == ChangeKind::OverrideRemoved { 2.0 } else { change.is_changed_itself(id).into() };
+            *added = added.abs() + shares * elsewhere;
+        }
+    }
+    // A new helper has no cost of its own, since that is charged to the changed method that calls it.
+    let with_callees = |id: &MethodId| {
+        let region = Region::Method(id.clone());
+        counts.last_run(metric).as_ref().map(|run| metric.count(&run.region(&region).work)).increase()
+    };
+    let key = |(id, _, added): &(&MethodId, &ChangeKind, f64)| (*added, with_callees(id), change.is_changed_itself(id));
+    ranked.sort_by(|a, b| key(b).partial_cmp(&key(a)).unwrap_or(std::cmp::Ordering::Equal));
+    ranked.into_iter().map(|(id, ..)| id).collect()
 }
 
 /// Does some work with each side's JVM, either in turn or at once.

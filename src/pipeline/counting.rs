@@ -3,7 +3,7 @@
 //! A count depends a little on what ran earlier in its JVM. So the two JVMs run the same tests in the same order, one
 //! class at a time, and both start again if one of them ends.
 
-use crate::domain::cost::{CallProfile, CostByMethod, CountedTest, Metric, RunCost, WatchedMethod};
+use crate::domain::cost::{CallProfile, CostDetails, CountedTest, Metric, RunCost, WatchedMethod};
 use crate::domain::ids::MethodId;
 use crate::domain::side::{PerSide, Side};
 use crate::jvm::counting::{CountingJvm, JvmEnded, RunKind};
@@ -55,6 +55,8 @@ pub struct PairCounter<'a> {
     jvms: Option<(usize, PerSide<CountingJvm<'a>>)>,
     /// These test classes run on one side after the other, since both sides would want the same file or port.
     exclusive: HashSet<&'a str>,
+    /// Without this, only a rise makes it worth running a test again to see whether its counts repeat.
+    minds_any_difference: bool,
 }
 
 impl<'a> PairCounter<'a> {
@@ -63,7 +65,12 @@ impl<'a> PairCounter<'a> {
         let has_effects = |test: &&TracedTest| test.usage.as_ref().and_then(features::external_effect).is_some();
         let with_effects = tests.iter().filter(|pair| has_effects(&pair.base) || has_effects(&pair.head));
         let exclusive = with_effects.map(|pair| pair.head.unit.as_str()).collect();
-        PairCounter { change, sides, tests, watched, jvms: None, exclusive }
+        PairCounter { change, sides, tests, watched, jvms: None, exclusive, minds_any_difference: false }
+    }
+
+    /// Gives a counter that also makes sure of falls and of small rises, since many of those may be added up.
+    pub fn minding_any_difference(self) -> Self {
+        PairCounter { minds_any_difference: true, ..self }
     }
 
     /// Gives a result for each test.
@@ -102,19 +109,26 @@ impl<'a> PairCounter<'a> {
         Ok(results)
     }
 
-    /// Runs these tests again, and gives the cost of every method for those that pass. Long tests are left out.
-    pub fn cost_by_method(&mut self, tests: impl Iterator<Item = usize>) -> Result<BTreeMap<usize, CostByMethod>> {
+    /// Runs these tests again, and gives the cost of every method for those that pass. Those that take seconds are left out.
+    pub fn cost_details(&mut self, tests: impl Iterator<Item = usize>) -> Result<BTreeMap<usize, CostDetails>> {
         let mut found = BTreeMap::new();
-        for class in self.by_class(tests.filter(|test| !self.has_long_trace(*test))).into_iter().rev() {
+        for class in self.by_class(tests.filter(|test| !self.is_long_class(&[*test]))).into_iter().rev() {
             let is_warm = self.jvms.as_ref().is_some_and(|(module, _)| *module == self.tests[class[0]].head.module);
             if !is_warm && self.run(&class, RunKind::Later, |_, _| ())?.is_err() {
                 continue;
             }
             for (test, profiles) in self.run(&class, RunKind::Detailed, |profile, _| profile)?.unwrap_or_default() {
-                found.insert(test, both_sides::cost_by_method(self.change, self.sides, profiles.as_ref()));
+                found.insert(test, both_sides::cost_details(self.change, self.sides, profiles.as_ref()));
             }
         }
         Ok(found)
+    }
+
+    /// Runs a test in new JVMs, and gives the cost of every method in that first call, if it passes.
+    pub fn cost_details_of_first_call(&mut self, test: usize) -> Result<Option<CostDetails>> {
+        self.stop();
+        let profiles = self.run(&[test], RunKind::DetailedFirst, |profile, _| profile)?.unwrap_or_default();
+        Ok(profiles.get(&test).map(|profiles| both_sides::cost_details(self.change, self.sides, profiles.as_ref())))
     }
 
     /// Ends the JVMs, so that nothing of theirs runs beside a measurement.
@@ -182,12 +196,14 @@ impl<'a> PairCounter<'a> {
         let traced = self.tests[test].base.outcome.profile().into_iter().flat_map(|profile| &profile.counts);
         let is_heavy = traced.map(|(.., instructions)| instructions).sum::<u64>() >= HEAVY_TEST_INSTRUCTIONS;
         let first = counts.first.as_ref().map(|run| run.whole_call().cost()).larger();
+        let is_in_doubt = || match self.minds_any_difference {
+            true => counts.settled_cost().increase() != 0.0,
+            false => counts.may_have_risen(),
+        };
         match counts.later.len() {
-            0 if first >= LONG_TEST.0 && self.has_long_trace(test) => {
-                is_noisy(self.tests[test]) && counts.may_have_risen()
-            }
-            0 => !is_heavy || counts.may_have_risen(),
-            runs => runs < MOST_LATER_RUNS && counts.may_have_risen() && !counts.repeats(),
+            0 if first >= LONG_TEST.0 && self.has_long_trace(test) => is_noisy(self.tests[test]) && is_in_doubt(),
+            0 => !is_heavy || is_in_doubt(),
+            runs => runs < MOST_LATER_RUNS && is_in_doubt() && !counts.repeats(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Runs the tests of one module with grown inputs, on both sides of a change at once.
 
-use crate::domain::cost::{CostByMethod, RunCost};
+use crate::domain::cost::{CostDetails, RunCost};
 use crate::domain::growth::{Batch, GrownInput, GrownRun, GrownRuns, WORK_OF_A_RUN};
 use crate::domain::side::PerSide;
 use crate::jvm::codegen::grown::Statements;
@@ -28,7 +28,7 @@ pub struct GrowableTest<'a> {
 
 /// Holds what a closer look at one grown input has shown.
 pub struct Explanation {
-    pub costs: CostByMethod,
+    pub costs: CostDetails,
     /// These are the head's calls as source.
     pub statements: Statements,
     /// The head's calls return this many times as much as the base's, if that is known.
@@ -81,7 +81,7 @@ impl<'a> PairGrower<'a> {
         let PerSide { base, head } = self.run_on_both(test, std::slice::from_ref(input), WORK_OF_A_RUN, true)?;
         let ([Some(on_base)], [Some(on_head)]) = (&base.runs[..], &head.runs[..]) else { return Ok(None) };
         let profiles = PerSide { base: &on_base.profile, head: &on_head.profile };
-        let costs = both_sides::cost_by_method(self.change, self.sides, profiles);
+        let costs = both_sides::cost_details(self.change, self.sides, profiles);
         let ratio_of_results =
             base.result_size.zip(head.result_size).map(|(base, head)| head as f64 / base.max(1) as f64);
         Ok(head.statements.map(|statements| Explanation { costs, statements, ratio_of_results }))

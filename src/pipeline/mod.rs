@@ -1,6 +1,6 @@
 //! The fifth layer holds the steps that several commands share.
 
-mod both_sides;
+pub mod both_sides;
 pub mod candidates;
 pub mod change;
 pub mod counting;

@@ -46,7 +46,17 @@ impl<'a> TestFilter<'a> {
                 nearest.map_or("Leave out --package.".into(), |nearest| format!("Did you mean `{nearest}`?")),
             ));
         }
-        let in_scope = methods.iter().map(|method| method.watchable && settings.has_package_of(&method.name)).collect();
+        TestFilter::for_any_commit(index, settings, trace)
+    }
+
+    /// Makes the filter for a commit of the project's history, which need not have all the chosen packages.
+    pub fn for_any_commit(
+        index: &'a ClassIndex,
+        settings: &'a TestFilterSettings,
+        trace: &TraceSettings,
+    ) -> Result<TestFilter<'a>> {
+        let methods = index.symbols[..index.method_count].iter();
+        let in_scope = methods.map(|method| method.watchable && settings.has_package_of(&method.name)).collect();
         Ok(TestFilter {
             settings,
             max_test_time: trace.max_test_time(),

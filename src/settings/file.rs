@@ -3,7 +3,9 @@
 use super::build::BuildSettings;
 use super::cache_key::is_set;
 use super::contest::Generator;
-use super::options::{CheckOptions, EvaluateOptions, RedundantOptions, SampleOptions, SelectOptions};
+use super::options::{
+    BisectOptions, CheckOptions, EvaluateOptions, HistoryOptions, RedundantOptions, SampleOptions, SelectOptions,
+};
 use crate::domain::comparison::AcceptedSlowdown;
 
 use super::jmh::RunSettings;
@@ -33,6 +35,8 @@ struct CommonKeys {
     generator: Vec<Generator>,
     /// These settings are for `check` alone, whose budget and count mean other things than those of `select`.
     check: Option<toml::Table>,
+    bisect: Option<toml::Table>,
+    history: Option<toml::Table>,
     evaluate: Option<toml::Table>,
     contest: Option<toml::Table>,
     redundant: Option<toml::Table>,
@@ -73,6 +77,8 @@ impl SettingsLayer {
         let with_slurm_keys = |own: Vec<String>| [own, keys::<SlurmSettings>()].concat();
         let command_tables = [
             ("check", with_slurm_keys(keys::<CheckOptions>())),
+            ("bisect", keys::<BisectOptions>()),
+            ("history", with_slurm_keys(keys::<HistoryOptions>())),
             ("evaluate", with_slurm_keys(keys::<EvaluateOptions>())),
             ("redundant", keys::<RedundantOptions>()),
             ("contest", with_slurm_keys(keys::<SampleOptions>())),

@@ -5,6 +5,7 @@
 mod build;
 mod cache_key;
 pub mod cargo;
+mod commits;
 mod contest;
 mod evaluate;
 mod file;
@@ -26,8 +27,8 @@ pub use file::{SETTINGS_FILE, SettingsFile, SettingsLayer};
 pub use jmh::{JmhSettings, RunSettings};
 pub use module::DeclaredModule;
 pub use options::{
-    CheckOptions, CompareOptions, ContestOptions, EvaluateOptions, FeaturesOptions, MetricsOptions, RedundantOptions,
-    Resolve, SampleOptions, SelectOptions,
+    BisectOptions, CheckOptions, CompareOptions, ContestOptions, EvaluateOptions, FeaturesOptions, HistoryOptions,
+    MetricsOptions, RedundantOptions, Resolve, SampleOptions, SelectOptions,
 };
 pub use output::{OutputFolder, SuiteFiles};
 pub use select::{CandidateSource, MetricSettings, TestFilterSettings, WhereSettings, is_in_package};

@@ -3,6 +3,7 @@
 //! A field of a group is all that a setting needs. It becomes a flag, a key of `jmhmin.toml`, a setting of both
 //! plugins, and a part of the key of every cache that its group affects.
 
+use super::commits::{BisectSettings, HistorySettings};
 use super::contest::{ContestSettings, ListSettings, SampleSettings};
 use super::evaluate::EvaluateSettings;
 use super::file::SettingsFile;
@@ -78,6 +79,12 @@ options! {
         trace: TraceSettings,
     }
 
+    /// These are the settings of `bisect`.
+    BisectOptions in "bisect" { bisect: BisectSettings, test_filter: TestFilterSettings, trace: TraceSettings }
+
+    /// These are the settings of `history`.
+    HistoryOptions in "history" { history: HistorySettings, test_filter: TestFilterSettings, trace: TraceSettings }
+
     /// These are the settings of `evaluate`.
     EvaluateOptions in "evaluate" { evaluate: EvaluateSettings, compare: CompareSettings, suite: SuiteOptions }
 
@@ -114,6 +121,18 @@ impl CompareOptions {
             threshold_for_time_alone: self.verdicts.threshold_for_time_alone(),
             allocation_threshold: self.verdicts.allocation_threshold(),
         }
+    }
+}
+
+impl BisectOptions {
+    /// Gives the settings with which two commits are judged.
+    pub fn for_checks(&self) -> CheckOptions {
+        let BisectSettings { threshold, method_threshold, allocation_threshold, no_growing, .. } = self.bisect;
+        let mut options =
+            CheckOptions { test_filter: self.test_filter.clone(), trace: self.trace.clone(), ..Default::default() };
+        (options.verdicts.threshold, options.verdicts.allocation_threshold) = (threshold, allocation_threshold);
+        (options.check.method_threshold, options.check.no_growing) = (method_threshold, no_growing);
+        options
     }
 }
 

@@ -136,6 +136,24 @@ impl OutputFolder {
         self.check_folder().join("junit.xml")
     }
 
+    /// Gives the folder for the profiles of the benchmark with this index in a check's plan.
+    pub fn check_profiles(&self, index: usize) -> PathBuf {
+        self.check_folder().join("profiles").join((index + 1).to_string())
+    }
+
+    pub fn bisect_json(&self) -> PathBuf {
+        self.root.join("bisect.json")
+    }
+
+    pub fn history_json(&self) -> PathBuf {
+        self.root.join("history.json")
+    }
+
+    /// Gives the file that has the name of the project, for a report that is made elsewhere.
+    pub fn project_name(&self) -> PathBuf {
+        self.root.join("project-name.txt")
+    }
+
     pub fn evaluation(&self) -> PathBuf {
         self.root.join("evaluate").join("evaluation.json")
     }
@@ -245,6 +263,25 @@ impl OutputFolder {
     /// Gives the folder for copies of benchmark classes that are to run on another revision's production code.
     pub fn borrowed_classes(&self) -> PathBuf {
         self.root.join("borrowed-classes")
+    }
+
+    /// Gives the output folder for a snapshot's production code with the tests of another commit.
+    pub fn with_other_tests(&self) -> PathBuf {
+        self.root.join("other-tests")
+    }
+
+    /// Gives the output folder for a snapshot as the base of this commit.
+    pub fn as_base_of(&self, commit: &str) -> PathBuf {
+        self.root.join(format!("to-{commit}"))
+    }
+
+    pub fn unfinished_bisection(&self) -> PathBuf {
+        self.root.join("unfinished-bisect.json.zst")
+    }
+
+    /// Gives the store of a history's shard on a cluster's node, from which a second try goes on.
+    pub fn unfinished_history(&self) -> PathBuf {
+        self.root.join("unfinished-history.jsonl")
     }
 
     /// Gives the output folders for the base's tests: on the base's production code, and on the head's.

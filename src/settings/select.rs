@@ -103,7 +103,7 @@ pub struct WhereSettings {
     pub condition: Option<String>,
 }
 
-#[derive(Args, Default, Serialize, Deserialize)]
+#[derive(Args, Clone, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "Candidates")]
 pub struct TestFilterSettings {

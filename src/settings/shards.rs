@@ -10,6 +10,8 @@ use std::str::FromStr;
 /// Slurm allows job arrays of this size, unless a cluster raises the limit.
 const MAX_SHARDS: u16 = 1000;
 
+const DEFAULT_JOBS: usize = 10;
+
 /// These flags differ from call to call, so only the Slurm settings among them are keys of `jmhmin.toml`.
 #[derive(Args)]
 #[command(next_help_heading = "Several machines", group = ArgGroup::new("sharded").multiple(true))]
@@ -58,6 +60,12 @@ impl ShardSettings {
     /// Tells whether the command is to measure a plan that the user names with `--plan`.
     pub fn follows_named_plan(&self) -> bool {
         self.plan.is_some() && (self.shard.is_some() || self.on.is_some())
+    }
+
+    /// Gives the number of shards that a new plan is to have.
+    pub fn count(&self) -> usize {
+        let default = if self.on.is_some() { DEFAULT_JOBS } else { 1 };
+        self.shard.map(|shard| shard.of).or(self.shards.map(usize::from)).unwrap_or(default)
     }
 
     /// Tells whether any flag asks for shards.

@@ -15,7 +15,7 @@ use std::time::Duration;
 pub struct VerdictSettings {
     /// The smallest slowdown that counts as a regression [default: 10%]
     #[arg(long, value_name = "SLOWDOWN")]
-    threshold: Option<Slowdown>,
+    pub(super) threshold: Option<Slowdown>,
     /// The smallest rise in allocated bytes that counts as a regression [default: 100%, or --threshold if that is larger]
     #[arg(long, value_name = "SLOWDOWN")]
     pub(super) allocation_threshold: Option<Slowdown>,
@@ -76,6 +76,9 @@ pub struct CheckSettings {
     /// Run every test that may reach the change, however many or slow they are
     #[arg(long)]
     pub all_tests: bool,
+    /// Record each regression with Java Flight Recorder, and keep the files. --profile without an ID does the same
+    #[arg(long)]
+    pub jfr: bool,
     /// Do not run tests again with larger inputs
     #[arg(long)]
     pub no_growing: bool,

@@ -7,6 +7,8 @@ const WRONG_INPUT: u8 = 2;
 const FAILED: u8 = 3;
 const INTERRUPTED: u8 = 130;
 
+const DISK_FULL: &str = "No space left on device";
+
 /// This error knows its remedy and its exit status.
 #[derive(Debug)]
 struct ExplainedError {
@@ -32,6 +34,11 @@ pub fn regression(cause: impl Into<String>, remedy: impl Into<String>) -> anyhow
     explained(REGRESSION, cause, remedy)
 }
 
+/// Gives the error for a search that found nothing, which has the status of a regression, as with `grep`.
+pub fn not_found(cause: impl Into<String>, remedy: impl Into<String>) -> anyhow::Error {
+    explained(REGRESSION, cause, remedy)
+}
+
 /// Gives the error for a wrong call, setting or input file.
 pub fn wrong_input(cause: impl Into<String>, remedy: impl Into<String>) -> anyhow::Error {
     explained(WRONG_INPUT, cause, remedy)
@@ -50,6 +57,11 @@ pub fn failed(cause: impl Into<String>, remedy: impl Into<String>) -> anyhow::Er
 /// Turns the failure of a step into a failure of the whole. It keeps the step's cause, and gets a new remedy.
 pub fn wrap(error: anyhow::Error, what: &str, remedy: &str) -> anyhow::Error {
     if error.is::<ExplainedError>() { failed(format!("{what}: {error:#}"), remedy) } else { error }
+}
+
+/// Tells whether an error has a known cause in the project or its settings, and not in this machine's files or disk.
+pub fn is_caused_by_the_project(error: &anyhow::Error) -> bool {
+    error.is::<ExplainedError>() && !format!("{error:#}").contains(DISK_FULL)
 }
 
 /// Adds a further remedy to an error from [`failed`]. Any other error stays as it is.
@@ -77,8 +89,8 @@ pub fn explain(error: &anyhow::Error) -> (String, u8) {
     let io_error = error.chain().find_map(|e| e.downcast_ref::<io::Error>());
     let io_kind = io_error.map(io::Error::kind);
     // A child process reports a full disk only in its output.
-    let disk_full = matches!(io_kind, Some(io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded))
-        || cause.contains("No space left on device");
+    let disk_full =
+        matches!(io_kind, Some(io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)) || cause.contains(DISK_FULL);
     let (remedy, status) = match error.downcast_ref::<ExplainedError>() {
         _ if disk_full => ("The disk is full. Free some space, or give --out a folder on another disk.", FAILED),
         Some(known) => (known.remedy.as_str(), known.status),

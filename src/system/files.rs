@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 
 /// This is the size limit for what people write: settings, build files and sources.
 pub const LARGEST_SOURCE: u64 = 32 << 20;
-const LARGEST_RESULT: u64 = 512 << 20;
+pub const LARGEST_RESULT: u64 = 512 << 20;
 
 pub fn checksum(value: impl Hash) -> u64 {
     let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();

@@ -46,6 +46,12 @@ pub fn first_few<T: AsRef<str>>(names: &[T], most: usize, show: fn(&str) -> Stri
     shown.join(", ") + &if rest > 0 { format!(" and {rest} more") } else { String::new() }
 }
 
+/// Gives a text with its first letter as a capital.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// Gives a name if it is free, and else the first free one that `numbered` makes from 2, 3 and so on.
 pub fn free_name(name: &str, numbered: impl Fn(usize) -> String, is_free: impl FnMut(&String) -> bool) -> String {
     [name.to_owned()].into_iter().chain((2..).map(numbered)).find(is_free).unwrap_or_default()

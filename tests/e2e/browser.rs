@@ -3,6 +3,7 @@
 use crate::harness::Fixture;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdout, Stdio};
 use std::time::{Duration, Instant};
 
@@ -25,8 +26,7 @@ impl Browser {
         let tab = browser.call("Target.createTarget", json!({"url": "about:blank"}))["targetId"].take();
         let mut attached = browser.call("Target.attachToTarget", json!({"targetId": tab, "flatten": true}));
         browser.session = Some(attached["sessionId"].take());
-        browser.call("Page.navigate", json!({"url": format!("file://{page}")}));
-        browser.shows("location.protocol + document.readyState", "file:complete");
+        browser.load(Path::new(page));
         browser
     }
 
@@ -37,6 +37,49 @@ impl Browser {
             std::thread::sleep(Duration::from_millis(20));
         }
         assert_eq!(self.value(script), expected, "{script}");
+    }
+
+    /// Gives the page this width in CSS pixels.
+    pub fn resize(&mut self, width: u32) {
+        let screen = json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false});
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.shows("innerWidth", width);
+    }
+
+    /// Goes to the page in this file.
+    pub fn load(&mut self, file: &Path) {
+        self.call("Page.navigate", json!({"url": format!("file://{}", file.display())}));
+        self.shows(
+            &format!(
+                "location.pathname.endsWith({}) && document.readyState",
+                json!(file.file_name().unwrap().to_str())
+            ),
+            "complete",
+        );
+    }
+
+    /// Clicks with the mouse in the middle of an element, which is first scrolled into view.
+    pub fn click(&mut self, element: &str) {
+        self.value(&format!("{element}.scrollIntoView({{block: 'center'}})"));
+        let middle = self.value(&format!(
+            "(box => [box.x + box.width / 2, box.y + box.height / 2])({element}.getBoundingClientRect())"
+        ));
+        for kind in ["mousePressed", "mouseReleased"] {
+            let event = json!({"type": kind, "x": middle[0], "y": middle[1], "button": "left", "clickCount": 1});
+            self.call("Input.dispatchMouseEvent", event);
+        }
+    }
+
+    /// Replaces the text of the page's search.
+    pub fn search(&mut self, text: &str) {
+        self.value("(input => { input.focus(); input.select() })(document.getElementById('search'))");
+        self.call("Input.insertText", json!({"text": text}));
+    }
+
+    /// Asserts that nothing covers an element, and that it is on the screen.
+    pub fn has_in_view(&mut self, element: &str) {
+        let on_top = "document.elementFromPoint(box.x + 3, box.y + 5)";
+        self.shows(&format!("(one => (box => one.contains({on_top}))(one.getClientRects()[0]))({element})"), true);
     }
 
     /// The focus must be plain to see there.
@@ -70,7 +113,7 @@ impl Browser {
         }
     }
 
-    fn value(&mut self, script: &str) -> Value {
+    pub fn value(&mut self, script: &str) -> Value {
         self.call("Runtime.evaluate", json!({"expression": script, "returnByValue": true}))["result"]["value"].take()
     }
 

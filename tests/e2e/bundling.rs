@@ -1,6 +1,6 @@
 //! Tests bundles, which are benchmarks that call several tests, and `select --screen`.
 
-use crate::harness::{BRIEFLY, Fixture, Outcome, SLOW, java, list, picked, rejected, text, verdicts};
+use crate::harness::{BRIEFLY, Fixture, Outcome, SLOW, WHOLE_TESTS_ONLY, java, list, picked, rejected, text, verdicts};
 use serde_json::{Value, json};
 use std::collections::BTreeSet;
 
@@ -99,10 +99,15 @@ fn a_check_names_the_test_that_slows_its_bundle() {
     // Only tests of similar duration share a bundle.
     fixture.edit(CALC_TEST, "assertEquals(-1,", &format!("{SLOW} {SLOW} assertEquals(-1,"));
     let fixture = fixture.branched();
-    fixture.edit(CALC, "return -a;", "return 0 - a;");
+    // Counts can't judge a new lock, so both tests must be timed as a whole.
+    fixture.edit(CALC, "int negate", "synchronized int negate");
+    fixture.edit("src/main/java/p/text/Words.java", "String twice", "synchronized String twice");
     let slower = format!("{} return word + word;", SLOW.repeat(12));
     fixture.edit("src/main/java/p/text/Words.java", "return word + word;", &slower);
-    let report = fixture.run("check --count 1 --bundle 2 --threshold 2x --format json").exits(1).printed();
+    let report = fixture
+        .run(&format!("check --count 1 --bundle 2 --threshold 2x {WHOLE_TESTS_ONLY} --format json"))
+        .exits(1)
+        .printed();
     let bundle = &report["benchmarks"][0];
     assert_eq!(bundle["tests"], json!(["p.text.WordsTest#doubles", "p.CalcTest#negates"]));
     assert_eq!((text(&bundle["note"]), list(&bundle["suspects"]).len()), ("its first test is slower alone too", 1));

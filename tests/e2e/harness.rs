@@ -150,6 +150,7 @@ impl Fixture {
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(&self.root).env("JMHMIN_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env("XDG_DATA_HOME", self.temporary.path());
         // They would name a base of the repository in which these tests run.
         let of_ci = |name: &String| ["GITHUB_", "CI_"].iter().any(|start| name.starts_with(start));
         std::env::vars().map(|(name, _)| name).filter(of_ci).for_each(|name| _ = command.env_remove(name));
@@ -173,6 +174,19 @@ impl Fixture {
             self.git(line);
         }
         self
+    }
+
+    /// Commits everything, and gives the commit's full name.
+    pub fn commit(&self, subject: &str) -> String {
+        self.git("add .");
+        self.git(&format!("commit --allow-empty -m {}", shlex::try_quote(subject).unwrap()));
+        self.git("rev-parse HEAD").trim().into()
+    }
+
+    /// Replaces the first occurrence of a text, and commits that. It gives the commit's full name.
+    pub fn commit_edit(&self, path: &str, old: &str, new: &str) -> String {
+        self.edit(path, old, new);
+        self.commit(&format!("Write {new:.30}"))
     }
 
     pub fn run(&self, line: &str) -> Outcome {

@@ -2,6 +2,7 @@
 //! The ignored ones are slow or need other programs, and `.ci/full` runs them.
 
 mod action;
+mod bisecting;
 mod browser;
 mod builds;
 mod bundling;
@@ -25,6 +26,7 @@ mod gradle_builds;
 mod growing;
 mod hand_written;
 mod harness;
+mod history;
 mod incremental;
 mod initialising;
 mod jvm_options;
@@ -37,6 +39,7 @@ mod normalising;
 mod other_systems;
 mod outcomes;
 mod plugins;
+mod profiles;
 mod quick_jvms;
 mod redundant;
 mod reporting;

@@ -101,7 +101,7 @@ fn in_chromium_the_keyboard_opens_the_map_and_sorts_and_searches_tables() {
     browser.shows("document.querySelector('.tree li').checkVisibility()", true);
     browser.shows("document.querySelector('.tiles a:last-of-type').dispatchEvent(new MouseEvent('click'))", true);
     browser.shows("document.querySelector(':target li')?.checkVisibility()", true);
-    browser.tab_to("#features input");
+    browser.tab_to("#search");
     browser.write("trietest  IMG");
     browser.shows(&column(1), found);
     browser.escape();
@@ -133,4 +133,69 @@ fn in_chromium_a_long_path_pushes_no_column_out_of_sight() {
         let table = format!("[...document.querySelectorAll('#{section} table')].pop()");
         browser.shows(&format!("{table}.textContent.includes('{path}') && {table}.offsetWidth <= 1100"), true);
     }
+}
+
+#[test]
+fn the_title_is_the_projects_and_a_method_behind_a_static_field_has_a_test() {
+    let fixture = Fixture::traced();
+    fixture.edit("src/test/java/p/CalcTest.java", "@Test", "static final String ONCE = p.text.Words.unused(); @Test");
+    fixture.run("select").ok();
+    let page = fixture.read(fixture.run("report .. --out .jmhmin").ok().stdout.trim());
+    assert!(page.contains("<title>small · jmhmin</title>") && page.contains("not timeable</b><code>unused()"));
+    assert!(page.contains("<kbd>jmhmin select --budget 1m</kbd>"));
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn in_chromium_several_regressions_are_explained_on_a_phone_and_on_a_desktop() {
+    let fixture = Fixture::new("growing").branched().with_fake_measurer();
+    fixture.edit(
+        "src/main/java/growing/Lists.java",
+        "seen.add(word)",
+        "!new ArrayList<>(kept).toString().contains(word)",
+    );
+    fixture.edit("src/main/java/growing/Report.java", "append(line);", "append(line).trimToSize();");
+    fixture.run("check --test ListsTest").exits(1);
+    fixture.run("select --count 2 --bundle 3").ok();
+    let page = fixture.run("report").ok().stdout;
+    let mut browser = Browser::open(&fixture, page.trim());
+    let first = |selector: &str| {
+        format!("[...document.querySelectorAll({})].find(one => one.checkVisibility())", json!(selector))
+    };
+    browser.shows("document.querySelector('h1').textContent", "With this change, 2 methods are slower");
+    browser.shows("document.querySelectorAll('article:has(.plot):has(kbd) iframe').length", 4);
+    browser.shows("/#distinct\\(|Ljava/.test(document.body.textContent)", false);
+    for width in [360, 1280] {
+        browser.resize(width);
+        browser.value("document.querySelectorAll('details').forEach(one => one.open = true)");
+        let too_wide = "[...document.querySelectorAll('html, .tree, #check .scroll, #curve .scroll, #picks .scroll')]";
+        browser.shows(&format!("{too_wide}.filter(one => one.scrollWidth > one.clientWidth).length"), 0);
+        browser
+            .shows("[...document.querySelectorAll('.tree summary code')].every(name => name.offsetHeight < 30)", true);
+
+        for query in ["Lists.distinct", "lists#distinct", "growing.Lists::distinct()", "Report.java addLine"] {
+            browser.search(query);
+            browser.shows("[...document.querySelectorAll('.tree li')].filter(one => one.checkVisibility()).length", 1);
+        }
+        browser.search("ListsTest.dropsDuplicates");
+        browser.shows("/in Check.*in Picks/.test(document.getElementById('found').textContent)", true);
+        browser.search("no such name");
+        browser.shows("document.getElementById('found').textContent.startsWith('Nothing')", true);
+        browser.search("growing.Lists.distinct(List)");
+        browser.shows("document.getElementById('picks').hidden", true);
+        browser.click(&first(".tree li a"));
+        browser.has_in_view("document.getElementById(location.hash.slice(1))");
+        browser.click("document.querySelector('.tiles a:last-of-type')");
+        browser.has_in_view("document.querySelector(':target > summary code')");
+    }
+
+    // A sandbox keeps scripts out of a graph's frame, so its page is opened by itself.
+    fixture.write("graph.html", text(&browser.value("document.querySelector('iframe').srcdoc")));
+    browser.load(&fixture.root.join("graph.html"));
+    let narrow =
+        "[...document.querySelectorAll('#frames rect')].find(one => (one.getAttribute('width').match(/^[2-8]\\d\\./)))";
+    browser.shows(&format!("(window.frame = {narrow}) !== undefined"), true);
+    browser.click("frame");
+    browser.shows("parseFloat(frame.getAttribute('width'))", 100);
+    browser.shows("search('java.lang'), document.getElementById('matched').textContent.startsWith('Matched')", true);
 }

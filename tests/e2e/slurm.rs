@@ -95,3 +95,17 @@ fn slurm_also_holds_a_contest() {
     assert_eq!((&ranking["combined"]["rounds"], &ranking["tools"][0]["name"]), (&2.into(), &"diligent".into()));
     assert!(fixture.read(".jmhmin/contest/results.tests/diligent/p.Triangle/TriangleMade0.java").contains("isosceles"));
 }
+
+#[test]
+#[ignore = "needs Slurm"]
+fn slurm_also_counts_a_history() {
+    if std::env::var_os("JMHMIN_TEST_SLURM").is_none() {
+        return eprintln!("this test runs under scripts/with-slurm");
+    }
+    let fixture = crate::history::drifting(3);
+    let report = fixture.json("history --since main --on slurm --shards 2 --shared-nodes --store .jmhmin/store.jsonl");
+    assert_eq!(
+        (&report["drift"][0]["test"], fixture.read(".jmhmin/store.jsonl").lines().count()),
+        (&"p.CalcTest#negates".into(), 3)
+    );
+}

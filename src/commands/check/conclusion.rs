@@ -15,6 +15,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Joins a benchmark of the plan with its result.
 struct MeasuredBenchmark<'a> {
+    index: usize,
     planned: &'a PlannedBenchmark,
     result: BenchmarkResult,
 }
@@ -27,7 +28,8 @@ impl CheckPlan {
         let results: BTreeMap<_, _> = shards.into_iter().flat_map(|shard| shard.benchmarks).collect();
         let in_other_shards = self.picks().filter(|(index, _)| !has_all_shards && !results.contains_key(index));
         let in_other_shards: Vec<_> = in_other_shards.map(|(_, planned)| planned).collect();
-        let with_plan = |(index, result)| Some(MeasuredBenchmark { planned: self.benchmarks.get(index)?, result });
+        let with_plan =
+            |(index, result)| Some(MeasuredBenchmark { index, planned: self.benchmarks.get(index)?, result });
         let mut measured: Vec<_> = results.into_iter().filter_map(with_plan).collect();
 
         let regressed = measured.iter().filter(|one| one.result.row.verdict == Verdict::Regressed);
@@ -70,6 +72,7 @@ impl CheckPlan {
             seconds: CheckSeconds { measuring, ..self.seconds },
             status: decision.status,
             main_reason: decision.main_reason,
+            indexes_in_plan: measured.iter().map(|one| one.index).collect(),
         };
         report.comparison.warnings.extend(measuring_warnings(&report));
         Ok(report)

@@ -9,6 +9,7 @@
 //! 5. [`conclusion`] turns the plan and the measurements into a report.
 //! 6. [`output`] writes and prints the report, and [`exit_status`] fails the command if the report says so.
 
+mod between_commits;
 mod compile;
 mod compiler_directives;
 mod conclusion;
@@ -22,6 +23,7 @@ mod render_comment;
 mod reproduce;
 mod stale_accepts;
 
+pub use between_commits::check_between;
 pub use output::conclude;
 pub use render_comment::RenderComment;
 
@@ -30,13 +32,14 @@ use crate::domain::comparison::Acceptance;
 use crate::pipeline::shards::{self, ShardOutcome};
 use crate::pipeline::verdicts::failures::VerdictFormat;
 use crate::settings::{CheckOptions, Resolve, ShardSettings, absolute};
-use crate::system::files;
+use crate::system::{errors, files};
 use anyhow::Result;
 use planner::CheckPlanner;
 use reproduce::ReproduceCommand;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
+#[command(mut_arg("profile", |flag| flag.num_args(0..=1).default_missing_value("")))]
 pub struct Check {
     #[command(flatten)]
     common: CommonFlags<VerdictFormat>,
@@ -50,7 +53,8 @@ pub struct Check {
 }
 
 impl Check {
-    pub fn execute(&self, caller: &Caller) -> Result<()> {
+    pub fn execute(mut self, caller: &Caller) -> Result<()> {
+        self.take_profile_without_id()?;
         let workspace = self.common.open(caller)?;
         // An earlier check's verdicts must not pass for this one's.
         files::remove(&workspace.out.check_folder())?;
@@ -72,6 +76,18 @@ impl Check {
                 output::publish(&plan, plan.report(results, true)?, Some(&workspace), results_file, format)
             }
         }
+    }
+
+    /// Turns `--profile` without an ID into `--jfr`. With an ID it names a profile of Maven, as for all commands.
+    fn take_profile_without_id(&mut self) -> Result<()> {
+        let profiles = &mut self.common.build.profile;
+        self.flags.check.jfr |= profiles.extract_if(.., |id| id.is_empty()).count() > 0;
+        let is_a_path = |id: &&String| (id.starts_with('.') || id.contains(['/', '\\'])) && Path::new(id).is_dir();
+        profiles.iter().find(is_a_path).map_or(Ok(()), |folder| {
+            let cause =
+                format!("--profile is followed by the folder {folder}, which would be taken for a profile of Maven");
+            Err(errors::wrong_input(cause, "Name the project first, or write --jfr."))
+        })
     }
 }
 

@@ -7,6 +7,7 @@ use crate::jvm::build::Workspace;
 use crate::jvm::codegen::grown;
 use crate::pipeline::verdicts::check_report::CheckReport;
 use crate::pipeline::verdicts::failures::{self, VerdictFormat};
+use crate::pipeline::verdicts::flame_graph::FLAME_GRAPHS;
 use crate::pipeline::verdicts::{Verdicts, annotations};
 use crate::settings::OutputFolder;
 use crate::system::{files, progress};
@@ -34,6 +35,7 @@ pub fn publish(
 ) -> Result<()> {
     if let Some(Workspace { out, .. }) = workspace {
         write_grown_benchmarks(out, &mut report)?;
+        write_flame_graphs(out, &mut report)?;
     }
     let verdicts = Verdicts { comparison: &report.comparison, check: Some(&report), strict: plan.verdicts.strict };
     if let Some(Workspace { out, root, .. }) = workspace {
@@ -61,6 +63,18 @@ fn write_grown_benchmarks(out: &OutputFolder, report: &mut CheckReport) -> Resul
         if let Some(GrownBenchmark::Source { path, text }) = &row.grown_benchmark {
             let file = grown::write_with_helpers(&out.check_folder().join("grown"), path, text)?;
             row.grown_benchmark_file = Some(files::relative(&file, &std::env::current_dir()?));
+        }
+    }
+    Ok(())
+}
+
+/// Writes the flame graphs and the folded stacks of each regression, and notes the folder in its row.
+fn write_flame_graphs(out: &OutputFolder, report: &mut CheckReport) -> Result<()> {
+    for (row, index) in report.comparison.benchmarks.iter_mut().zip(&report.indexes_in_plan) {
+        if let Some(tree) = row.counted.as_ref().and_then(|counted| counted.call_tree.as_ref()) {
+            let folder = out.check_profiles(*index);
+            FLAME_GRAPHS.iter().try_for_each(|graph| graph.write(tree, &folder))?;
+            row.profile_folder = Some(files::relative(&folder, &std::env::current_dir()?));
         }
     }
     Ok(())

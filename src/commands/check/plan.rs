@@ -248,6 +248,10 @@ impl PlannedWork for CheckPlan {
     }
 
     fn measure(&self, out: &OutputFolder, compiled: &CompiledWork, indexes: &[usize]) -> Result<CheckResults> {
-        measuring::measure(self, out, compiled, indexes)
+        let mut results = measuring::measure(self, out, compiled, indexes)?;
+        if self.check.jfr {
+            measuring::record_regressions(self, out, compiled, &mut results)?;
+        }
+        Ok(results)
     }
 }

@@ -9,10 +9,9 @@ use crate::jvm::classes::ClassIndex;
 use crate::jvm::codegen::generated::GeneratedSources;
 use crate::jvm::project::Project;
 use crate::jvm::trace::{self, TraceInputs, read_files};
-use crate::pipeline::change::{self, Change, ChangeSummary, Revision};
+use crate::pipeline::change::{self, Change, Revision};
 use crate::pipeline::shards::{CompiledWork, PlanInputs, Planner};
 use crate::pipeline::test_filter::TestFilter;
-use crate::pipeline::verdicts::check_report::CheckSeconds;
 use crate::settings::{CheckOptions, ShardSettings};
 use crate::system::{errors, files};
 use anyhow::Result;
@@ -113,24 +112,7 @@ impl Planner for CheckPlanner<'_> {
         let test_filter = TestFilter::new(classes, &options.test_filter, &options.trace)?;
         let change = Change::since(&base, workspace, project, classes)?;
         let (verdicts, warnings) = stale_accepts::remove(&options.verdicts, workspace, &base, &change)?;
-        let mut plan = CheckPlan {
-            check: options.check.clone(),
-            verdicts,
-            change: ChangeSummary { unseen: Vec::new(), ..ChangeSummary::new(&base, &change, Vec::new()) },
-            seconds: CheckSeconds { building: self.start.elapsed().as_secs_f64(), ..Default::default() },
-            benchmarks: Vec::new(),
-            tests: BTreeMap::new(),
-            one_sided_tests: Vec::new(),
-            items: Vec::new(),
-            costs: Vec::new(),
-            growth: Vec::new(),
-            left_out: Default::default(),
-            no_change_summary: None,
-            warnings,
-            libraries: Some(self.project.library_names()),
-            environment_checksum: None,
-        };
-        let start = Instant::now();
+        let building = self.start.elapsed().as_secs_f64();
         let (out, settings) = (&workspace.out, &options.trace);
         let inputs = PlanningInputs {
             options,
@@ -139,8 +121,8 @@ impl Planner for CheckPlanner<'_> {
             change: &change,
             reproduce: &|tests, input| self.reproduce.command_line(&base.commit, tests, input),
         };
-        let sources = planning::fill_plan(&inputs, &mut plan)?;
-        plan.seconds.selecting = start.elapsed().as_secs_f64();
+        let (mut plan, sources) = planning::plan(&inputs, &base, verdicts)?;
+        (plan.seconds.building, plan.warnings) = (building, warnings);
         if plan.items.is_empty() {
             plan.no_change_summary = Some(self.no_change_summary(&base, &change));
         }

@@ -77,6 +77,14 @@ impl ReproduceCommand<'_> {
     }
 }
 
+/// Gives the command that checks these tests against this base, for a check that the user did not type.
+pub fn plain(base: &str, tests: &[&str], input: Option<&GrownInput>) -> String {
+    let patterns = Vec::from_iter(tests.iter().map(|test| shell::pattern(test)));
+    let mut words = base_and_test_flags(&format!("{base:.10}"), &Vec::from_iter(patterns.iter().map(String::as_str)));
+    words.extend(input.map(|input| format!("--grown-input={input}")));
+    format!("jmhmin check {}", Vec::from_iter(words.iter().map(|word| shell::quote(word))).join(" "))
+}
+
 fn base_and_test_flags(base: &str, tests: &[&str]) -> Vec<String> {
     ["--base", base].into_iter().chain(tests.iter().flat_map(|test| ["--test", test])).map(String::from).collect()
 }

@@ -4,8 +4,9 @@ use crate::commands::check::plan::CheckPlan;
 use crate::commands::common::{Format, FormatFlag};
 use crate::commands::contest::plan::{ContestPlan, ContestResults};
 use crate::commands::evaluate::plan::EvaluationPlan;
+use crate::commands::history::plan::HistoryPlan;
 use crate::commands::run::plan::RunPlan;
-use crate::commands::{check, contest, evaluate, run};
+use crate::commands::{check, contest, evaluate, history, run};
 use crate::pipeline::shards::{self, MergedShards, NodeTask, PlannedWork};
 use crate::pipeline::verdicts::failures::VerdictFormat;
 use crate::settings::absolute;
@@ -15,9 +16,10 @@ use clap::ValueEnum;
 use std::path::PathBuf;
 
 /// These are the commands whose work can be divided into shards.
-const SHARDED_COMMANDS: [ShardedCommand; 4] = [
+const SHARDED_COMMANDS: [ShardedCommand; 5] = [
     ShardedCommand::new::<RunPlan>(Merge::conclude_run),
     ShardedCommand::new::<CheckPlan>(Merge::conclude_check),
+    ShardedCommand::new::<HistoryPlan>(Merge::conclude_history),
     ShardedCommand::new::<EvaluationPlan>(Merge::conclude_evaluation),
     ShardedCommand::new::<ContestPlan>(Merge::conclude_contest),
 ];
@@ -44,12 +46,15 @@ impl ShardedCommand {
 
 #[derive(clap::Args)]
 pub struct Merge {
-    /// The file of each shard of one `run`, `check`, `evaluate` or `contest run`
+    /// The file of each shard of one `run`, `check`, `history`, `evaluate` or `contest run`
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
     /// Where to write the JSON or CSV that one run would have written
     #[arg(long, value_name = "FILE", value_parser = absolute)]
     results: Option<PathBuf>,
+    /// The store to which the counts of a history's shards are added
+    #[arg(long, value_name = "FILE", value_parser = absolute)]
+    store: Option<PathBuf>,
     #[command(flatten)]
     output: FormatFlag<VerdictFormat>,
 }
@@ -80,6 +85,17 @@ impl Merge {
     fn conclude_check(&self, merged: MergedShards) -> Result<()> {
         let (plan, parts) = merged.open()?;
         check::conclude(&plan, parts, self.results.as_deref(), self.output.format)
+    }
+
+    fn conclude_history(&self, merged: MergedShards) -> Result<()> {
+        let (plan, parts) = merged.open()?;
+        history::conclude(
+            &plan,
+            parts,
+            self.store.as_deref(),
+            self.results.as_slice(),
+            self.format::<HistoryPlan, _>()?,
+        )
     }
 
     fn conclude_evaluation(&self, merged: MergedShards) -> Result<()> {

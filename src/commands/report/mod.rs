@@ -31,7 +31,8 @@ impl Report {
         let results = StoredResults::read(&workspace.out)?;
         results.warnings.iter().for_each(progress::warn);
         let file = workspace.out.report();
-        files::write(&file, page::html(&files::file_name(&workspace.root), &results)?)?;
+        let project = files::read_text(&workspace.out.project_name()).unwrap_or(files::file_name(&workspace.root));
+        files::write(&file, page::html(&project, &results)?)?;
         let written = WrittenReport::new(&file, &results);
         self.common.output.print(&written, || Ok(written.report.clone()))
     }

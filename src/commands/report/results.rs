@@ -1,9 +1,11 @@
 //! Gathers whatever results an output folder holds, for one page.
 
 use super::stored::{StoredEvaluation, StoredFeatures, StoredRedundancy, StoredVerdicts};
+use crate::commands::bisect::report::BisectReport;
 use crate::commands::contest::rank::{ContestRanking, Unmeasured};
 use crate::commands::contest::record::RunRecords;
 use crate::commands::contest::table;
+use crate::domain::history::HistoryReport;
 use crate::domain::measurement::Measurement;
 use crate::jvm::jmh::results;
 use crate::pipeline::selection::json::Selection;
@@ -24,6 +26,8 @@ pub struct StoredResults {
     pub run: Option<Vec<Measurement>>,
     pub check: Option<StoredVerdicts>,
     pub comparison: Option<StoredVerdicts>,
+    pub bisection: Option<BisectReport>,
+    pub history: Option<HistoryReport>,
     pub evaluations: Vec<StoredEvaluation>,
     pub features: Option<StoredFeatures>,
     pub redundant: Option<StoredRedundancy>,
@@ -42,6 +46,8 @@ impl StoredResults {
         all.run = all.read_file(out, out.run_results(), results::read);
         all.check = all.read_file(out, out.check_json(), read_json);
         all.comparison = all.read_file(out, out.comparison(), read_json);
+        all.bisection = all.read_file(out, out.bisect_json(), read_json);
+        all.history = all.read_file(out, out.history_json(), read_json);
         for file in [out.evaluation(), out.prediction()] {
             let evaluation = all.read_file(out, file, read_json);
             all.evaluations.extend(evaluation);

@@ -1,7 +1,8 @@
 //! Defines the parts of the other commands' JSON that the report reads.
 
-use crate::domain::comparison::ComparisonRow;
-use crate::domain::outcomes::Finding;
+use crate::domain::comparison::{Comparison, ComparisonRow};
+use crate::domain::ids::MethodId;
+use crate::domain::outcomes::{CheckStatus, Finding};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
@@ -20,7 +21,21 @@ pub struct StoredVerdicts {
     #[serde(default)]
     pub changed: Vec<String>,
     #[serde(default)]
-    pub unwatched: Vec<String>,
+    pub unwatched: Vec<MethodId>,
+    /// These say which dependencies, resources and annotations changed.
+    #[serde(default)]
+    pub widened: Vec<String>,
+    pub status: Option<CheckStatus>,
+}
+
+impl StoredVerdicts {
+    pub fn comparison(&self) -> Comparison {
+        Comparison::new(Default::default(), self.threshold, self.benchmarks.clone(), Vec::new())
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.methods.iter().chain(&self.other_changes)
+    }
 }
 
 /// Holds the result of `evaluate`, which is either measured or predicted.

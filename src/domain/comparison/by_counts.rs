@@ -40,7 +40,7 @@ pub fn machine_warning(slowdown: f64) -> String {
 pub fn add_counts(row: &mut ComparisonRow, before: &Measurement, after: &Measurement, threshold: f64) -> bool {
     let Some((old, new)) = before.counts.zip(after.counts) else { return false };
     let whole_call_ratio = new.cost.max(1.0) / old.cost.max(1.0);
-    row.counted = Some(CountedCost { methods_ratio: None, whole_call_ratio, explanation: Vec::new() });
+    row.counted = Some(CountedCost { whole_call_ratio, ..Default::default() });
     let rise = new.rise_from(&old).filter(|ratio| *ratio > 1.0 + threshold);
     match rise {
         Some(ratio) => row.add_note(&format!("its counted cost is {}× as high", figure(ratio))),

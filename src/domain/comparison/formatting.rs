@@ -1,7 +1,7 @@
 //! Formats the cells of a row and of a suspect, which all output formats share.
 
 use super::report::{ComparisonRow, GrownBenchmark, Scope, Suspect};
-use crate::domain::cost::Metric;
+use crate::domain::cost::{GrownPath, Metric};
 use crate::domain::growth::GrowthReport;
 use crate::domain::side::PerSide;
 use crate::system::text::{figure, format_nanos, one_line};
@@ -46,6 +46,11 @@ impl ComparisonRow {
         sentences.push(format!("Counted {what}{at_size}: {}{whole}× in the whole call", methods.unwrap_or_default()));
         sentences.extend(counted.explanation.iter().cloned().chain(self.remark_on_grown_benchmark()));
         sentences.iter().map(|sentence| one_line(sentence) + ".").collect()
+    }
+
+    /// Gives the call paths that grew most, if the row's test was counted in detail.
+    pub fn grown_paths(&self) -> &[GrownPath] {
+        self.counted.as_ref().map_or(&[], |counted| &counted.paths)
     }
 
     fn remark_on_grown_benchmark(&self) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use super::rules::Rule;
 use crate::domain::benchmark::{label_of_tests, name_with_params};
-use crate::domain::cost::Metric;
+use crate::domain::cost::{CallTree, GrownPath, Metric};
 use crate::domain::growth::GrowthReport;
 use crate::domain::ids::{MethodId, TestId};
 use crate::domain::measurement::{Measurement, Params};
@@ -76,6 +76,9 @@ pub struct ComparisonRow {
     /// The benchmark's source was written to this file, unless the row comes from a shard.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grown_benchmark_file: Option<String>,
+    /// A regression's flame graphs, folded stacks and recordings of JFR were written into this folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub profile_folder: Option<String>,
 }
 
 /// Holds a JMH benchmark for a grown input, which the user may keep.
@@ -114,7 +117,7 @@ pub enum Scope {
 }
 
 /// Holds what counting showed for a row's test, in the count that stands in for the row's metric.
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct CountedCost {
     /// This is the ratio for the measured methods, if the row is not for the whole test.
     pub methods_ratio: Option<f64>,
@@ -122,6 +125,12 @@ pub struct CountedCost {
     pub whole_call_ratio: f64,
     /// These sentences say where the new cost went.
     pub explanation: Vec<String>,
+    /// These call paths grew most.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<GrownPath>,
+    /// The flame graphs are drawn from this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub call_tree: Option<CallTree>,
 }
 
 /// Holds what one side of a benchmark measured.
@@ -187,6 +196,7 @@ impl ComparisonRow {
             grown: None,
             grown_benchmark: None,
             grown_benchmark_file: None,
+            profile_folder: None,
         }
     }
 

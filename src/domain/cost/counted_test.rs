@@ -13,13 +13,16 @@ pub(super) const TOLERANCE: f64 = 0.01;
 const LEAST_RISE_TO_REPEAT: f64 = 1.05;
 
 /// A smaller rise in the cost of one call is ignored, since the JIT compiler removes that much from a small method.
-pub(super) const LEAST_COST_PER_CALL: f64 = 30.0;
+pub const LEAST_COST_PER_CALL: f64 = 30.0;
 
 /// A smaller rise in the bytes of one call is ignored. The forks of one build differ by nearly this much.
 const LEAST_BYTES_PER_CALL: f64 = 256.0;
 
 /// A smaller rise in the cost of a first call is ignored. It is about a millisecond in a JVM that has just started.
 const LEAST_FIRST_CALL_COST: f64 = 1e6;
+
+/// The probes around a timed method cost about this many instructions, and blur a rise that is not well above that.
+const COST_OF_TIMING_A_CALL: f64 = 200.0;
 
 /// An exception that is wrapped in others makes at most this many stack traces in all.
 const MOST_EXCEPTIONS_IN_A_CHAIN: u64 = 3;
@@ -72,6 +75,19 @@ pub struct Rise {
     pub only_wraps_exceptions: bool,
 }
 
+impl Rise {
+    /// Gives the count that the probes would add on each side, if the region were timed.
+    pub fn cost_of_probes(&self) -> f64 {
+        COST_OF_TIMING_A_CALL * self.calls
+    }
+
+    /// Gives the ratio that it would have with the probes' own cost on both sides.
+    pub fn clarity(&self) -> f64 {
+        let base = self.counts.base.max(1.0);
+        1.0 + (self.ratio - 1.0) * base / (base + self.cost_of_probes())
+    }
+}
+
 /// Holds all runs of a test that passed each time on both sides.
 pub struct CountedTest {
     /// The first run includes the class's fixtures, and any initialisers that the test was the first to need.
@@ -115,6 +131,19 @@ impl CountedTest {
     /// Gives the head's cost divided by the base's, for all of the test's calls into production code.
     pub fn whole_call_ratio(&self, metric: Metric) -> f64 {
         self.cautious_counts(metric, &Region::WholeCall).map(|count| count.max(1.0)).ratio()
+    }
+
+    /// Gives the cost of the whole call on both sides, as close together as the steady runs allow. The two are equal
+    /// where the runs overlap.
+    pub fn settled_cost(&self) -> PerSide<f64> {
+        let [base, head] = Side::BOTH.map(|side| self.range(Metric::Time, &Region::WholeCall, side));
+        let after = base[1].clamp(head[0], head[1]);
+        PerSide { base: after.clamp(base[0], base[1]), head: after }
+    }
+
+    /// Gives the lowest count of a region on each side.
+    pub fn lowest_counts(&self, metric: Metric, region: &Region) -> PerSide<f64> {
+        PerSide::from_fn(|side| self.range(metric, region, side)[0])
     }
 
     /// Tells whether a region has the same cost and bytes in all steady runs of both sides.

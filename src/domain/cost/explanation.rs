@@ -1,7 +1,7 @@
 //! Finds where a test's new cost went, and says so in words.
 
 use super::work::KINDS;
-use super::{CallProfile, Metric, Work};
+use super::{CallProfile, CallTree, Metric, Work};
 use crate::domain::ids::MethodId;
 use crate::domain::side::{PerSide, Side};
 use std::collections::BTreeMap;
@@ -11,10 +11,12 @@ const MOST_SENTENCES: usize = 3;
 /// A method is mentioned only if it has this share of the new cost.
 const LEAST_SHARE: f64 = 0.15;
 
-/// Holds each production method's work on both sides. Work in the JDK or a library is charged to the method that
-/// called it.
-#[derive(Default)]
-pub struct CostByMethod(BTreeMap<MethodId, MethodCost>);
+/// Says where a test's work is done on both sides.
+pub struct CostDetails {
+    /// Work in the JDK or a library is charged to the production method that called it.
+    methods: BTreeMap<MethodId, MethodCost>,
+    pub tree: CallTree,
+}
 
 #[derive(Default)]
 struct MethodCost {
@@ -29,7 +31,7 @@ struct CallsAndWork {
     work: Work,
 }
 
-impl CostByMethod {
+impl CostDetails {
     /// Sums up profiles that have all methods. `id_in_head` gives nothing for a method outside the production code.
     pub fn new(profiles: PerSide<&CallProfile>, id_in_head: impl Fn(Side, &MethodId) -> Option<MethodId>) -> Self {
         let mut methods = BTreeMap::<_, MethodCost>::new();
@@ -51,12 +53,12 @@ impl CostByMethod {
                 }
             }
         }
-        CostByMethod(methods)
+        CostDetails { methods, tree: CallTree::new(profiles, id_in_head) }
     }
 
     /// Gives the methods whose count has risen, each with the rise, and the largest first.
     pub fn risen(&self, metric: Metric) -> Vec<(&MethodId, f64)> {
-        let mut risen: Vec<_> = self.0.iter().map(|(id, cost)| (id, added(metric, cost.total))).collect();
+        let mut risen: Vec<_> = self.methods.iter().map(|(id, cost)| (id, added(metric, cost.total))).collect();
         risen.retain(|(_, added)| *added > 0.0);
         risen.sort_by(|(_, a), (_, b)| b.total_cmp(a));
         risen
@@ -68,7 +70,12 @@ impl CostByMethod {
         let all: f64 = risen.iter().map(|(_, added)| added).sum();
         let largest = risen.iter().enumerate().filter(|(rank, (_, added))| *rank == 0 || *added >= LEAST_SHARE * all);
         let sentence = |(_, (id, added)): (usize, &(&MethodId, f64))| {
-            format!("{:.0}% of the new cost: {} {}", 100.0 * added / all, id.short_name(), self.0[*id].describe(metric))
+            format!(
+                "{:.0}% of the new cost: {} {}",
+                100.0 * added / all,
+                id.short_name(),
+                self.methods[*id].describe(metric)
+            )
         };
         largest.take(MOST_SENTENCES).map(sentence).collect()
     }

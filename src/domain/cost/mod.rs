@@ -4,6 +4,7 @@
 //! and a [`CountedTest`] finds each [`Rise`] in the runs of both sides.
 
 mod benchmark_counts;
+mod call_tree;
 mod counted_test;
 mod explanation;
 mod profile;
@@ -11,8 +12,9 @@ mod run_cost;
 mod work;
 
 pub use benchmark_counts::BenchmarkCounts;
-pub use counted_test::{CountedTest, Metric, Rise};
-pub use explanation::CostByMethod;
+pub use call_tree::{CallTree, GrownPath};
+pub use counted_test::{CountedTest, LEAST_COST_PER_CALL, Metric, Rise};
+pub use explanation::CostDetails;
 pub use profile::CallProfile;
 pub use run_cost::{Region, RunCost, WatchedMethod};
 pub use work::Work;

@@ -2,10 +2,11 @@
 
 use super::{CallProfile, Work};
 use crate::domain::ids::MethodId;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A region is a part of a test's run, which consists of some methods with all that they call.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Region {
     /// This is one changed method, under the id that it has in the head.
     Method(MethodId),

@@ -1,6 +1,6 @@
 //! Tests the sums over a profile against brute force, and the rules by which counts have risen.
 
-use super::{CallProfile, CostByMethod, CountedTest, Metric, Region, RunCost, WatchedMethod};
+use super::{CallProfile, CostDetails, CountedTest, Metric, Region, RunCost, WatchedMethod};
 use crate::domain::ids::MethodId;
 use crate::domain::side::PerSide;
 use rand::{RngExt, SeedableRng};
@@ -146,7 +146,7 @@ fn the_explanation_names_the_kind_of_work_and_the_library_call_that_does_it() {
         ("edited/plain", 10_000, json!(1_000_000)),
     ]);
     let is_production = |_, id: &MethodId| id.starts_with("p.").then(|| id.clone());
-    let sentences = CostByMethod::new(PerSide { base: &base, head: &head }, is_production).explain(Metric::Time);
+    let sentences = CostDetails::new(PerSide { base: &base, head: &head }, is_production).explain(Metric::Time);
     let without_shares: Vec<_> = sentences.iter().map(|sentence| sentence.split_once(": ").unwrap().1).collect();
     assert_eq!(
         without_shares,

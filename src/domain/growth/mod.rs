@@ -13,7 +13,7 @@ mod series;
 pub use candidates::Callee;
 pub use input::{GrownInput, Growth};
 pub use order::Order;
-pub use report::GrowthReport;
+pub use report::{CostAtSize, GrowthReport};
 pub use search::{Batch, Ending, GrownRun, GrownRuns, WORK_OF_A_RUN, search, search_one};
 pub use series::Series;
 

@@ -5,7 +5,7 @@ use super::origin::{ModelOrigin, find_tool};
 use crate::jvm::layout;
 use crate::jvm::project::Project;
 use crate::settings::{BuildSettings, BuildTool, OutputFolder, Resolve, SettingsFile, SettingsLayer};
-use crate::system::{errors, secrets};
+use crate::system::{errors, files, secrets};
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
@@ -98,6 +98,9 @@ impl Workspace {
             None => root.join(".jmhmin"),
         };
         let out = open_output(&out.or(file.out.clone()).or(default_out).unwrap_or(default))?;
+        if needs_project {
+            files::write(&out.project_name(), files::file_name(&root))?;
+        }
         Ok(Workspace { root, out, settings_file: file, build_flags: flags.clone(), build, tool, plugin_model })
     }
 
@@ -138,7 +141,6 @@ pub fn canonical_root(project: &Path) -> Result<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::system::files;
 
     fn open(root: &Path, models: Vec<PathBuf>) -> Workspace {
         let location =

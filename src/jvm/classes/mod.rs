@@ -157,6 +157,12 @@ impl ClassIndex {
         found
     }
 
+    /// Gives a checksum of these test classes, and of the test classes that they refer to.
+    pub fn checksum_of_tests(&self, module: usize, classes: &[String]) -> u64 {
+        let used = self.referred_to(module, classes).into_iter();
+        self.checksum(used.filter(|class| *class as usize >= self.first_test_class))
+    }
+
     /// Gives a test class, and the test classes that it inherits from.
     pub fn with_supertypes<'a>(&'a self, module: usize, name: &'a str) -> Vec<&'a ClassSummary> {
         let (mut classes, mut seen) = (Vec::new(), BTreeSet::new());

@@ -46,6 +46,11 @@ impl ChosenTests {
         ChosenTests { reasons_to_stop: if allows_noisy { &[TooSlow] } else { &[TooSlow, Noisy] }, ..self.clone() }
     }
 
+    /// Gives the same choice without hand-written benchmarks.
+    pub fn without_benchmarks(&self) -> ChosenTests {
+        ChosenTests { from: Some(CandidateSource::Tests), ..self.clone() }
+    }
+
     pub(super) fn may_stop_as(&self, reason: RejectionReason) -> bool {
         self.reasons_to_stop.contains(&reason)
     }

@@ -91,6 +91,10 @@ impl Worker {
         }
     }
 
+    pub fn process_id(&self) -> u32 {
+        self.process.id()
+    }
+
     /// Sends a request. If the JVM has died, the next reply says so.
     pub fn send(&mut self, request: &impl Serialize) -> Result<()> {
         self.process.send_line(&request::encode(request)?);

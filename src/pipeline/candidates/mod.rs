@@ -219,6 +219,11 @@ impl<'a> CandidatePool<'a> {
         self.reachable.get_or_init(|| self.watched_by(&self.usable()))
     }
 
+    /// Gives all that any traced test or its class has run, whether that test is usable or not.
+    pub fn symbols_that_ran(&self) -> HashSet<u32> {
+        self.trace.tests.iter().flat_map(|test| test.reach.iter().copied()).collect()
+    }
+
     /// Gives what JMH lists of a pick, if it is a hand-written benchmark.
     pub fn listing(&self, pick: &[usize]) -> Option<&'a BenchmarkListing> {
         let PoolMember { test, profile, .. } = self.members[pick[0]];

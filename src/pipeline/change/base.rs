@@ -1,20 +1,16 @@
 //! Builds the base in the cache, where each project keeps its last few.
 
+use super::checkout::{self, ProjectSource};
 use super::git::Revision;
-use crate::jvm::build::workspace::ProjectLocation;
-use crate::jvm::build::{self, ModelOrigin, Workspace};
-use crate::jvm::embedded;
+use crate::jvm::build::{ModelOrigin, Workspace};
 use crate::jvm::project::Project;
-use crate::settings::{BuildSettings, BuildTool, OutputFolder, SETTINGS_FILE, SettingsLayer};
+use crate::settings::{BuildSettings, BuildTool, OutputFolder, SettingsFile};
 use crate::system::{errors, files, interrupt, progress};
 use anyhow::Result;
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
 use std::time::SystemTime;
 
-/// This file beside the checkout names the project whose base it is.
-const OWNER_FILE: &str = "project";
 /// This file beside the checkout names its commit, once the checkout is complete.
 const COMMIT_FILE: &str = "commit";
 
@@ -26,9 +22,11 @@ const DESCRIPTION_FILE: &str = "project.json.zst";
 
 /// This is a base that has been built. Its files are only safe to use while the lock is held.
 pub struct BuiltBase {
-    pub workspace: Workspace,
+    pub out: OutputFolder,
+    pub settings: SettingsFile,
     pub project: Project,
-    pub lock: File,
+    /// A snapshot needs none, since only one command uses it.
+    pub lock: Option<File>,
 }
 
 /// Builds the head, and gives its project. Meanwhile it builds the base, so that [`build`] finds that done.
@@ -49,7 +47,7 @@ pub fn while_building_base(
         let project = build_head();
         (base.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), project)
     });
-    let stored = base.as_ref().map(|base| base.workspace.out.stored_project());
+    let stored = base.as_ref().map(|base| base.out.stored_project());
     let has_run = stored.as_ref().map_or(true, |file| files::last_change([file]) >= Some(started));
     // The two builds may have wanted the same port or file.
     let project = project.or_else(|error| if has_run { build_head() } else { Err(error) })?;
@@ -69,11 +67,7 @@ pub fn build(head: &Workspace, revision: &Revision) -> Result<BuiltBase> {
 }
 
 fn build_with(head: &Workspace, revision: &Revision, settings: BuildSettings) -> Result<BuiltBase> {
-    let bases = embedded::cache_folder(head.out.fallback_cache()).join("bases");
-    // The name is short, since Windows starts no program in a folder whose path has over 258 characters.
-    let folder = bases.join(format!("{:08x}", files::checksum(&head.root) as u32));
-    forget_deleted_projects(&bases);
-    files::write(&folder.join(OWNER_FILE), head.root.to_string_lossy().as_bytes())?;
+    let folder = checkout::cache_folder(&head.out, "bases", &head.root)?;
     let lock = files::lock(&folder.join("lock"), "another jmhmin with this project's base")?;
     // Gradle names a project after its folder.
     let tree = folder.join("tree").join(files::file_name(&revision.top));
@@ -87,30 +81,24 @@ fn build_with(head: &Workspace, revision: &Revision, settings: BuildSettings) ->
         }
         files::write(&folder.join(COMMIT_FILE), &revision.commit)?;
     }
-    let root = tree.join(head.root.strip_prefix(&revision.top).unwrap_or(Path::new("")));
-    let (workspace, project) = load(head, &root, &folder.join("out"), settings).or_else(|error| {
+    let source = ProjectSource {
+        build: BuildSettings { tool: head.tool, ..settings },
+        ..ProjectSource::of(head, &revision.top)
+    };
+    let (workspace, project) = source.build(&folder, &tree).or_else(|error| {
         interrupt::check_interrupt()?;
         Err(errors::wrap(
             error,
             &format!("the base, {}, does not build", revision.short()),
             &format!(
                 "Choose a base that builds from its committed files alone. Its copy is in {}, and the logs are in {}.",
-                root.display(),
+                source.root_in(&tree).display(),
                 OutputFolder::unlocked(&folder.join("out")).logs().display()
             ),
         ))
     })?;
-    // Both sides would then be the same code, and every check would pass.
-    let own = dunce::canonicalize(&folder)?;
-    if let Some(shared) =
-        project.modules.iter().flat_map(|m| &m.classes).find(|c| !c.starts_with(&own) && !c.starts_with(&folder))
-    {
-        return Err(errors::wrong_input(
-            format!("the base has its classes in {}, outside its own copy", shared.display()),
-            "Make the build's output folders relative to the project.",
-        ));
-    }
-    Ok(BuiltBase { workspace, project, lock })
+    checkout::refuse_classes_outside(&project, &folder)?;
+    Ok(BuiltBase { out: workspace.out, settings: workspace.settings_file, project, lock: Some(lock) })
 }
 
 /// Moves the current checkout among the earlier ones, and the wanted one into its place if it is there. Every base is
@@ -136,27 +124,4 @@ fn swap_checkouts(folder: &Path, current: Option<&str>, wanted: &str) -> Result<
     let mut all = files::children(&earlier);
     all.sort_by_cached_key(|one| std::cmp::Reverse(files::last_change([one.join(DESCRIPTION_FILE)])));
     all.iter().skip(MOST_EARLIER_BASES).try_for_each(|one| files::remove(one))
-}
-
-fn load(head: &Workspace, root: &Path, out: &Path, settings: BuildSettings) -> Result<(Workspace, Project)> {
-    let mut layers = Vec::new();
-    // The description may be newer than the base, or not committed.
-    if !head.settings_file.modules.is_empty() && !root.join(SETTINGS_FILE).exists() {
-        let modules = toml::to_string(&BTreeMap::from([("module", &head.settings_file.modules)]))?;
-        layers.push(SettingsLayer::new(SETTINGS_FILE.into(), root, modules)?);
-    }
-    let location =
-        ProjectLocation { project: root.into(), out: Some(out.into()), default_out: None, layers, models: Vec::new() };
-    let workspace = Workspace::open(location, &BuildSettings { tool: head.tool, ..settings })?;
-    let project = build::load(&workspace)?.project;
-    Ok((workspace, project))
-}
-
-fn forget_deleted_projects(bases: &Path) {
-    for folder in files::children(bases) {
-        if files::read_text(&folder.join(OWNER_FILE)).is_ok_and(|owner| !Path::new(&owner).exists()) {
-            // Another jmhmin may be doing the same.
-            let _ = files::remove(&folder);
-        }
-    }
 }

@@ -54,10 +54,6 @@ impl BaseTests {
     /// Tells whether the head lacks one of these test classes of a module, or has other code in them or in the test
     /// classes that they refer to.
     pub fn differ(&self, head: &ClassIndex, module: usize, classes: &[String]) -> bool {
-        let sum = |index: &ClassIndex| {
-            let used = index.referred_to(module, classes).into_iter();
-            index.checksum(used.filter(|class| *class as usize >= index.first_test_class))
-        };
-        sum(&self.on_base.index) != sum(head)
+        self.on_base.index.checksum_of_tests(module, classes) != head.checksum_of_tests(module, classes)
     }
 }

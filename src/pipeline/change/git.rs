@@ -25,6 +25,9 @@ const ISOLATING_SETTINGS: [&str; 6] = [
     "submodule.recurse=false",
 ];
 
+pub(super) const DEEPEN: &str = "Fetch the history with `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`. \
+                                 On GitHub Actions set `fetch-depth: 0`, and on GitLab `GIT_DEPTH: 0`.";
+
 /// This version gave `git rev-parse` the option `--end-of-options`.
 const OLDEST_VERSION: [u32; 2] = [2, 30];
 
@@ -39,9 +42,9 @@ pub struct Revision {
 }
 
 /// Runs Git in one folder.
-struct Git<'a> {
-    folder: &'a Path,
-    log: &'a Path,
+pub(super) struct Git<'a> {
+    pub folder: &'a Path,
+    pub log: &'a Path,
 }
 
 impl Revision {
@@ -49,18 +52,7 @@ impl Revision {
     /// else the usual main branch.
     pub fn merge_base(workspace: &Workspace, given: Option<&str>) -> Result<Revision> {
         let git = Git { folder: &workspace.root, log: &workspace.out.log("git") };
-        refuse_an_old_version(&git.last_line(&["version"])?.unwrap_or_default())?;
-        let found = git.run(&["rev-parse", "--show-toplevel"])?;
-        let top = found.lines.last().filter(|_| found.succeeded).and_then(|top| dunce::canonicalize(top).ok());
-        let top = top.ok_or_else(|| {
-            errors::wrong_input(
-                format!("Git finds no repository for {}:{}", workspace.root.display(), found.excerpt("")),
-                "Work in a clone of the project. Without Git, `jmhmin run` on both versions and `jmhmin compare` them.",
-            )
-        })?;
-        let shallow = git.last_line(&["rev-parse", "--is-shallow-repository"])?.is_some_and(|answer| answer == "true");
-        let deepen = "Fetch the history with `git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*'`. \
-                      On GitHub Actions set `fetch-depth: 0`, and on GitLab `GIT_DEPTH: 0`.";
+        let (top, shallow) = (git.top()?, git.is_shallow()?);
         let implied = ci::base();
         let names = match (given, implied.as_deref()) {
             (Some(name), _) => vec![name],
@@ -75,7 +67,7 @@ impl Revision {
                 Some(commit) => Ok(Revision { is_head: git.commit("HEAD")?.as_ref() == Some(&commit), commit, top }),
                 None if shallow => Err(errors::wrong_input(
                     format!("this shallow clone does not reach back to where HEAD left `{name}`"),
-                    deepen,
+                    DEEPEN,
                 )),
                 None => Err(errors::wrong_input(
                     format!("HEAD and `{name}` have no commit in common"),
@@ -83,14 +75,7 @@ impl Revision {
                 )),
             };
         }
-        let names = names.join("`, `");
-        Err(match shallow {
-            true => errors::wrong_input(format!("this shallow clone has no revision `{names}`"), deepen),
-            false => errors::wrong_input(
-                format!("the repository has no revision `{names}`"),
-                "Name a branch, tag or commit. `git branch --all` lists the branches, and `git fetch` gets those that are missing.",
-            ),
-        })
+        Err(no_such_revision(&names.join("`, `"), shallow))
     }
 
     /// Gives the start of the commit's name, for messages.
@@ -101,22 +86,32 @@ impl Revision {
     /// Gives the files of the work tree that may differ from this revision, deleted ones included. Ignored files are
     /// left out.
     pub fn changed_files(&self, log: &Path) -> Result<BTreeSet<PathBuf>> {
-        let (git, mut changed) = (Git { folder: &self.top, log }, BTreeSet::new());
-        // Unlike `diff` against the work tree, these leave the index alone. `status` has two letters before each path.
-        let committed = ["diff", "--name-only", "-z", "--no-renames", &self.commit, "HEAD", "--"];
-        let uncommitted =
-            ["--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"];
-        for (arguments, skipped) in [(&committed[..], 0), (&uncommitted[..], 3)] {
-            changed.extend(
-                git.paths(arguments)?.iter().filter_map(|entry| entry.get(skipped..)).map(|path| self.top.join(path)),
-            );
-        }
-        Ok(changed)
+        // Unlike `diff` against the work tree, this leaves the index alone. It has two letters before each path.
+        let status = ["--no-optional-locks", "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all"];
+        let uncommitted = Git { folder: &self.top, log }.paths(&status)?;
+        let uncommitted = uncommitted.iter().filter_map(|entry| entry.get(3..)).map(|path| self.top.join(path));
+        Ok(self.committed_changes(log)?.into_iter().chain(uncommitted).collect())
+    }
+
+    /// Gives the files that differ between this revision and `HEAD`.
+    pub fn committed_changes(&self, log: &Path) -> Result<BTreeSet<PathBuf>> {
+        let diff = ["diff", "--name-only", "-z", "--no-renames", &self.commit, "HEAD", "--"];
+        Ok(Git { folder: &self.top, log }.paths(&diff)?.iter().map(|path| self.top.join(path)).collect())
     }
 
     /// Copies the revision's files into an empty folder.
     pub fn check_out(&self, into: &Path, log: &Path) -> Result<()> {
         Git { folder: &self.top, log }.check_out(&self.commit, into)
+    }
+}
+
+pub(super) fn no_such_revision(name: &str, is_shallow: bool) -> anyhow::Error {
+    match is_shallow {
+        true => errors::wrong_input(format!("this shallow clone has no revision `{name}`"), DEEPEN),
+        false => errors::wrong_input(
+            format!("the repository has no revision `{name}`"),
+            "Name a branch, tag or commit. `git branch --all` lists the branches, and `git fetch` gets those that are missing.",
+        ),
     }
 }
 
@@ -154,12 +149,29 @@ fn refuse_an_old_version(stated: &str) -> Result<()> {
 }
 
 impl Git<'_> {
+    /// Gives the top folder of the work tree. It refuses a folder outside any, and a Git that is too old.
+    pub fn top(&self) -> Result<PathBuf> {
+        refuse_an_old_version(&self.last_line(&["version"])?.unwrap_or_default())?;
+        let found = self.run(&["rev-parse", "--show-toplevel"])?;
+        let top = found.lines.last().filter(|_| found.succeeded).and_then(|top| dunce::canonicalize(top).ok());
+        top.ok_or_else(|| {
+            errors::wrong_input(
+                format!("Git finds no repository for {}:{}", self.folder.display(), found.excerpt("")),
+                "Work in a clone of the project. Without Git, `jmhmin run` on both versions and `jmhmin compare` them.",
+            )
+        })
+    }
+
+    pub fn is_shallow(&self) -> Result<bool> {
+        Ok(self.last_line(&["rev-parse", "--is-shallow-repository"])?.is_some_and(|answer| answer == "true"))
+    }
+
     /// Copies a commit's files, with its submodules. The copy gets a repository of its own that borrows the objects,
     /// since many builds ask Git for their version or for a branch.
     fn check_out(&self, commit: &str, into: &Path) -> Result<()> {
         let failure = |output: ProcessOutput| {
             errors::failed(
-                format!("Git can't check the base out of {}:{}", self.folder.display(), output.excerpt("")),
+                format!("Git can't check {commit:.10} out of {}:{}", self.folder.display(), output.excerpt("")),
                 "Fetch what is missing, with `git fetch` or `git submodule update --init --recursive`.",
             )
         };
@@ -202,7 +214,7 @@ impl Git<'_> {
     }
 
     /// Gives the paths that a command lists under `-z`. Warnings have lines of their own, and are left out.
-    fn paths(&self, arguments: &[&str]) -> Result<Vec<String>> {
+    pub fn paths(&self, arguments: &[&str]) -> Result<Vec<String>> {
         let output = self.run(arguments)?;
         if !output.succeeded {
             let cause = format!("Git can't list the files of {}:{}", self.folder.display(), output.excerpt(""));
@@ -213,17 +225,17 @@ impl Git<'_> {
     }
 
     /// Gives the full name of the commit that a name stands for, if there is one.
-    fn commit(&self, name: &str) -> Result<Option<String>> {
+    pub fn commit(&self, name: &str) -> Result<Option<String>> {
         self.last_line(&["rev-parse", "--quiet", "--verify", "--end-of-options", &format!("{name}^{{commit}}")])
     }
 
     /// Gives a command's last line, which comes after any warnings, or nothing if the command fails.
-    fn last_line(&self, arguments: &[&str]) -> Result<Option<String>> {
+    pub fn last_line(&self, arguments: &[&str]) -> Result<Option<String>> {
         let mut output = self.run(arguments)?;
         Ok(output.lines.pop().filter(|_| output.succeeded))
     }
 
-    fn run(&self, arguments: &[&str]) -> Result<ProcessOutput> {
+    pub fn run(&self, arguments: &[&str]) -> Result<ProcessOutput> {
         let mut git = self.command()?;
         git.args(arguments);
         process::run(git, self.log)

@@ -3,7 +3,9 @@
 mod base;
 mod base_project;
 mod base_tests;
+mod checkout;
 mod ci;
+mod commits;
 mod diff;
 mod fields;
 mod git;
@@ -14,6 +16,7 @@ mod loops;
 mod outline;
 mod renames;
 mod same_work;
+mod snapshots;
 mod summary;
 mod test_actions;
 mod uncounted;
@@ -21,11 +24,14 @@ mod unwatchable;
 
 pub use base::while_building_base;
 pub use base_tests::BaseTests;
+pub use checkout::ProjectSource;
+pub use commits::Repository;
 pub use diff::ChangeKind;
 pub use git::{Revision, default_branch, ignored_files};
 pub use incomplete::refuse_a_project_without_modules;
 pub use outline::Bytecode;
 pub use same_work::TestWork;
+pub use snapshots::{Snapshot, Snapshots};
 pub use summary::ChangeSummary;
 
 use crate::domain::ids::MethodId;
@@ -73,7 +79,7 @@ pub struct Change {
     /// A test that reaches none of these methods and classes of the head does what it did.
     affecting_symbols: HashSet<String>,
     base_tests: OnceLock<BaseTests>,
-    _lock: std::fs::File,
+    _lock: Option<std::fs::File>,
 }
 
 /// A version is one side's production code, with the tests of the same side or of the other.
@@ -96,10 +102,15 @@ impl Change {
         let outputs = head.modules.iter().map(|module| module.build_folder.as_path()).chain([workspace.out.root()]);
         let is_written = |file: &PathBuf| outputs.clone().any(|folder| file.starts_with(folder) && folder != head.root);
         let files = revision.changed_files(&workspace.out.log("git"))?.into_iter().filter(|file| !is_written(file));
-        let files: Vec<_> = files.collect();
-        let BuiltBase { workspace: base_workspace, project: base_as_built, lock } = base::build(workspace, revision)?;
+        let files = files.collect();
+        Change::between(base::build(workspace, revision)?, head, index, files)
+    }
+
+    /// Compares the head with a base that is built. The files are those that differ between the two.
+    fn between(base: BuiltBase, head: &Project, index: &ClassIndex, files: Vec<PathBuf>) -> Result<Change> {
+        let BuiltBase { out: base_out, settings: base_settings, project: base_as_built, lock } = base;
         incomplete::refuse_missing_classes(head, &base_as_built, &files)?;
-        let combined = base_project::combine(head, index, &base_as_built, &base_workspace.out.borrowed_classes())?;
+        let combined = base_project::combine(head, index, &base_as_built, &base_out.borrowed_classes())?;
         let base_index = ClassIndex::read(&combined.project)?;
         incomplete::refuse_unreadable_classes(index, &base_index)?;
         let (old, code) = (Bytecode::read(&combined.project, &base_index)?, Bytecode::read(head, index)?);
@@ -130,9 +141,9 @@ impl Change {
                 .collect(),
             inlining: Inlining::find(head, &code, diff.methods.keys())?,
             unwatchable: unwatchable::find(head, index, &base_as_built, &files)?,
-            base: ProjectVersion { out: base_workspace.out, project: combined.project, index: base_index },
+            base: ProjectVersion { out: base_out, project: combined.project, index: base_index },
             base_code: old,
-            base_settings: base_workspace.settings_file,
+            base_settings,
             methods: diff.methods,
             base_ids: diff.head_ids.iter().map(|(before, now)| (now.clone(), before.clone())).collect(),
             head_ids: diff.head_ids,

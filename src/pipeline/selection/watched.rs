@@ -1,14 +1,14 @@
 //! Defines `watched.json`, which says what a selection is predicted to watch, for each method and for each size of
 //! suite. Other programs rely on these fields.
 
-use crate::domain::ids::{MethodId, top_level};
+use crate::domain::ids::{MethodId, TestId, top_level};
 use crate::domain::selector::{Pick, SLOWDOWNS, Score, ScoreGrowth};
 use crate::jvm::classes::ClassIndex;
 use crate::jvm::codegen::name;
 use crate::pipeline::candidates::CandidatePool;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// This is the file's content.
 #[derive(Serialize, Deserialize)]
@@ -19,6 +19,9 @@ pub struct WatchedFile {
     /// There is a point for one benchmark, for two, and so on, past the size of the selection.
     pub curve: Vec<CurvePoint>,
     pub methods: Vec<WatchedMethod>,
+    /// These tests are usable, and in no pick.
+    #[serde(default)]
+    pub not_picked: Vec<TestId>,
 }
 
 /// This says what a pick adds to the picks before it.
@@ -46,6 +49,9 @@ pub struct CurvePoint {
 pub struct WatchedMethod {
     pub id: MethodId,
     pub reachable: bool,
+    /// This is true if it ran at all: perhaps only in a static initialiser, a fixture or a rejected test.
+    #[serde(default)]
+    pub has_run: bool,
     /// This is the index of the pick that watches the method best.
     pub by: Option<usize>,
     /// This is the smallest slowdown that would show.
@@ -84,17 +90,21 @@ impl WatchedFile {
                 best.clone_from(&growth.best);
             }
         }
-        let reachable = pool.reachable();
+        let (reachable, run) = (pool.reachable(), pool.symbols_that_ran());
         let method = |method: u32| {
             let best = best[method as usize];
             WatchedMethod {
                 id: classes.method(method).clone(),
                 reachable: reachable.contains(&method),
+                has_run: run.contains(&method),
                 by: best.map(|(_, pick)| pick),
                 slowdown_ns: best.and_then(|(caught, _)| SLOWDOWNS.get(SLOWDOWNS.len() - usize::from(caught)).copied()),
             }
         };
-        WatchedFile { format: 1, picks: gains, curve, methods: in_scope().map(method).collect() }
+        let picked: HashSet<_> = picks.iter().flatten().collect();
+        let others = Vec::from_iter(pool.usable().into_iter().filter(|member| !picked.contains(member)));
+        let not_picked = pool.tests(&others).iter().map(|test| test.id.clone()).collect();
+        WatchedFile { format: 1, picks: gains, curve, methods: in_scope().map(method).collect(), not_picked }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Groups a check's findings, so that the output gives each outcome and reason only once.
 
 use crate::domain::outcomes::{Evidence, Finding, ItemKind, Outcome};
-use crate::system::text::{first_few, one_line};
+use crate::system::text::{capitalised, first_few, one_line};
 use std::collections::BTreeMap;
 
 /// Holds the changes that have the same outcome for the same reason.
@@ -54,9 +54,8 @@ impl FindingGroup<'_> {
         let Some(reason) = self.reason.map(|reason| format!("{:.400}", one_line(reason))) else {
             return basis.map(prose);
         };
-        let (first, rest) = reason.split_at(reason.chars().next()?.len_utf8());
         let tests = (!self.tests.is_empty()).then(|| format!(" See {}.", first_few(&self.tests, 3, code)));
         let basis = basis.map_or(String::new(), |basis| format!(" {basis}"));
-        Some(prose(&format!("{}{rest}.{basis}", first.to_uppercase())) + &tests.unwrap_or_default())
+        Some(prose(&format!("{}.{basis}", capitalised(&reason))) + &tests.unwrap_or_default())
     }
 }

@@ -37,6 +37,9 @@ pub struct CheckReport {
     /// This is the most telling reason among the changes that tests reach and that got no verdict.
     #[serde(skip)]
     pub main_reason: Option<NoVerdictReason>,
+    /// The first rows are for the benchmarks with these indexes in the plan.
+    #[serde(skip)]
+    pub indexes_in_plan: Vec<usize>,
 }
 
 impl CheckReport {

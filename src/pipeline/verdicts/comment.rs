@@ -3,9 +3,10 @@
 //! The report may come from a stranger's pull request, so every text in it is escaped here.
 
 use super::check_report::CheckReport;
+use super::headline::headline;
 use super::slowed_methods::{SlowedMethod, slowed_methods};
 use crate::domain::outcomes::CheckStatus;
-use crate::system::text::{counted, markdown_span, markdown_text, one_line};
+use crate::system::text::{markdown_span, markdown_text, one_line};
 use anyhow::Result;
 use askama::Template;
 
@@ -28,7 +29,8 @@ struct Comment<'a> {
 pub fn render(check: &CheckReport, tables: &str) -> Result<String> {
     let methods = slowed_methods(&check.comparison);
     let summary = markdown_text(&format!("{:.1000}", check.summary));
-    let verdict = verdict(check, &methods, &summary);
+    let headline = headline(&check.comparison, check.findings(), check.status, markdown_span);
+    let verdict = if methods.is_empty() { format!("{headline}. {summary}") } else { headline };
     let showing = |count: usize, tables| {
         let (shown, further) = methods.split_at(count.min(methods.len()));
         let summary = (!methods.is_empty()).then_some(summary.as_str());
@@ -44,23 +46,6 @@ pub fn render(check: &CheckReport, tables: &str) -> Result<String> {
         }
     }
     Ok(showing(0, too_long)? + "\n")
-}
-
-fn verdict(check: &CheckReport, methods: &[SlowedMethod], summary: &str) -> String {
-    let has_doubts = check.findings().any(|finding| finding.is_doubtful());
-    let has_accepted = check.comparison.benchmarks.iter().any(|row| row.accepted.is_some());
-    match (methods, check.status) {
-        ([one], _) => format!("with this change, {} {}", markdown_span(&format!("{:.1000}", one.name())), one.effect()),
-        ([_, ..], _) => {
-            let effect =
-                if methods.iter().any(SlowedMethod::allocates) { "are slower or allocate more" } else { "are slower" };
-            format!("with this change, {} {effect}", counted(methods.len(), "method"))
-        }
-        (_, CheckStatus::Passed) if has_doubts => format!("no slowdown was found, but not all is certain. {summary}"),
-        (_, CheckStatus::Passed) if has_accepted => format!("each slowdown is accepted. {summary}"),
-        (_, CheckStatus::Passed) => format!("no slowdown was found. {summary}"),
-        _ => format!("this change could not be cleared. {summary}"),
-    }
 }
 
 fn next_step(status: CheckStatus) -> Option<&'static str> {

@@ -5,8 +5,10 @@ pub mod changes;
 pub mod check_report;
 mod comment;
 pub mod failures;
+pub mod flame_graph;
+pub mod headline;
 mod junit;
-mod slowed_methods;
+pub mod slowed_methods;
 
 use crate::domain::comparison::{Comparison, ComparisonRow, Verdict};
 use crate::system::text::{counted, csv_cell, first_few, markdown_code, markdown_text, one_line, rough_duration};

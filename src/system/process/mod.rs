@@ -102,6 +102,10 @@ impl Process {
         Ok(Process { child, lines, log, recent: VecDeque::new(), log_bytes_left, mark })
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     /// Gives a channel to the standard input, which does not block even if the process never reads.
     pub fn input(&mut self) -> Sender<String> {
         let (sender, lines) = mpsc::channel::<String>();

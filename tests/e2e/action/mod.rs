@@ -136,12 +136,29 @@ fn a_regression_gets_a_summary_an_annotation_and_one_comment_that_stays_up_to_da
 }
 
 #[test]
+#[ignore = "slow: it builds several commits"]
+fn each_push_adds_its_commits_to_the_history() {
+    let runner = Runner::new(crate::history::drifting(1));
+    runner.install("history", "push").ok();
+    let store = runner.temporary.path().join("history/jmhmin.jsonl");
+    let variables = [("JMHMIN_PROJECT", "."), ("JMHMIN_OUT", ".jmhmin"), ("JMHMIN_STORE", store.to_str().unwrap())];
+    runner.step("history.sh", &variables).ok();
+    runner.fixture.commit_edit("src/main/java/p/Calc.java", "return -a;", "sum(9000); return -a;");
+    runner.restore_cache(".jmhmin", |_| false);
+    assert!(runner.step("history.sh", &variables).ok().stdout.contains("counting 1 commit"));
+    assert!(runner.read("GITHUB_STEP_SUMMARY").contains("\n    2 commits since "));
+    assert_eq!(runner.read("history/jmhmin.jsonl").lines().count(), 2);
+    assert!(runner.fixture.read(".jmhmin/report.html").contains("id=\"step-1\""));
+}
+
+#[test]
 fn a_privileged_event_a_wrong_mode_and_a_wrong_checksum_are_refused() {
     let runner = Runner::new(Fixture::new("vintage"));
     let refuses = |mode, event, cause| assert!(runner.install(mode, event).exits(1).stdout.contains(cause), "{cause}");
     refuses("check", "pull_request_target", "a token that can write");
     refuses("comment", "pull_request", "workflow_run");
-    refuses("chek", "pull_request", "must be check, comment or install");
+    refuses("history", "pull_request", "is for the main branch");
+    refuses("chek", "pull_request", "must be check, comment, history or install");
     std::fs::write(runner.temporary.path().join("SHA256SUMS"), format!("0{}", runner.read("SHA256SUMS"))).unwrap();
     refuses("check", "pull_request", "does not have its checksum");
     assert_eq!(runner.read("GITHUB_PATH"), "");

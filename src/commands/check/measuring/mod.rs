@@ -12,6 +12,7 @@ pub mod measurer;
 mod method_pair;
 mod paired_run;
 mod pinning;
+mod recording;
 mod turns;
 mod warm_up;
 
@@ -19,11 +20,12 @@ pub use benchmark_pair::BenchmarkPair;
 pub use paired_run::FIRST_WARM_UP;
 
 use super::plan::{CheckPlan, CheckResults};
-
+use crate::domain::comparison::Verdict;
 use crate::jvm::jmh;
 use crate::pipeline::shards::CompiledWork;
 use crate::settings::OutputFolder;
-use crate::system::progress::Progress;
+use crate::system::files;
+use crate::system::progress::{self, Progress};
 use crate::system::text::{counted, rough_duration};
 use anyhow::Result;
 use jmh_measurer::JmhMeasurer;
@@ -51,6 +53,22 @@ pub fn measure(
     }
     let mut measurer = JmhMeasurer::new(out, compiled, &plan.benchmarks, plan.check.seed.unwrap_or(0), &progress);
     measure_with(plan, &mut measurer, indexes, &progress)
+}
+
+/// Records the benchmarks that have regressed with JFR.
+pub fn record_regressions(
+    plan: &CheckPlan,
+    out: &OutputFolder,
+    compiled: &CompiledWork,
+    results: &mut CheckResults,
+) -> Result<()> {
+    for (index, result) in results.benchmarks.iter_mut().filter(|(_, one)| one.row.verdict == Verdict::Regressed) {
+        progress::say(format!("Recording {} with JFR", result.row.label()));
+        let _machine_lock = jmh::wait_for_the_machine()?;
+        recording::record(out, compiled, &plan.benchmarks[*index], *index)?;
+        result.row.profile_folder = Some(files::relative(&out.check_profiles(*index), &std::env::current_dir()?));
+    }
+    Ok(())
 }
 
 /// Spends the plan's budget on the benchmarks with these indexes. All times come from the measurer.

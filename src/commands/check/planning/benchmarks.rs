@@ -10,7 +10,7 @@ use crate::commands::check::measuring::BenchmarkPair;
 use crate::commands::check::plan::{CheckPlan, PickedTest, PlannedBenchmark, Purpose, TestVersion};
 use crate::domain::benchmark::Benchmark;
 use crate::domain::comparison::CountedCost;
-use crate::domain::cost::{CostByMethod, Metric, Region};
+use crate::domain::cost::{CostDetails, Metric, Region};
 use crate::domain::growth::GrowthReport;
 use crate::domain::selector::single_picks;
 use crate::domain::side::{PerSide, Side};
@@ -45,9 +45,14 @@ pub fn pick_in_group<'a>(
     plan.seconds.growing += start.elapsed().as_secs_f64();
     let picks = picking::pick_benchmarks(group, &rises, &grown, options)?;
     let may_explain = |member: &usize| group.counts(*member).is_some_and(|counts| counts.differs());
-    let on_own_inputs = picks.iter().filter(|pick| pick.grown.is_none());
-    let members: BTreeSet<_> = on_own_inputs.flat_map(|pick| pick.members.clone()).filter(may_explain).collect();
-    let details = group.counter.cost_by_method(members.into_iter())?;
+    let (of_first_calls, others): (Vec<_>, Vec<_>) =
+        picks.iter().filter(|pick| pick.grown.is_none()).partition(|pick| is_first_call(pick));
+    let members: BTreeSet<_> = others.iter().flat_map(|pick| pick.members.clone()).filter(may_explain).collect();
+    let later = group.counter.cost_details(members.into_iter())?;
+    let mut details: BTreeMap<_, _> = later.into_iter().map(|(member, one)| ((member, false), one)).collect();
+    for member in of_first_calls.iter().filter(|pick| !pick.is_second_choice).map(|pick| pick.members[0]) {
+        details.extend(group.counter.cost_details_of_first_call(member)?.map(|one| ((member, true), one)));
+    }
     group.counter.stop();
     plan.one_sided_tests.extend(group.find_broken_benchmarks()?);
     plan.costs.extend(group.counted().map(|(member, counts)| TestCost::new(&group.pool.test(member).id, 1, counts)));
@@ -75,8 +80,12 @@ fn add_growth(group: &TestGroup, grown: &GrownTests, plan: &mut CheckPlan) {
 /// Holds the picks of one group.
 pub struct GroupPicks<'a> {
     picks: Vec<PickedBenchmark<'a>>,
-    /// The keys are members of the group.
-    details: BTreeMap<usize, CostByMethod>,
+    /// A key is a member of the group, and whether the details are those of its first call.
+    details: BTreeMap<(usize, bool), CostDetails>,
+}
+
+fn is_first_call(pick: &PickedBenchmark) -> bool {
+    pick.method_timing.as_ref().is_some_and(|timing| timing.metric == Metric::FirstCall)
 }
 
 /// Adds the picks of each group to the plan. It gives the sources that call the base's version of a test, and those
@@ -104,7 +113,8 @@ pub fn add_to_plan<'a>(
             // A bundle and its single tests must agree on the numbers, and all else has suspects of its own.
             let (key, next) = ((group_index, *member, pick.method_timing.is_some().then_some(index)), numbers.len());
             let number = *numbers.entry(key).or_insert(next);
-            plan.tests.entry(number).or_insert_with(|| picked_test(inputs, group, &pick, *member, details.get(member)));
+            let details = details.get(&(*member, is_first_call(&pick)));
+            plan.tests.entry(number).or_insert_with(|| picked_test(inputs, group, &pick, *member, details));
             tests.push(number);
         }
         let only_method = pick.watches.first().filter(|_| may_spare && pick.watches.len() == 1 && members.len() == 1);
@@ -170,7 +180,7 @@ fn picked_test(
     group: &TestGroup,
     pick: &PickedBenchmark,
     member: usize,
-    details: Option<&CostByMethod>,
+    details: Option<&CostDetails>,
 ) -> PickedTest {
     let traces = group.members[member].traces;
     let is_called = |id: &&_| pick.members.len() == 1 || group.targets.all_calls(member).any(|other| other == *id);
@@ -179,8 +189,7 @@ fn picked_test(
     let grown = pick.grown.as_deref();
     let (counts, details) = match grown {
         Some(grown) => (Some(&*grown.counts), grown.details.as_ref()),
-        // The details are those of a later call.
-        None => (group.counts(member), details.filter(|_| metric != Metric::FirstCall)),
+        None => (group.counts(member), details),
     };
     // The two sides may have different names for their own versions of a test.
     let mut ids = vec![&*traces.head.id, &traces.base.id];
@@ -197,6 +206,8 @@ fn picked_test(
             methods_ratio: pick.method_timing.is_some().then_some(pick.suspicion),
             whole_call_ratio: counts.whole_call_ratio(metric),
             explanation: details.map_or(Vec::new(), |details| details.explain(metric)),
+            paths: details.map_or(Vec::new(), |details| details.tree.grown_paths(metric)),
+            call_tree: details.map(|details| details.tree.pruned()),
         }),
     }
 }

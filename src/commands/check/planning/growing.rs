@@ -1,11 +1,10 @@
 //! Grows the inputs of a group's tests, and finds the rises that only larger inputs show.
 
 use super::causes::{self, Cause};
-use super::rises::clarity;
 use super::test_group::TestGroup;
 use crate::commands::check::plan::TestVersion;
 use crate::domain::comparison::GrownBenchmark;
-use crate::domain::cost::{CostByMethod, CountedTest, Metric, Region, Rise};
+use crate::domain::cost::{CostDetails, CountedTest, Metric, Region, Rise};
 use crate::domain::growth::{self, Growth, GrowthReport, Series};
 use crate::domain::ids::MethodId;
 use crate::domain::side::Side;
@@ -44,7 +43,7 @@ pub struct GrownRise<'a> {
     /// These are the counts at the size that the report's input names.
     pub counts: Rc<CountedTest>,
     pub report: GrowthReport,
-    pub details: Option<CostByMethod>,
+    pub details: Option<CostDetails>,
     pub benchmark: Option<GrownBenchmark>,
 }
 
@@ -142,7 +141,7 @@ fn find_rises<'a>(group: &TestGroup<'a>, all: &[Series], options: &CheckOptions)
         let is_noticed = counts.whole_call_ratio(Metric::Time) > 1.0 + options.verdicts.threshold();
         for rise in series.rises().into_iter().filter(|rise| is_noticed && rise.ratio > least) {
             let cause = causes::cause_of(group, counts, &rise);
-            if group.is_in_scope(cause) && best.get(&cause).is_none_or(|(_, known)| clarity(&rise) > clarity(known)) {
+            if group.is_in_scope(cause) && best.get(&cause).is_none_or(|(_, known)| rise.clarity() > known.clarity()) {
                 best.insert(cause, (series, rise));
             }
         }
@@ -152,13 +151,13 @@ fn find_rises<'a>(group: &TestGroup<'a>, all: &[Series], options: &CheckOptions)
         let mut rises =
             smaller.flat_map(|(size, counts)| counts.rises(Metric::Time).into_iter().map(|rise| (*size, rise)));
         let clear =
-            rises.find(|(_, rise)| rise.region == largest.region && clarity(rise) >= CLEAR_RISE.1.max(2.0 * least));
+            rises.find(|(_, rise)| rise.region == largest.region && rise.clarity() >= CLEAR_RISE.1.max(2.0 * least));
         let (size, rise) = clear.unwrap_or((series.largest_size(), largest.clone()));
         let (counts, report) = (series.counts[&size].clone(), GrowthReport::new(series, &rise.region, size));
         GrownRise { member: series.test, cause, rise, counts, report, details: None, benchmark: None }
     };
     let mut rises: Vec<_> = best.into_iter().map(at_best_size).collect();
-    rises.sort_by(|a, b| clarity(&b.rise).total_cmp(&clarity(&a.rise)));
+    rises.sort_by(|a, b| b.rise.clarity().total_cmp(&a.rise.clarity()));
     rises.truncate(options.check.count());
     rises
 }

@@ -36,17 +36,18 @@ use crate::domain::side::PerSide;
 use crate::jvm::codegen::generated::{self, GeneratedSources};
 use crate::jvm::trace::{Trace, TraceInputs, TracedTest};
 use crate::pipeline::candidates::{CandidatePool, PickRules};
-use crate::pipeline::change::Change;
+use crate::pipeline::change::{Change, ChangeSummary, Revision};
 use crate::pipeline::counting::TestPair;
 use crate::pipeline::test_filter::TestFilter;
 use crate::pipeline::verdicts::check_report::LeftOutTests;
-use crate::settings::{CheckOptions, JmhSettings};
+use crate::settings::{CheckOptions, JmhSettings, VerdictSettings};
 use crate::system::errors;
 use affected_tests::AffectedTests;
 use anyhow::Result;
 use changed_items::ChangedItems;
 use edited_tests::EditedTests;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
+use std::time::Instant;
 use test_group::TestGroup;
 use tests_to_compare::Choice;
 use traces::CheckTraces;
@@ -69,15 +70,40 @@ impl PlanningInputs<'_> {
     }
 }
 
-/// Adds the benchmarks, the one-sided tests and the changed items to a plan, and gives the sources to compile.
-pub fn fill_plan(inputs: &PlanningInputs, plan: &mut CheckPlan) -> Result<GeneratedSources> {
-    let PlanningInputs { head, test_filter, change, .. } = *inputs;
+/// Makes the plan for a change since this base, and gives the sources to compile for it.
+pub fn plan(
+    inputs: &PlanningInputs,
+    base: &Revision,
+    verdicts: VerdictSettings,
+) -> Result<(CheckPlan, GeneratedSources)> {
+    let (PlanningInputs { options, head, test_filter, change, .. }, start) = (*inputs, Instant::now());
+    let mut plan = CheckPlan {
+        check: options.check.clone(),
+        verdicts,
+        change: ChangeSummary { unseen: Vec::new(), ..ChangeSummary::new(base, change, Vec::new()) },
+        seconds: Default::default(),
+        benchmarks: Vec::new(),
+        tests: BTreeMap::new(),
+        one_sided_tests: Vec::new(),
+        items: Vec::new(),
+        costs: Vec::new(),
+        growth: Vec::new(),
+        left_out: Default::default(),
+        no_change_summary: None,
+        warnings: Vec::new(),
+        libraries: Some(head.project.library_names()),
+        environment_checksum: None,
+    };
     let traces = CheckTraces::trace(inputs)?;
     let mut items = ChangedItems::new(change);
-    let sources =
-        if change.is_empty() { GeneratedSources::new() } else { plan_benchmarks(inputs, &traces, plan, &mut items)? };
+    let sources = if change.is_empty() {
+        GeneratedSources::new()
+    } else {
+        plan_benchmarks(inputs, &traces, &mut plan, &mut items)?
+    };
     plan.items = items.list(test_filter, head.project, &traces.head);
-    Ok(sources)
+    plan.seconds.selecting = start.elapsed().as_secs_f64();
+    Ok((plan, sources))
 }
 
 /// Takes the steps that the module's comment lists, once both sides are traced.

@@ -5,7 +5,7 @@
 
 use super::causes::{self, Cause};
 use super::growing::{GrownRise, GrownTests};
-use super::rises::{MemberRise, RisesByCause, clarity, is_past_threshold, threshold_of_rise};
+use super::rises::{MemberRise, RisesByCause, is_past_threshold, threshold_of_rise};
 use super::test_group::TestGroup;
 use crate::commands::check::plan::{MethodTiming, Purpose};
 use crate::domain::cost::{CountedTest, Metric, Region, Rise};
@@ -91,7 +91,7 @@ fn confirming_picks<'a>(
     options: &CheckOptions,
 ) -> Vec<PickedBenchmark<'a>> {
     let mut by_strength: Vec<_> = rises.iter().collect();
-    by_strength.sort_by(|(_, a), (_, b)| clarity(&b[0].rise).total_cmp(&clarity(&a[0].rise)));
+    by_strength.sort_by(|(_, a), (_, b)| b[0].rise.clarity().total_cmp(&a[0].rise.clarity()));
     let mut picks = Vec::new();
     for ((cause, metric), all) in by_strength.into_iter().take(options.check.count()) {
         let is_usable = |one: &&MemberRise| group.pool.is_usable(one.member) && !one.rise.only_wraps_exceptions;
@@ -161,8 +161,8 @@ fn picks_for_slower_tests<'a>(group: &TestGroup<'a>, threshold: f64) -> Vec<Pick
         };
         let Some(rise) = counts.rises(Metric::Time).into_iter().find(is_whole) else { continue };
         let known = best.entry(causes::cause_of(group, counts, &rise)).or_insert((member, 0.0));
-        if clarity(&rise) > known.1 {
-            *known = (member, clarity(&rise));
+        if rise.clarity() > known.1 {
+            *known = (member, rise.clarity());
         }
     }
     let pick = |(cause, (member, suspicion))| PickedBenchmark {

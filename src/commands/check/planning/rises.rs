@@ -6,9 +6,6 @@ use crate::domain::cost::{Metric, Region, Rise};
 use crate::settings::CheckOptions;
 use std::collections::BTreeMap;
 
-/// The probes around a timed method cost about this many instructions, and blur a rise that is not well above that.
-const COST_OF_TIMING_A_CALL: f64 = 200.0;
-
 /// Holds a rise with the member of the group that shows it.
 pub struct MemberRise {
     pub member: usize,
@@ -31,7 +28,7 @@ pub fn find_rises<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> RisesByC
             let mut best = BTreeMap::<Cause, Rise>::new();
             for rise in counts.rises(metric).into_iter().filter(|rise| rise.ratio > least && has_a_cause(rise)) {
                 let cause = causes::cause_of(group, counts, &rise);
-                if best.get(&cause).is_none_or(|known| clarity(&rise) > clarity(known)) {
+                if best.get(&cause).is_none_or(|known| rise.clarity() > known.clarity()) {
                     best.insert(cause, rise);
                 }
             }
@@ -43,7 +40,7 @@ pub fn find_rises<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> RisesByC
     for rises in all.values_mut() {
         // A long test gives few calls for the time that it takes.
         let usefulness = |one: &MemberRise| {
-            clarity(&one.rise).ln() / (1.0 + (group.pool.candidate(one.member).nanos as f64 / 2e6).ln_1p())
+            one.rise.clarity().ln() / (1.0 + (group.pool.candidate(one.member).nanos as f64 / 2e6).ln_1p())
         };
         let key = |one: &MemberRise| {
             let is_measured = !one.rise.only_wraps_exceptions;
@@ -56,12 +53,6 @@ pub fn find_rises<'a>(group: &TestGroup<'a>, options: &CheckOptions) -> RisesByC
 
 pub fn is_past_threshold(rise: &Rise, options: &CheckOptions) -> bool {
     rise.ratio > 1.0 + options.threshold_for(rise.metric)
-}
-
-/// Gives the ratio that a rise would have with the probes' own cost on both sides.
-pub fn clarity(rise: &Rise) -> f64 {
-    let base = rise.counts.base.max(1.0);
-    1.0 + (rise.ratio - 1.0) * base / (base + COST_OF_TIMING_A_CALL * rise.calls)
 }
 
 /// Gives the threshold at which time confirms a rise, which is higher for a minor part of the change.

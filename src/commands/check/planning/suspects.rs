@@ -1,12 +1,12 @@
 //! Ranks the methods that may have caused a test's regression, by the cost that each has added.
 
-use super::causes;
 use super::execution_counts::CallsAndInstructions;
 use super::test_group::{ComparableTest, TestGroup};
 use crate::domain::comparison::Suspect;
-use crate::domain::cost::{CostByMethod, CountedTest, Metric, Region};
+use crate::domain::cost::{CostDetails, CountedTest, Metric, Region};
 use crate::domain::ids::MethodId;
 use crate::jvm::project::Project;
+use crate::pipeline::both_sides;
 use std::collections::HashSet;
 
 const MOST_CHANGED_SUSPECTS: usize = 7;
@@ -20,14 +20,14 @@ pub fn rank(
     member: usize,
     (metric, picked_for): (Metric, &[&MethodId]),
     counts: Option<&CountedTest>,
-    details: Option<&CostByMethod>,
+    details: Option<&CostDetails>,
 ) -> Vec<Suspect> {
     let (change, ComparableTest { traces, traced, .. }) = (group.change, &group.members[member]);
     let reached: Vec<_> = group.sides.head.index.methods_among(&traces.head.reach).map(|(_, id)| id).collect();
     // An inline function's instructions are counted as its callers', which changed only through it.
     let inlined = reached.iter().flat_map(|id| change.inlining.by_method(id));
     let mut changed: Vec<_> = inlined.chain(change.inlining.by_test(&traces.head.id)).collect();
-    changed.extend(counts.iter().flat_map(|counts| causes::rank(change, counts, metric)));
+    changed.extend(counts.iter().flat_map(|counts| both_sides::rank_by_added_count(change, counts, metric)));
     let by_trace = traced.by_added_instructions();
     changed.extend(by_trace.iter().map(|(id, _)| *id).chain(reached));
     let mut seen = HashSet::new();

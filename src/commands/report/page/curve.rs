@@ -1,18 +1,19 @@
 //! Draws the predicted detection against the size of the suite.
 
-use super::table::{HtmlCell, HtmlTable};
+use super::table::{HtmlCell, HtmlTable, command_html, escape_html};
 use super::{Section, percent};
 use crate::pipeline::selection::watched::{CurvePoint, WatchedFile};
 use crate::system::text::{counted, rough_duration};
 use anyhow::Result;
 use askama::Template;
-use std::collections::BTreeSet;
 
 /// These four are the edges of the plot within the drawing.
 const LEFT: f64 = 48.0;
 const RIGHT: f64 = 620.0;
 const TOP: f64 = 16.0;
 const BOTTOM: f64 = 290.0;
+
+const ROUND_MINUTES: [u32; 11] = [1, 2, 5, 10, 15, 30, 60, 120, 240, 480, 1440];
 
 /// Draws the plot.
 #[derive(Template)]
@@ -33,23 +34,37 @@ pub fn section(watched: &WatchedFile) -> Result<Section> {
     let highest = (100.0 * highest.fold(0.01, f64::max).min(1.0)).ceil() as usize;
     let shares = (0..=highest.next_multiple_of(step(highest))).step_by(step(highest)).collect();
     let sizes: Vec<_> = (1..=points.len()).filter(|size| size % step(points.len()) == 0).collect();
-    let row = |size: usize| {
+    let row = |(label, command): (String, Option<String>), size: usize| {
         let point = &points[size - 1];
         vec![
-            HtmlCell::figure(size as f64, format!("{}{size}", if size == chosen { "chosen: " } else { "" })),
-            HtmlCell::figure(point.seconds, rough_duration(point.seconds)),
-            HtmlCell::count(point.covered),
+            HtmlCell::markup(escape_html(&label)).sorted_by(Some(point.seconds)),
+            HtmlCell::count(size),
             HtmlCell::share(point.detection),
-            point.random.map(|[_, mean, _]| HtmlCell::share(mean)).unwrap_or_default(),
+            HtmlCell::markup(command.as_deref().map(command_html).unwrap_or_default()),
         ]
     };
-    let listed = BTreeSet::from_iter(sizes.iter().copied().chain([chosen]));
-    let rows = listed.into_iter().filter(|size| (1..=points.len()).contains(size)).map(row);
-    let table = HtmlTable::new("Predicted, at some sizes", "Benchmarks|Run time|Methods|Caught|Random", rows).html()?;
+    let mut rows = Vec::from_iter(budgets(points).into_iter().map(|(minutes, size)| {
+        let (count, unit, flag) = if minutes < 60 { (minutes, "min", "m") } else { (minutes / 60, "h", "h") };
+        (size, row((format!("{count} {unit}"), Some(format!("jmhmin select --budget {count}{flag}"))), size))
+    }));
+    if let Some(point) = points.get(chosen.wrapping_sub(1)) {
+        rows.push((chosen, row((format!("{}, as chosen", rough_duration(point.seconds)), None), chosen)));
+    }
+    rows.sort_by_key(|(size, _)| *size);
+    let rows = rows.into_iter().map(|(_, row)| row);
+    let table = HtmlTable::new("Predicted, for some budgets", "Budget|Benchmarks|Caught|Command", rows).html()?;
     let about = "The share of slowdowns that a suite is predicted to catch, for 1 µs to 1 ms in each call of any one method. \
-                 Choose another size with --count or --budget. Sizes past the chosen one were not tried.";
+                 Sizes past the chosen one were not tried, and a suite that is picked for a budget may differ a little.";
     let parts = vec![CurvePlot { points, chosen, sizes, shares }.render()?, table];
     Ok(Section { id: "curve", title: "Budget", about: vec![about.into()], parts })
+}
+
+/// Gives round budgets in minutes, each with the number of benchmarks that fit into it, until all do.
+fn budgets(points: &[CurvePoint]) -> Vec<(u32, usize)> {
+    let fitting = |minutes: u32| (minutes, points.partition_point(|point| point.seconds <= 60.0 * f64::from(minutes)));
+    let mut all = Vec::from_iter(ROUND_MINUTES.map(fitting).into_iter().filter(|(_, size)| *size > 0));
+    all.dedup_by_key(|(_, size)| *size);
+    all
 }
 
 /// Gives a round step that makes at most eight ticks.

@@ -12,7 +12,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// The levels go from the best watched to the worst. The first five are the slowdowns.
-const LEVELS: [&str; 8] = ["100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "only called", "unwatched", "no test"];
+const LEVELS: [&str; 9] =
+    ["100 ns", "1 µs", "10 µs", "100 µs", "1 ms", "only called", "unwatched", "not timeable", "no test"];
 /// This is the level of a method that a pick calls, but in which no slowdown would be caught.
 const ONLY_CALLED: usize = SLOWDOWNS.len();
 
@@ -57,7 +58,8 @@ pub fn section(watched: &WatchedFile, partial: bool) -> Result<Section> {
     packages.iter_mut().zip(areas).for_each(|(package, area)| package.lay_out(area));
     let mut about = vec![
         "Each tile is a class, as large as its number of methods. The shades show the smallest slowdown in each call that the \
-         suite is predicted to catch. “Unwatched” methods are reached by a usable test, so a larger suite would watch them."
+         suite is predicted to catch. “Unwatched” methods are reached by a usable test, so a larger suite would watch them. \
+         Those that are “not timeable” run only once, as for a static field or a fixture, or only in rejected tests."
             .to_owned(),
     ];
     about.extend(partial.then(|| "Only the top-ranked tests ran, so others may reach what has “no test”.".into()));
@@ -126,7 +128,8 @@ fn level(method: &WatchedMethod) -> usize {
     match method.slowdown_ns {
         Some(nanos) => SLOWDOWNS.partition_point(|slowdown| *slowdown < nanos),
         None if method.by.is_some() => ONLY_CALLED,
-        None => ONLY_CALLED + if method.reachable { 1 } else { 2 },
+        None if method.reachable => ONLY_CALLED + 1,
+        None => ONLY_CALLED + if method.has_run { 2 } else { 3 },
     }
 }
 

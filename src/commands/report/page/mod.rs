@@ -1,10 +1,13 @@
 //! Renders the report as one HTML page that needs no other file.
 
 mod area;
+mod commits;
 mod curve;
 mod findings;
+mod line_plot;
 mod map;
 mod picks;
+mod regressions;
 mod table;
 mod verdicts;
 
@@ -20,7 +23,16 @@ use table::HtmlTable;
 struct ReportPage<'a> {
     project: &'a str,
     results: &'a StoredResults,
+    headline: Option<Headline>,
     sections: Vec<Section>,
+}
+
+/// Holds the answer of a check, or else of a search for a commit.
+struct Headline {
+    html: String,
+    /// This names the style: `failed`, `doubtful` or `passed`.
+    kind: &'static str,
+    summary: Option<String>,
 }
 
 /// Holds one titled part of the page.
@@ -35,13 +47,15 @@ struct Section {
 
 /// Renders the page, with a section for each result that there is.
 pub fn html(project: &str, results: &StoredResults) -> Result<String> {
-    let StoredResults { selection, watched, run, check, comparison, evaluations, features, redundant, contest, .. } =
-        results;
+    let StoredResults { selection, watched, run, check, comparison, bisection, history, .. } = results;
+    let StoredResults { evaluations, features, redundant, contest, .. } = results;
     let selection = selection.as_ref();
     let detailed = selection.zip(watched.as_ref());
     let sections = [
         check.as_ref().map(|check| verdicts::section("check", "Check", check)),
         comparison.as_ref().map(|comparison| verdicts::section("comparison", "Comparison", comparison)),
+        bisection.as_ref().map(commits::bisection),
+        history.as_ref().map(commits::history),
         watched.as_ref().filter(|watched| !watched.curve.is_empty()).map(curve::section),
         detailed.map(|(selection, watched)| map::section(watched, selection.partial)),
         selection.map(|selection| picks::section(selection, watched.as_ref())),
@@ -52,7 +66,9 @@ pub fn html(project: &str, results: &StoredResults) -> Result<String> {
         redundant.as_ref().map(findings::redundant),
         contest.as_ref().map(findings::contest),
     ];
-    Ok(ReportPage { project, results, sections: sections.into_iter().flatten().collect::<Result<_>>()? }.render()?)
+    let headline = check.as_ref().map(verdicts::headline).or(bisection.as_ref().map(commits::headline));
+    Ok(ReportPage { project, results, headline, sections: sections.into_iter().flatten().collect::<Result<_>>()? }
+        .render()?)
 }
 
 impl Section {
@@ -68,7 +84,7 @@ impl Section {
 
 impl ReportPage<'_> {
     const STYLE: &'static str = include_str!("../../../../templates/report/style.css");
-    const SCRIPT: &'static str = include_str!("../../../../templates/report/tables.js");
+    const SCRIPT: &'static str = include_str!("../../../../templates/report/page.js");
 
     fn share(&self, selection: &Selection, methods: &f64) -> String {
         percent(methods / selection.methods.total.max(1) as f64)

@@ -27,7 +27,10 @@ pub fn section(selection: &Selection, watched: Option<&WatchedFile>) -> Result<S
     let about = format!("{}: this is the strategy “{}”.", rule.unwrap_or_default(), selection.strategy);
     let table =
         HtmlTable::new("The benchmarks, in the order of picking", "Pick|Tests|What it adds|Methods|Run time", rows);
-    Section::with_tables("picks", "Picks", vec![about], vec![table])
+    let others = watched.iter().flat_map(|watched| &watched.not_picked).map(|test| vec![HtmlCell::name(test)]);
+    let others = HtmlTable::new("Usable tests that were not picked", "Test", others).with_full_file("watched.json");
+    let tables = [table, others].into_iter().filter(|table| !table.rows.is_empty()).collect();
+    Section::with_tables("picks", "Picks", vec![about], tables)
 }
 
 /// Names the tests that a benchmark calls, as HTML.

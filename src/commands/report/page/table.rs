@@ -1,6 +1,7 @@
-//! Builds the tables that `tables.js` sorts and searches.
+//! Builds the tables that `page.js` sorts and searches.
 
 use super::percent;
+use crate::domain::ids::MethodId;
 use crate::system::text::format_nanos;
 use anyhow::Result;
 use askama::Template;
@@ -60,8 +61,19 @@ impl HtmlTable {
     pub fn html(self) -> Result<String> {
         let shown = self.full_file.map_or(usize::MAX, |_| PLAIN_ROWS).min(self.rows.len());
         let (plain, rest) = self.rows.split_at(shown);
-        let packed = (!rest.is_empty()).then(|| compress(&rows_html(rest))).transpose()?;
-        Ok(TableTemplate { table: &self, plain: rows_html(plain), packed }.render()?)
+        let packed = (!rest.is_empty()).then(|| compress(&self.rows_html(rest))).transpose()?;
+        Ok(TableTemplate { table: &self, plain: self.rows_html(plain), packed }.render()?)
+    }
+
+    /// Each cell has the name of its column, which a narrow screen shows beside it.
+    fn rows_html(&self, rows: &[Vec<HtmlCell>]) -> String {
+        let cell = |(HtmlCell { html, key, is_figure }, column): (&HtmlCell, &String)| {
+            let key = key.map_or(String::new(), |key| format!(" data-key=\"{}\"", key as f32));
+            let class = if *is_figure { " class=\"n\"" } else { "" };
+            format!("<td{class}{key} data-column=\"{}\">{html}</td>", escape_html(column))
+        };
+        let cells = |row: &Vec<HtmlCell>| row.iter().zip(&self.columns).map(cell).collect::<String>();
+        rows.iter().map(|row| format!("<tr>{}</tr>\n", cells(row))).collect()
     }
 
     fn holds_figures(&self, column: usize) -> bool {
@@ -115,25 +127,28 @@ pub fn escape_html(text: &str) -> String {
 
 /// Writes the id of a test, a method or a benchmark as HTML, in which the package is less prominent.
 pub fn id_html(id: &str) -> String {
-    let is_package = |part: &&str| part.starts_with(char::is_lowercase) && part.ends_with('.') && !part.contains('#');
+    let is_package =
+        |part: &&str| part.starts_with(char::is_lowercase) && part.ends_with('.') && !part.contains(['#', ' ']);
     let (package, rest) = id.split_at(id.split_inclusive('.').take_while(is_package).map(str::len).sum());
     let parts: String =
         rest.split_inclusive(['#', '.', '(']).map(|part| format!("<wbr>{}", escape_html(part))).collect();
     format!("<code><i>{}</i>{parts}</code>", escape_html(package))
 }
 
+/// Writes a method as Java does, as HTML.
+pub fn method_html(method: &MethodId) -> String {
+    id_html(&method.java_name())
+}
+
+/// Writes a command to type, as HTML.
+pub fn command_html(command: &str) -> String {
+    format!("<kbd>{}</kbd>", escape_html(command))
+}
+
 /// Makes a list that opens below a summary. Both are HTML.
 pub fn collapsible(summary: &str, items: impl Iterator<Item = String>) -> String {
     let items: String = items.map(|item| format!("<li>{item}</li>")).collect();
     format!("<details><summary>{summary}</summary><ul>{items}</ul></details>")
-}
-
-fn rows_html(rows: &[Vec<HtmlCell>]) -> String {
-    let cell = |HtmlCell { html, key, is_figure }: &HtmlCell| {
-        let key = key.map_or(String::new(), |key| format!(" data-key=\"{}\"", key as f32));
-        format!("<td{}{key}>{html}</td>", if *is_figure { " class=\"n\"" } else { "" })
-    };
-    rows.iter().map(|row| format!("<tr>{}</tr>\n", row.iter().map(cell).collect::<String>())).collect()
 }
 
 fn compress(html: &str) -> Result<String> {

@@ -40,6 +40,20 @@ fn a_check_of_format_1_still_opens() {
 }
 
 #[test]
+fn a_check_that_measured_nothing_says_so_and_names_its_dependency() {
+    let mut check = sample("check.json");
+    let row = json!({"name": "b", "params": {}, "mode": "avgt", "verdict": "inconclusive", "note": "no time was left",
+        "tests": [], "suspects": [], "evidence": []});
+    (check["benchmarks"], check["status"]) = (json!([row, row]), "no-verdict".into());
+    check["widened"] = json!(["the dependency a-1.jar became a-2.jar"]);
+    let (html, _) = page(&[("check/check.json", check)]);
+    assert!(html.contains("<h1>This change could not be cleared</h1>") && html.contains("a-1.jar became a-2.jar"));
+    assert!(
+        html.contains("2 benchmarks, and none was measured") && html.contains("<p><small>No time was left</small>")
+    );
+}
+
+#[test]
 fn a_tile_shows_the_start_of_a_name_that_is_too_long_for_it() {
     let mut watched = sample("watched.json");
     watched["methods"][0]["id"] = format!("other.{}#run()V", "Größe".repeat(50)).into();

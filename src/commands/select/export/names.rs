@@ -4,7 +4,7 @@ use crate::domain::benchmark::Benchmark;
 use crate::jvm::classes::ClassIndex;
 use crate::jvm::codegen::name::{GeneratedName, without_hash};
 use crate::jvm::project::Project;
-use crate::system::text::free_name;
+use crate::system::text::{capitalised, free_name};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 /// This maps the simple name of each generated class to its exported one.
@@ -40,8 +40,4 @@ pub fn assign(
 
 fn package_and_name(class: &str) -> (&str, &str) {
     class.rsplit_once('.').unwrap_or(("", class))
-}
-
-fn capitalised(name: &str) -> String {
-    name.split_at_checked(1).map_or(name.into(), |(first, rest)| first.to_uppercase() + rest)
 }

@@ -20,8 +20,6 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use task::SlurmJob;
 
-const DEFAULT_SHARDS: usize = 10;
-
 /// A file from another node may take this long to show on a shared file system. By default, NFS remembers for up to a
 /// minute that a file is missing.
 const FILE_DELAY: Duration = Duration::from_secs(70);
@@ -85,7 +83,7 @@ fn resume_or_create_job<P: Planner>(
         }
     }
     files::remove(folder)?;
-    let saved = named.map_or_else(|| PlanFile::make(count.unwrap_or(DEFAULT_SHARDS), planner), Ok)?;
+    let saved = named.map_or_else(|| PlanFile::make(settings.count(), planner), Ok)?;
     let compiled = planner.compile(&saved.plan.work()?, &saved.sources, Some(&folder.join("stage")))?;
     SlurmJob::create(folder, saved.plan, compiled)
 }

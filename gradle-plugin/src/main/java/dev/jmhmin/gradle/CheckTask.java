@@ -64,6 +64,15 @@ public abstract class CheckTask extends CompiledCodeTask {
 
   @Input
   @Optional
+  @Option(
+      option = "jfr",
+      description =
+          "Record each regression with Java Flight Recorder, and keep the files. --profile"
+              + " without an ID does the same.")
+  public abstract Property<Boolean> getJfr();
+
+  @Input
+  @Optional
   @Option(option = "no-growing", description = "Do not run tests again with larger inputs.")
   public abstract Property<Boolean> getNoGrowing();
 
@@ -279,6 +288,7 @@ public abstract class CheckTask extends CompiledCodeTask {
     line.flag("budget", getBudget().getOrNull());
     line.flag("method-threshold", getMethodThreshold().getOrNull());
     line.flag("all-tests", getAllTests().getOrNull());
+    line.flag("jfr", getJfr().getOrNull());
     line.flag("no-growing", getNoGrowing().getOrNull());
     line.flag("grown-input", getGrownInput().getOrNull());
     line.flag("count", getCount().getOrNull());

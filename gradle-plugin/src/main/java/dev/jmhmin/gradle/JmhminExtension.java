@@ -13,13 +13,16 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --after for jmhCompare. */
   Property<String> getAfter();
 
-  /** Sets --all-tests for jmhCheck. */
+  /** Sets --all-tests for jmhCheck, jmhHistory. */
   Property<Boolean> getAllTests();
 
-  /** Sets --allocation-threshold for jmhCompare, jmhCheck. */
+  /** Sets --allocation-threshold for jmhCompare, jmhCheck, jmhBisect. */
   Property<String> getAllocationThreshold();
 
-  /** Sets --allow-noisy for jmhMinimise, jmhCheck, jmhEvaluate, jmhFeatures, jmhRedundant. */
+  /**
+   * Sets --allow-noisy for jmhMinimise, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate, jmhFeatures,
+   * jmhRedundant.
+   */
   Property<Boolean> getAllowNoisy();
 
   /** Sets --annotated for jmhMinimise, jmhRun. */
@@ -27,6 +30,9 @@ public interface JmhminExtension extends CommonSettings {
 
   /** Sets --arguments for jmhRedundant. */
   Property<Boolean> getArguments();
+
+  /** Sets --bad for jmhBisect. */
+  Property<String> getBad();
 
   /** Sets --base for jmhCheck. */
   Property<String> getBase();
@@ -89,8 +95,8 @@ public interface JmhminExtension extends CommonSettings {
   Property<String> getEvaluateResults();
 
   /**
-   * Sets --exclude-test for jmhMinimise, jmhCheck, jmhEvaluate, jmhMetrics, jmhFeatures,
-   * jmhRedundant.
+   * Sets --exclude-test for jmhMinimise, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate, jmhMetrics,
+   * jmhFeatures, jmhRedundant.
    */
   ListProperty<String> getExcludeTest();
 
@@ -116,23 +122,32 @@ public interface JmhminExtension extends CommonSettings {
   Property<Integer> getForks();
 
   /**
-   * Sets --format for jmhRun, jmhCompare, jmhCheck, jmhEvaluate, jmhReport, jmhMerge, jmhMetrics,
-   * jmhFeatures, jmhRedundant, jmhNormalise, jmhContestSample, jmhContestRun, jmhContestRank,
-   * jmhProject.
+   * Sets --format for jmhRun, jmhCompare, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate, jmhReport,
+   * jmhMerge, jmhMetrics, jmhFeatures, jmhRedundant, jmhNormalise, jmhContestSample, jmhContestRun,
+   * jmhContestRank, jmhProject.
    */
   Property<String> getFormat();
 
-  /** Sets --from for jmhMinimise, jmhCheck, jmhEvaluate, jmhMetrics, jmhFeatures, jmhRedundant. */
+  /**
+   * Sets --from for jmhMinimise, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate, jmhMetrics,
+   * jmhFeatures, jmhRedundant.
+   */
   Property<String> getFrom();
 
   /** Sets --from-list for jmhContestSample. */
   Property<String> getFromList();
+
+  /** Sets --good for jmhBisect. */
+  Property<String> getGood();
 
   /** Sets --grown-input for jmhCheck. */
   Property<String> getGrownInput();
 
   /** Sets --hand-written for jmhEvaluate. */
   Property<Boolean> getHandWritten();
+
+  /** Sets --history-results for jmhHistory. */
+  Property<String> getHistoryResults();
 
   /** Sets --into for jmhNormalise. */
   Property<String> getInto();
@@ -143,10 +158,16 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --iterations for jmhMinimise, jmhEvaluate. */
   Property<Integer> getIterations();
 
+  /** Sets --jfr for jmhCheck. */
+  Property<Boolean> getJfr();
+
   /** Sets --jmh-options for jmhRun. */
   Property<String> getJmhOptions();
 
-  /** Sets --jobs for jmhMinimise, jmhCheck, jmhEvaluate, jmhMetrics, jmhFeatures, jmhRedundant. */
+  /**
+   * Sets --jobs for jmhMinimise, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate, jmhMetrics,
+   * jmhFeatures, jmhRedundant.
+   */
   Property<Integer> getJobs();
 
   /** Sets --keep for jmhMinimise. */
@@ -159,26 +180,30 @@ public interface JmhminExtension extends CommonSettings {
   Property<Integer> getMaxCalls();
 
   /**
-   * Sets --max-cases for jmhMinimise, jmhCheck, jmhEvaluate, jmhMetrics, jmhFeatures, jmhRedundant.
+   * Sets --max-cases for jmhMinimise, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate, jmhMetrics,
+   * jmhFeatures, jmhRedundant.
    */
   Property<Integer> getMaxCases();
 
+  /** Sets --max-culprits for jmhBisect. */
+  Property<Integer> getMaxCulprits();
+
   /**
-   * Sets --max-invocations for jmhMinimise, jmhCheck, jmhEvaluate, jmhMetrics, jmhFeatures,
-   * jmhRedundant.
+   * Sets --max-invocations for jmhMinimise, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate,
+   * jmhMetrics, jmhFeatures, jmhRedundant.
    */
   Property<Integer> getMaxInvocations();
 
   /**
-   * Sets --max-test-time for jmhMinimise, jmhCheck, jmhEvaluate, jmhMetrics, jmhFeatures,
-   * jmhRedundant.
+   * Sets --max-test-time for jmhMinimise, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate, jmhMetrics,
+   * jmhFeatures, jmhRedundant.
    */
   Property<String> getMaxTestTime();
 
   /** Sets --merge-results for jmhMerge. */
   Property<String> getMergeResults();
 
-  /** Sets --method-threshold for jmhCheck. */
+  /** Sets --method-threshold for jmhCheck, jmhBisect. */
   Property<String> getMethodThreshold();
 
   /** Sets --min-complexity for jmhContestSample. */
@@ -196,10 +221,10 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --mutants for jmhEvaluate. */
   Property<Integer> getMutants();
 
-  /** Sets --no-growing for jmhCheck. */
+  /** Sets --no-growing for jmhCheck, jmhBisect. */
   Property<Boolean> getNoGrowing();
 
-  /** Sets --on for jmhRun, jmhCheck, jmhEvaluate, jmhContestRun. */
+  /** Sets --on for jmhRun, jmhCheck, jmhHistory, jmhEvaluate, jmhContestRun. */
   Property<String> getOn();
 
   /** Sets --only for jmhMetrics. */
@@ -215,11 +240,12 @@ public interface JmhminExtension extends CommonSettings {
   Property<Boolean> getOverrides();
 
   /**
-   * Sets --package for jmhMinimise, jmhCheck, jmhEvaluate, jmhMetrics, jmhFeatures, jmhRedundant.
+   * Sets --package for jmhMinimise, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate, jmhMetrics,
+   * jmhFeatures, jmhRedundant.
    */
   ListProperty<String> getPackages();
 
-  /** Sets --partition for jmhRun, jmhCheck, jmhEvaluate, jmhContestRun. */
+  /** Sets --partition for jmhRun, jmhCheck, jmhHistory, jmhEvaluate, jmhContestRun. */
   Property<String> getPartition();
 
   /** Sets --per-benchmark for jmhEvaluate. */
@@ -231,7 +257,7 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --pilot-time for jmhContestSample. */
   Property<String> getPilotTime();
 
-  /** Sets --plan for jmhRun, jmhCheck, jmhEvaluate, jmhContestRun. */
+  /** Sets --plan for jmhRun, jmhCheck, jmhHistory, jmhEvaluate, jmhContestRun. */
   Property<String> getPlan();
 
   /** Sets --predict for jmhEvaluate. */
@@ -262,11 +288,12 @@ public interface JmhminExtension extends CommonSettings {
   Property<String> getResults();
 
   /**
-   * Sets --retrace for jmhMinimise, jmhCheck, jmhEvaluate, jmhMetrics, jmhFeatures, jmhRedundant.
+   * Sets --retrace for jmhMinimise, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate, jmhMetrics,
+   * jmhFeatures, jmhRedundant.
    */
   Property<Boolean> getRetrace();
 
-  /** Sets --retries for jmhRun, jmhCheck, jmhEvaluate, jmhContestRun. */
+  /** Sets --retries for jmhRun, jmhCheck, jmhHistory, jmhEvaluate, jmhContestRun. */
   Property<Integer> getRetries();
 
   /** Sets --rounds for jmhEvaluate. */
@@ -278,7 +305,7 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --runs for jmhContestSample, jmhContestRun. */
   Property<Integer> getRuns();
 
-  /** Sets --sbatch-arg for jmhRun, jmhCheck, jmhEvaluate, jmhContestRun. */
+  /** Sets --sbatch-arg for jmhRun, jmhCheck, jmhHistory, jmhEvaluate, jmhContestRun. */
   ListProperty<String> getSbatchArg();
 
   /** Sets --screen for jmhMinimise. */
@@ -290,16 +317,16 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --selection for jmhEvaluate. */
   Property<String> getSelection();
 
-  /** Sets --shard for jmhRun, jmhCheck, jmhEvaluate, jmhContestRun. */
+  /** Sets --shard for jmhRun, jmhCheck, jmhHistory, jmhEvaluate, jmhContestRun. */
   Property<String> getShard();
 
-  /** Sets --shards for jmhRun, jmhCheck, jmhEvaluate, jmhContestRun. */
+  /** Sets --shards for jmhRun, jmhCheck, jmhHistory, jmhEvaluate, jmhContestRun. */
   Property<Integer> getShards();
 
-  /** Sets --shared-nodes for jmhRun, jmhCheck, jmhEvaluate, jmhContestRun. */
+  /** Sets --shared-nodes for jmhRun, jmhCheck, jmhHistory, jmhEvaluate, jmhContestRun. */
   Property<Boolean> getSharedNodes();
 
-  /** Sets --since for jmhMinimise. */
+  /** Sets --since for jmhMinimise, jmhHistory. */
   Property<String> getSince();
 
   /** Sets --sites for jmhEvaluate. */
@@ -314,6 +341,9 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --stage for jmhRedundant. */
   ListProperty<String> getStage();
 
+  /** Sets --store for jmhHistory, jmhMerge. */
+  Property<String> getStore();
+
   /** Sets --stored for jmhRedundant. */
   Property<Boolean> getStored();
 
@@ -326,16 +356,19 @@ public interface JmhminExtension extends CommonSettings {
   /** Sets --suite for jmhRedundant. */
   Property<String> getSuite();
 
-  /** Sets --test for jmhMinimise, jmhCheck, jmhEvaluate, jmhMetrics, jmhFeatures, jmhRedundant. */
+  /**
+   * Sets --test for jmhMinimise, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate, jmhMetrics,
+   * jmhFeatures, jmhRedundant.
+   */
   ListProperty<String> getTest();
 
   /**
-   * Sets --test-timeout for jmhMinimise, jmhCheck, jmhEvaluate, jmhMetrics, jmhFeatures,
-   * jmhRedundant.
+   * Sets --test-timeout for jmhMinimise, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate, jmhMetrics,
+   * jmhFeatures, jmhRedundant.
    */
   Property<String> getTestTimeout();
 
-  /** Sets --threshold for jmhCompare, jmhCheck, jmhEvaluate. */
+  /** Sets --threshold for jmhCompare, jmhCheck, jmhBisect, jmhHistory, jmhEvaluate. */
   Property<String> getThreshold();
 
   /** Sets --tools for jmhContestSample, jmhContestRun. */

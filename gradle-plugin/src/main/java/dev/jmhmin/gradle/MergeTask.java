@@ -17,15 +17,16 @@ public abstract class MergeTask extends CommandTask {
   @Override
   void setDefaultDescription() {
     setDescription(
-        "Join the shards of a run, a check, an evaluation or a contest, and give what one"
-            + " machine would have given.");
+        "Join the shards of a run, a check, a history, an evaluation or a contest, and"
+            + " give what one machine would have given.");
   }
 
   @Input
   @Optional
   @Option(
       option = "files",
-      description = "The file of each shard of one `run`, `check`, `evaluate` or `contest run`.")
+      description =
+          "The file of each shard of one `run`, `check`, `history`, `evaluate` or `contest run`.")
   public abstract ListProperty<String> getFiles();
 
   @Input
@@ -34,6 +35,13 @@ public abstract class MergeTask extends CommandTask {
       option = "merge-results",
       description = "Where to write the JSON or CSV that one run would have written.")
   public abstract Property<String> getMergeResults();
+
+  @Input
+  @Optional
+  @Option(
+      option = "store",
+      description = "The store to which the counts of a history's shards are added.")
+  public abstract Property<String> getStore();
 
   @Input
   @Optional
@@ -49,6 +57,7 @@ public abstract class MergeTask extends CommandTask {
     line.require("files", getFiles().getOrNull());
     line.positional(getFiles().getOrNull());
     line.flag("results", getMergeResults().getOrNull());
+    line.flag("store", getStore().getOrNull());
     line.flag("format", getFormat().getOrNull());
     return line;
   }

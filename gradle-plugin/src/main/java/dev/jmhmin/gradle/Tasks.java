@@ -16,6 +16,8 @@ final class Tasks {
     tasks.put("jmhRun", RunTask.class);
     tasks.put("jmhCompare", CompareTask.class);
     tasks.put("jmhCheck", CheckTask.class);
+    tasks.put("jmhBisect", BisectTask.class);
+    tasks.put("jmhHistory", HistoryTask.class);
     tasks.put("jmhEvaluate", EvaluateTask.class);
     tasks.put("jmhReport", ReportTask.class);
     tasks.put("jmhMerge", MergeTask.class);

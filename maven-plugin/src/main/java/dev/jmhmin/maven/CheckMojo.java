@@ -72,6 +72,13 @@ public class CheckMojo extends CommandMojo {
   @Parameter(property = "jmhmin.allTests")
   boolean allTests;
 
+  /**
+   * Record each regression with Java Flight Recorder, and keep the files. --profile without an ID
+   * does the same.
+   */
+  @Parameter(property = "jmhmin.jfr")
+  boolean jfr;
+
   /** Do not run tests again with larger inputs. */
   @Parameter(property = "jmhmin.noGrowing")
   boolean noGrowing;
@@ -214,6 +221,7 @@ public class CheckMojo extends CommandMojo {
     line.flag("budget", given("budget", this.budget));
     line.flag("method-threshold", given("methodThreshold", this.methodThreshold));
     line.flag("all-tests", given("allTests", this.allTests));
+    line.flag("jfr", given("jfr", this.jfr));
     line.flag("no-growing", given("noGrowing", this.noGrowing));
     line.flag("grown-input", given("grownInput", this.grownInput));
     line.flag("count", given("count", this.count));

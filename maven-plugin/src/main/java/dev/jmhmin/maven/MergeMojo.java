@@ -11,18 +11,22 @@ import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.Parameter;
 
 /**
- * Join the shards of a run, a check, an evaluation or a contest, and give what one machine would
- * have given.
+ * Join the shards of a run, a check, a history, an evaluation or a contest, and give what one
+ * machine would have given.
  */
 @Mojo(name = "merge", aggregator = true, threadSafe = true, requiresProject = false)
 public class MergeMojo extends CommandMojo {
-  /** The file of each shard of one `run`, `check`, `evaluate` or `contest run`. */
+  /** The file of each shard of one `run`, `check`, `history`, `evaluate` or `contest run`. */
   @Parameter(property = "jmhmin.files")
   List<String> files = new ArrayList<>();
 
   /** Where to write the JSON or CSV that one run would have written. */
   @Parameter(property = "jmhmin.mergeResults")
   File mergeResults;
+
+  /** The store to which the counts of a history's shards are added. */
+  @Parameter(property = "jmhmin.store")
+  File store;
 
   /** How to print the result. Values: text, json, markdown, csv, junit. Default: `text`. */
   @Parameter(property = "jmhmin.format")
@@ -34,6 +38,7 @@ public class MergeMojo extends CommandMojo {
     line.require("files", given("files", this.files));
     line.positional(given("files", this.files));
     line.flag("results", given("mergeResults", this.mergeResults));
+    line.flag("store", given("store", this.store));
     line.flag("format", given("format", this.format));
     runBinary(line);
   }
