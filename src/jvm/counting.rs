@@ -120,10 +120,11 @@ pub(super) fn arguments<'m>(
 }
 
 impl<'a> CountingJvm<'a> {
-    /// Prepares a JVM for these tests, which must be of one module. Profiles always keep the watched methods.
+    /// Prepares a JVM for these tests, which must be of one module. Their traces have the numbers of `traced`. Profiles always
+    /// keep the watched methods.
     pub fn new<'m>(
         inputs: TraceInputs<'a>,
-        tests: &[&TracedTest],
+        (tests, traced): (&[&TracedTest], &ClassIndex),
         watched: impl Iterator<Item = &'m MethodId>,
     ) -> Result<Self> {
         let TraceInputs { out, project, index, .. } = inputs;
@@ -137,7 +138,7 @@ impl<'a> CountingJvm<'a> {
         let mut arguments = arguments(out, index, module, &[], watched, scratch.path())?;
         arguments.extend(module_path::arguments(module, &[], scratch.path())?);
         // Production code runs without assertions, but a test may do its work in one.
-        let asserting = tests.iter().flat_map(|test| timed_code::asserting_test_classes(index, test));
+        let asserting = tests.iter().flat_map(|test| timed_code::asserting_test_classes(traced, test));
         let asserting: BTreeSet<_> = asserting.filter(|_| module.has_assertions_enabled()).collect();
         arguments.extend(asserting.into_iter().map(|class| format!("-ea:{class}")));
         Ok(CountingJvm { inputs, module, arguments, launcher, worker: None, _scratch: scratch })

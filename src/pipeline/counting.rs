@@ -57,6 +57,7 @@ pub struct PairCounter<'a> {
     exclusive: HashSet<&'a str>,
     /// Without this, only a rise makes it worth running a test again to see whether its counts repeat.
     minds_any_difference: bool,
+    has_only_heads_traces: bool,
 }
 
 impl<'a> PairCounter<'a> {
@@ -65,7 +66,26 @@ impl<'a> PairCounter<'a> {
         let has_effects = |test: &&TracedTest| test.usage.as_ref().and_then(features::external_effect).is_some();
         let with_effects = tests.iter().filter(|pair| has_effects(&pair.base) || has_effects(&pair.head));
         let exclusive = with_effects.map(|pair| pair.head.unit.as_str()).collect();
-        PairCounter { change, sides, tests, watched, jvms: None, exclusive, minds_any_difference: false }
+        PairCounter {
+            change,
+            sides,
+            tests,
+            watched,
+            jvms: None,
+            exclusive,
+            minds_any_difference: false,
+            has_only_heads_traces: false,
+        }
+    }
+
+    /// Makes a counter for tests that were traced on the head alone. One that fails on the base gets no count.
+    pub fn for_heads_tests(
+        change: &'a Change,
+        sides: PerSide<TraceInputs<'a>>,
+        tests: impl Iterator<Item = &'a TracedTest>,
+    ) -> Self {
+        let pairs = tests.map(|test| PerSide::from_fn(|_| test)).collect();
+        PairCounter { has_only_heads_traces: true, ..PairCounter::new(change, sides, pairs) }
     }
 
     /// Gives a counter that also makes sure of falls and of small rises, since many of those may be added up.
@@ -219,7 +239,8 @@ impl<'a> PairCounter<'a> {
             Some((_, jvms)) => jvms,
             None => PerSide::try_from_fn(|side| {
                 let own = self.tests.iter().map(|pair| pair[side]).filter(|test| test.module == module);
-                CountingJvm::new(self.sides[side], &Vec::from_iter(own), self.watched[side].keys())
+                let traced = self.sides[if self.has_only_heads_traces { Side::Head } else { side }].index;
+                CountingJvm::new(self.sides[side], (&Vec::from_iter(own), traced), self.watched[side].keys())
             })?,
         };
         let traces = PerSide::from_fn(|side| Vec::from_iter(tests.iter().map(|test| self.tests[*test][side])));

@@ -3,6 +3,7 @@
 pub mod both_sides;
 pub mod candidates;
 pub mod change;
+pub mod checking;
 pub mod counting;
 pub mod features;
 pub mod growing;

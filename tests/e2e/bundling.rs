@@ -105,7 +105,7 @@ fn a_check_names_the_test_that_slows_its_bundle() {
     let slower = format!("{} return word + word;", SLOW.repeat(12));
     fixture.edit("src/main/java/p/text/Words.java", "return word + word;", &slower);
     let report = fixture
-        .run(&format!("check --count 1 --bundle 2 --threshold 2x {WHOLE_TESTS_ONLY} --format json"))
+        .run(&format!("check --count 1 --bundle 2 --threshold 2x --budget 4m {WHOLE_TESTS_ONLY} --format json"))
         .exits(1)
         .printed();
     let bundle = &report["benchmarks"][0];

@@ -125,8 +125,11 @@ fn countable<'a>(tests: impl Iterator<Item = &'a TracedTest>, options: &CheckOpt
 }
 
 fn count(change: &Change, sides: PerSide<TraceInputs>, tests: &[&TracedTest]) -> Result<Vec<Option<CountedTest>>> {
-    let pairs = tests.iter().map(|test| PerSide::from_fn(|_| *test)).collect();
-    Ok(PairCounter::new(change, sides, pairs).count_all()?.into_iter().map(Result::ok).collect())
+    Ok(PairCounter::for_heads_tests(change, sides, tests.iter().copied())
+        .count_all()?
+        .into_iter()
+        .map(Result::ok)
+        .collect())
 }
 
 /// Gives the rises that are furthest past their thresholds, with the furthest first.

@@ -5,6 +5,7 @@
 
 mod by_checks;
 mod by_counts;
+mod checking;
 pub mod report;
 mod search;
 mod session;

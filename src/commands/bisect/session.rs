@@ -1,7 +1,7 @@
 //! Holds the built commits of a search, and stores each of its results, so that it can be resumed.
 
+use super::checking;
 use super::report::UnbuiltCommit;
-use crate::commands::check;
 use crate::domain::comparison::{ComparisonRow, Verdict};
 use crate::domain::growth::GrownInput;
 use crate::domain::ids::TestId;
@@ -113,7 +113,7 @@ impl<'a> Session<'a> {
             let (Some(base), Some(head)) = (self.build(base)?, self.build(head)?) else { return Ok(None) };
             let mut options = self.options.for_checks();
             options.check.grown_input = input.cloned();
-            let check = |options| check::check_between(&base, &head, &self.bad, options);
+            let check = |options| checking::check_between(&base, &head, &self.bad, options);
             let report = if tests.is_empty() {
                 check(&options)?
             } else {

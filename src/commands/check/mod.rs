@@ -1,29 +1,15 @@
 //! Implements `jmhmin check`, which tells whether a change makes code slower.
 //!
-//! A check takes these steps:
-//!
-//! 1. [`planner`] builds the base and the head, and finds what changed.
-//! 2. [`planning`] traces the affected tests on both sides, and picks the benchmarks for the [`plan`].
-//! 3. [`compile`] packages those benchmarks for each side.
-//! 4. [`measuring`] spends the budget on pairs of JMH forks. Several machines may share this step.
-//! 5. [`conclusion`] turns the plan and the measurements into a report.
-//! 6. [`output`] writes and prints the report, and [`exit_status`] fails the command if the report says so.
+//! [`planner`] builds the base and the head, and finds what changed. [`crate::pipeline::checking`] judges that change.
+//! [`output`] writes and prints the report, and [`exit_status`] fails the command if the report says so.
 
-mod between_commits;
-mod compile;
-mod compiler_directives;
-mod conclusion;
 mod exit_status;
-mod measuring;
 mod output;
-pub mod plan;
 mod planner;
-mod planning;
 mod render_comment;
 mod reproduce;
 mod stale_accepts;
 
-pub use between_commits::check_between;
 pub use output::conclude;
 pub use render_comment::RenderComment;
 
@@ -90,6 +76,3 @@ impl Check {
         })
     }
 }
-
-#[cfg(test)]
-mod tests;

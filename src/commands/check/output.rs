@@ -1,10 +1,10 @@
 //! Writes a check's report into files, and prints it.
 
 use super::exit_status;
-use super::plan::{CheckPlan, CheckResults};
 use crate::domain::comparison::GrownBenchmark;
 use crate::jvm::build::Workspace;
 use crate::jvm::codegen::grown;
+use crate::pipeline::checking::plan::{CheckPlan, CheckResults};
 use crate::pipeline::verdicts::check_report::CheckReport;
 use crate::pipeline::verdicts::failures::{self, VerdictFormat};
 use crate::pipeline::verdicts::flame_graph::FLAME_GRAPHS;

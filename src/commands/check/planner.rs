@@ -1,15 +1,16 @@
 //! Builds both sides of a check, and then makes a plan or compiles one that was saved.
 
-use super::plan::CheckPlan;
-use super::planning::{self, PlanningInputs};
 use super::reproduce::ReproduceCommand;
-use super::{compile, stale_accepts};
+use super::stale_accepts;
 use crate::jvm::build::{self, Workspace};
 use crate::jvm::classes::ClassIndex;
 use crate::jvm::codegen::generated::GeneratedSources;
 use crate::jvm::project::Project;
 use crate::jvm::trace::{self, TraceInputs, read_files};
 use crate::pipeline::change::{self, Change, Revision};
+use crate::pipeline::checking::compile;
+use crate::pipeline::checking::plan::CheckPlan;
+use crate::pipeline::checking::planning::{self, PlanningInputs};
 use crate::pipeline::shards::{CompiledWork, PlanInputs, Planner};
 use crate::pipeline::test_filter::TestFilter;
 use crate::settings::{CheckOptions, ShardSettings};

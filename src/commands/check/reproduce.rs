@@ -3,6 +3,7 @@
 use crate::commands::common::Caller;
 use crate::domain::growth::GrownInput;
 use crate::jvm::build::Workspace;
+use crate::pipeline::checking::reproduce;
 use crate::settings::BuildTool;
 use crate::system::{secrets, shell};
 
@@ -36,57 +37,46 @@ pub struct ReproduceCommand<'a> {
 impl ReproduceCommand<'_> {
     /// Gives a shell command that checks these tests against this base. If no tests are given, it checks all.
     pub fn command_line(&self, base: &str, tests: &[&str], input: Option<&GrownInput>) -> String {
-        let base = format!("{base:.10}");
-        let patterns = Vec::from_iter(tests.iter().map(|test| shell::pattern(test)));
-        let tests = &Vec::from_iter(patterns.iter().map(String::as_str));
-        let mut words = if self.from_plugin { self.plugin_words(&base, tests) } else { self.typed_words(&base, tests) };
         let is_for_maven = self.from_plugin && self.workspace.tool != Some(BuildTool::Gradle);
-        let flag = if is_for_maven { "-Djmhmin.grownInput" } else { "--grown-input" };
-        words.extend(input.map(|input| format!("{flag}={input}")));
-        // A shell expands a tilde only at the start of a word.
-        let needs_no_quotes = |word: &String| cfg!(unix) && word.trim_start_matches("-Djmhmin.base=") == "HEAD~1";
-        let quoted = words.iter().map(|word| if needs_no_quotes(word) { word.into() } else { shell::quote(word) });
-        quoted.collect::<Vec<_>>().join(" ")
+        let words = match is_for_maven {
+            true => maven_words(base, tests, input),
+            false => [self.program_words(), reproduce::flags(base, tests, input)].concat(),
+        };
+        reproduce::shell_line(&[words, self.scope_of_the_build()].concat())
     }
 
-    /// Gives the command as the user typed it, with the base and the tests replaced.
-    fn typed_words(&self, base: &str, tests: &[&str]) -> Vec<String> {
+    /// Gives the Gradle task, or the command as the user typed it without the base and the tests.
+    fn program_words(&self) -> Vec<String> {
+        if self.from_plugin {
+            return vec!["gradle".into(), "jmhCheck".into()];
+        }
         let program = self.caller.cargo.then_some("cargo").into_iter().chain(["jmhmin"]).map(String::from);
         let typed = std::env::args_os()
             .map(|word| secrets::hide(&word.to_string_lossy()))
             .skip_while(|word| word != "check")
             .filter(|word| word != "--shared-nodes");
-        program.chain(without_flags(&FLAGS_NOT_REPEATED, typed)).chain(base_and_test_flags(base, tests)).collect()
+        program.chain(without_flags(&FLAGS_NOT_REPEATED, typed)).collect()
     }
 
-    /// Gives the Maven or Gradle command that starts the check.
-    fn plugin_words(&self, base: &str, tests: &[&str]) -> Vec<String> {
-        let mut words = if self.workspace.tool == Some(BuildTool::Gradle) {
-            [vec!["gradle".into(), "jmhCheck".into()], base_and_test_flags(base, tests)].concat()
-        } else {
-            // Maven splits a list at its commas.
-            let list: Vec<_> = tests.iter().map(|test| test.replace(',', "*")).collect();
-            let tests = (!list.is_empty()).then(|| format!("-Djmhmin.test={}", list.join(",")));
-            ["mvn".into(), "jmhmin:check".into(), format!("-Djmhmin.base={base}")].into_iter().chain(tests).collect()
-        };
+    /// Gives the arguments that chose the profiles and the modules of a plugin's build.
+    fn scope_of_the_build(&self) -> Vec<String> {
         let build = &self.workspace.build_flags;
-        words.extend(build.profile.iter().map(|profile| format!("-P{profile}")));
         let sets_scope = |argument: &&String| BUILD_SCOPE_FLAGS.iter().any(|flag| argument.starts_with(flag));
-        words.extend(build.build_arg.iter().filter(sets_scope).cloned());
-        words
+        let profiles = build.profile.iter().map(|profile| format!("-P{profile}"));
+        profiles.chain(build.build_arg.iter().filter(sets_scope).cloned()).filter(|_| self.from_plugin).collect()
     }
 }
 
-/// Gives the command that checks these tests against this base, for a check that the user did not type.
-pub fn plain(base: &str, tests: &[&str], input: Option<&GrownInput>) -> String {
-    let patterns = Vec::from_iter(tests.iter().map(|test| shell::pattern(test)));
-    let mut words = base_and_test_flags(&format!("{base:.10}"), &Vec::from_iter(patterns.iter().map(String::as_str)));
-    words.extend(input.map(|input| format!("--grown-input={input}")));
-    format!("jmhmin check {}", Vec::from_iter(words.iter().map(|word| shell::quote(word))).join(" "))
-}
-
-fn base_and_test_flags(base: &str, tests: &[&str]) -> Vec<String> {
-    ["--base", base].into_iter().chain(tests.iter().flat_map(|test| ["--test", test])).map(String::from).collect()
+fn maven_words(base: &str, tests: &[&str], input: Option<&GrownInput>) -> Vec<String> {
+    // Maven splits a list at its commas.
+    let list: Vec<_> = tests.iter().map(|test| shell::pattern(test).replace(',', "*")).collect();
+    let tests = (!list.is_empty()).then(|| format!("-Djmhmin.test={}", list.join(",")));
+    let input = input.map(|input| format!("-Djmhmin.grownInput={input}"));
+    ["mvn".into(), "jmhmin:check".into(), format!("-Djmhmin.base={base:.10}")]
+        .into_iter()
+        .chain(tests)
+        .chain(input)
+        .collect()
 }
 
 /// Drops these flags from a command line, each with its value.

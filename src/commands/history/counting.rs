@@ -112,8 +112,8 @@ impl CommitCounter<'_> {
         self.findings.seconds.first_trace += if is_first { start.elapsed().as_secs_f64() } else { 0.0 };
 
         let chosen = tests.choose(&change, &head.index, history.all_tests);
-        let pairs = chosen.iter().map(|test| PerSide::from_fn(|_| &tests.tests[*test])).collect();
-        let results = PairCounter::new(&change, sides, pairs).minding_any_difference().count_all()?;
+        let traces = chosen.iter().map(|test| &tests.tests[*test]);
+        let results = PairCounter::for_heads_tests(&change, sides, traces).minding_any_difference().count_all()?;
         let counted =
             Vec::from_iter(chosen.into_iter().zip(results).filter_map(|(test, result)| Some((test, result.ok()?))));
         let ran: HashSet<_> = counted.iter().flat_map(|(_, counts)| counts.methods()).collect();

@@ -1,12 +1,12 @@
 //! `jmhmin merge` joins the files of shards. The hidden command `measure-shard` measures one on a cluster's node.
 
-use crate::commands::check::plan::CheckPlan;
 use crate::commands::common::{Format, FormatFlag};
 use crate::commands::contest::plan::{ContestPlan, ContestResults};
 use crate::commands::evaluate::plan::EvaluationPlan;
 use crate::commands::history::plan::HistoryPlan;
 use crate::commands::run::plan::RunPlan;
 use crate::commands::{check, contest, evaluate, history, run};
+use crate::pipeline::checking::plan::CheckPlan;
 use crate::pipeline::shards::{self, MergedShards, NodeTask, PlannedWork};
 use crate::pipeline::verdicts::failures::VerdictFormat;
 use crate::settings::absolute;

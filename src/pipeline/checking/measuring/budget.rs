@@ -2,10 +2,10 @@
 
 use super::measurer::Measurer;
 use super::paired_run::PairedRun;
-use crate::commands::check::plan::{CheckPlan, Purpose};
 use crate::domain::comparison::Verdict;
 use crate::domain::ids::MethodId;
 use crate::domain::stats::sequential::{LOOKS, SequentialAnswer};
+use crate::pipeline::checking::plan::{CheckPlan, Purpose};
 use crate::system::progress::Progress;
 use crate::system::text::one_line;
 use anyhow::Result;

@@ -3,8 +3,8 @@
 use super::benchmark_pair::{BenchmarkPair, PairOptions};
 use super::measurer::{Measurer, PairOutcome};
 use super::method_pair;
-use crate::commands::check::plan::{self, PlannedBenchmark};
 use crate::domain::side::{PerSide, Side};
+use crate::pipeline::checking::plan::{self, PlannedBenchmark};
 use crate::pipeline::shards::CompiledWork;
 use crate::settings::OutputFolder;
 use crate::system::progress::Progress;

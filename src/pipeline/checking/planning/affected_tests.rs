@@ -1,12 +1,12 @@
 //! Sorts the head's affected tests into those that can be compared with the base and those that can't, with the reason.
 
-use crate::commands::check::plan::OneSidedTest;
 use crate::domain::comparison::{ComparisonRow, Verdict};
 use crate::domain::outcomes::NoVerdictReason;
 use crate::jvm::codegen::name::benchmark_name;
 use crate::jvm::project::Project;
 use crate::jvm::trace::{Rejection, RejectionReason, TestOutcome, TracedTest};
 use crate::pipeline::change::Change;
+use crate::pipeline::checking::plan::OneSidedTest;
 use crate::pipeline::counting::TestPair;
 use crate::pipeline::test_filter::TestFilter;
 

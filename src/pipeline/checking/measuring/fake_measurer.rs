@@ -5,11 +5,11 @@
 //! is not seen.
 
 use super::measurer::{Measurer, PairOutcome, PairTimes};
-use crate::commands::check::plan::{self, PlannedBenchmark};
 use crate::domain::cost::Metric;
 use crate::domain::side::{PerSide, Side};
 use crate::jvm::jmh::{self, results};
 use crate::jvm::method_timer::MethodTimer;
+use crate::pipeline::checking::plan::{self, PlannedBenchmark};
 use crate::pipeline::shards::CompiledWork;
 use crate::settings::OutputFolder;
 use crate::system::progress::Progress;

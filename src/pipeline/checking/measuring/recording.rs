@@ -1,12 +1,12 @@
 //! Runs one more fork of each side of a regression under Java Flight Recorder, for `--profile`. The forks that give the
 //! verdict are not recorded, since that would change their times.
 
-use crate::commands::check::plan::{self, MethodTiming, PlannedBenchmark};
 use crate::domain::cost::Metric;
 use crate::domain::side::Side;
 use crate::jvm::flight_recorder::Recording;
 use crate::jvm::jmh;
 use crate::jvm::method_timer::MethodTimer;
+use crate::pipeline::checking::plan::{self, MethodTiming, PlannedBenchmark};
 use crate::pipeline::shards::CompiledWork;
 use crate::settings::OutputFolder;
 use crate::system::progress::{self, Progress};

@@ -1,11 +1,11 @@
 //! Collects one benchmark's pairs of forks, and gives the verdict that they support.
 
 use super::measurer::PairOutcome;
-use crate::commands::check::plan::{BenchmarkResult, PlannedBenchmark, Purpose};
 use crate::domain::comparison::{ComparisonRow, Quantity, Scope, Timing, Verdict};
 use crate::domain::cost::Metric;
 use crate::domain::side::PerSide;
 use crate::domain::stats::sequential::{HUGE_FACTOR, LOOKS, SequentialAnswer, SequentialTest};
+use crate::pipeline::checking::plan::{BenchmarkResult, PlannedBenchmark, Purpose};
 use crate::system::text::counted;
 use statrs::statistics::Statistics;
 

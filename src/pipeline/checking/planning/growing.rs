@@ -2,13 +2,13 @@
 
 use super::causes::{self, Cause};
 use super::test_group::TestGroup;
-use crate::commands::check::plan::TestVersion;
 use crate::domain::comparison::GrownBenchmark;
 use crate::domain::cost::{CostDetails, CountedTest, Metric, Region, Rise};
 use crate::domain::growth::{self, Growth, GrowthReport, Series};
 use crate::domain::ids::MethodId;
 use crate::domain::side::Side;
 use crate::jvm::codegen::grown;
+use crate::pipeline::checking::plan::TestVersion;
 use crate::pipeline::growing::{GrowableTest, PairGrower};
 use crate::settings::CheckOptions;
 use crate::system::progress::Progress;

@@ -1,10 +1,9 @@
-//! Checks the change between two built commits, for `bisect`.
+//! Checks the change between two built commits.
 
-use super::compile;
-use super::planning::{self, PlanningInputs};
-use super::reproduce;
 use crate::domain::growth::GrownInput;
 use crate::pipeline::change::Snapshot;
+use crate::pipeline::checking::planning::{self, PlanningInputs};
+use crate::pipeline::checking::{compile, reproduce};
 use crate::pipeline::shards::{CompiledWork, PlannedWork};
 use crate::pipeline::test_filter::TestFilter;
 use crate::pipeline::verdicts::check_report::CheckReport;
@@ -27,7 +26,9 @@ pub fn check_between(
     };
     let (out, project) = (inputs.out, inputs.project);
     let change = head.change_since(base, project, index)?;
-    let reproduce = |tests: &[&str], input: Option<&GrownInput>| reproduce::plain(&base.revision.commit, tests, input);
+    let reproduce = |tests: &[&str], input: Option<&GrownInput>| {
+        format!("jmhmin check {}", reproduce::shell_line(&reproduce::flags(&base.revision.commit, tests, input)))
+    };
     let inputs =
         PlanningInputs { options, head: inputs, test_filter: &test_filter, change: &change, reproduce: &reproduce };
     let (plan, sources) = planning::plan(&inputs, &base.revision, options.verdicts.clone())?;

@@ -3,7 +3,6 @@
 use super::affected_tests;
 use super::causes::Cause;
 use super::execution_counts::ExecutionCounts;
-use crate::commands::check::plan::{OneSidedTest, Purpose, TestVersion};
 use crate::domain::cost::{CountedTest, Metric, Region};
 use crate::domain::ids::MethodId;
 use crate::domain::outcomes::NoVerdictReason;
@@ -15,6 +14,7 @@ use crate::jvm::trial_runner::{Trial, TrialRunner};
 use crate::pipeline::candidates::CandidatePool;
 use crate::pipeline::candidates::changed_targets::ChangedTargets;
 use crate::pipeline::change::Change;
+use crate::pipeline::checking::plan::{OneSidedTest, Purpose, TestVersion};
 use crate::pipeline::counting::{self, CountResult, PairCounter, TestPair};
 use crate::system::progress::Progress;
 use anyhow::Result;
