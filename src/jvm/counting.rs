@@ -16,6 +16,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use tempfile::TempDir;
 
 const WORKER: EmbeddedJar =
@@ -46,6 +47,9 @@ const REPEATABLE: [&str; 15] = [
 
 /// A counted test may take this many times the limit for a traced one, since the JDK's code has probes too.
 const TIME_LIMIT_FACTOR: u32 = 5;
+
+/// In an impatient JVM, a test may take this long, and this many times the longest traced time in its run.
+const SHORT_LIMIT: (Duration, u32) = (Duration::from_secs(8), 50);
 
 /// Says what a run of some tests is for.
 #[derive(Clone, Copy, PartialEq)]
@@ -99,6 +103,8 @@ pub struct CountingJvm<'a> {
     arguments: Vec<String>,
     launcher: PathBuf,
     worker: Option<Worker>,
+    /// With this, a test may take only so much longer than its trace suggests.
+    pub is_impatient: bool,
     _scratch: TempDir,
 }
 
@@ -141,7 +147,7 @@ impl<'a> CountingJvm<'a> {
         let asserting = tests.iter().flat_map(|test| timed_code::asserting_test_classes(traced, test));
         let asserting: BTreeSet<_> = asserting.filter(|_| module.has_assertions_enabled()).collect();
         arguments.extend(asserting.into_iter().map(|class| format!("-ea:{class}")));
-        Ok(CountingJvm { inputs, module, arguments, launcher, worker: None, _scratch: scratch })
+        Ok(CountingJvm { inputs, module, arguments, launcher, worker: None, is_impatient: false, _scratch: scratch })
     }
 
     /// Runs each test once, and gives what `summarise` makes of its profile. A test that does not pass has none.
@@ -155,7 +161,12 @@ impl<'a> CountingJvm<'a> {
         let start =
             || Worker::start(self.module.worker_command(out, &self.arguments, &self.launcher), &out.log("count"));
         let mut worker = self.worker.take().map_or_else(start, Ok)?;
-        let limit = settings.test_timeout().saturating_mul(TIME_LIMIT_FACTOR);
+        let traced =
+            tests.iter().filter_map(|test| Some(test.outcome.profile()?.wall_nanos + test.fixture_nanos)).max();
+        let short = traced
+            .filter(|_| self.is_impatient)
+            .map(|nanos| SHORT_LIMIT.0 + Duration::from_nanos(nanos) * SHORT_LIMIT.1);
+        let limit = settings.test_timeout().saturating_mul(TIME_LIMIT_FACTOR).min(short.unwrap_or(Duration::MAX));
         worker.send(&CountRequest {
             unique_ids: tests.iter().map(|test| test.unique_id.as_str()).collect(),
             with_fixtures: matches!(kind, RunKind::First | RunKind::DetailedFirst),

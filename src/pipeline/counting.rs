@@ -239,8 +239,13 @@ impl<'a> PairCounter<'a> {
             Some((_, jvms)) => jvms,
             None => PerSide::try_from_fn(|side| {
                 let own = self.tests.iter().map(|pair| pair[side]).filter(|test| test.module == module);
-                let traced = self.sides[if self.has_only_heads_traces { Side::Head } else { side }].index;
-                CountingJvm::new(self.sides[side], (&Vec::from_iter(own), traced), self.watched[side].keys())
+                let is_untraced = self.has_only_heads_traces && side == Side::Base;
+                let traced = self.sides[if is_untraced { Side::Head } else { side }].index;
+                let mut jvm =
+                    CountingJvm::new(self.sides[side], (&Vec::from_iter(own), traced), self.watched[side].keys())?;
+                // The test of a fix may well hang on the code before it.
+                jvm.is_impatient = is_untraced;
+                anyhow::Ok(jvm)
             })?,
         };
         let traces = PerSide::from_fn(|side| Vec::from_iter(tests.iter().map(|test| self.tests[*test][side])));

@@ -58,6 +58,11 @@ impl TraceSettings {
         self.test_timeout.map_or(Duration::from_secs(30), |span| span.0)
     }
 
+    /// Gives the same settings with one JVM fewer, unless there is only one.
+    pub fn leaving_a_core(&self) -> TraceSettings {
+        TraceSettings { jobs: NonZeroU16::new((self.jobs() - 1).clamp(1, u16::MAX.into()) as u16), ..self.clone() }
+    }
+
     pub fn jobs(&self) -> usize {
         self.jobs.map_or_else(threads::cores, |jobs| jobs.get().into())
     }

@@ -181,7 +181,11 @@ fn in_chromium_several_regressions_are_explained_on_a_phone_and_on_a_desktop() {
         browser.shows("/in Check.*in Picks/.test(document.getElementById('found').textContent)", true);
         browser.search("no such name");
         browser.shows("document.getElementById('found').textContent.startsWith('Nothing')", true);
-        browser.search("growing.Lists.distinct(List)");
+        let watched = "document.querySelector('.tree li:has(a)')";
+        let name = browser.value(&format!(
+            "[{watched}.closest('details'), {watched}].map(one => one.querySelector('code').textContent).join('.')"
+        ));
+        browser.search(text(&name));
         browser.shows("document.getElementById('picks').hidden", true);
         browser.click(&first(".tree li a"));
         browser.has_in_view("document.getElementById(location.hash.slice(1))");

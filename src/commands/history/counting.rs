@@ -7,7 +7,7 @@ use crate::domain::cost::{CountedTest, Metric, Region};
 use crate::domain::history::{CommitRecord, RECORD_FORMAT, TestChange};
 use crate::domain::ids::MethodId;
 use crate::domain::side::PerSide;
-use crate::jvm::trace::TracedTest;
+use crate::jvm::trace::{TraceInputs, TracedTest};
 use crate::pipeline::both_sides;
 use crate::pipeline::change::{Change, ChangeKind, Snapshot, Snapshots};
 use crate::pipeline::counting::PairCounter;
@@ -108,7 +108,9 @@ impl CommitCounter<'_> {
         let wanted = filter.chosen.without_benchmarks().stopping_unfit_tests(test_filter.allow_noisy);
         let sides = PerSide { base: change.base.trace_inputs(trace, &wanted), head: head.trace_inputs(trace, &wanted) };
         let (start, is_first) = (Instant::now(), !tests.has_traced());
-        tests.update(sides.head, &filter)?;
+        // Only the first trace is long enough for the builds to get far ahead, and pause.
+        let settings = if is_first { trace } else { &trace.leaving_a_core() };
+        tests.update(TraceInputs { settings, ..sides.head }, &filter)?;
         self.findings.seconds.first_trace += if is_first { start.elapsed().as_secs_f64() } else { 0.0 };
 
         let chosen = tests.choose(&change, &head.index, history.all_tests);

@@ -14,6 +14,9 @@ const LEAST_SHARE: f64 = 0.002;
 
 const MOST_PATHS: usize = 3;
 
+/// A path is left out if the first has grown more than this many times as much.
+const MOST_RATIO_OF_PATHS: u64 = 1000;
+
 /// A path in words has at most this many methods at its start, and this many at its end.
 const SHOWN_OF_A_PATH: (usize, usize) = (2, 4);
 
@@ -84,6 +87,8 @@ impl CallTree {
         }
         let mut grown = Vec::from_iter(counts.into_iter().filter(|(_, count)| count.head > count.base));
         grown.sort_by_key(|(_, count)| std::cmp::Reverse(count.head - count.base));
+        let least = grown.first().map_or(0, |(_, count)| (count.head - count.base) / MOST_RATIO_OF_PATHS);
+        grown.retain(|(_, count)| count.head - count.base >= least);
         let path = |(end, count): (usize, PerSide<u64>)| {
             let shown = self.outwards_from(end).filter(|index| *index == end || is_production(index));
             let mut methods = Vec::from_iter(shown.map(|index| self.0[index].name.clone()));

@@ -5,6 +5,7 @@ use crate::domain::side::PerSide;
 use crate::system::files;
 use crate::system::text::one_line;
 use anyhow::Result;
+use inferno::flamegraph::color::BackgroundColor;
 use inferno::flamegraph::{self, Direction, Options};
 use std::path::Path;
 
@@ -32,6 +33,7 @@ impl FlameGraph {
         let mut options = Options::default();
         (options.title, options.count_name) = (self.title.into(), self.unit.into());
         (options.direction, options.name_type) = (Direction::Inverted, "Method:".into());
+        options.bgcolors = Some(BackgroundColor::Grey);
         let (folded, mut svg) = (self.folded(tree, |count| vec![count.base, count.head]), Vec::new());
         flamegraph::from_lines(&mut options, folded.lines(), &mut svg)?;
         Ok(Some(String::from_utf8(svg)?))

@@ -8,12 +8,11 @@ mod line_plot;
 mod map;
 mod picks;
 mod regressions;
+mod suite;
 mod table;
 mod verdicts;
 
 use super::results::StoredResults;
-use crate::pipeline::selection::json::Selection;
-use crate::system::text::{counted, rough_duration};
 use anyhow::Result;
 use askama::Template;
 use table::HtmlTable;
@@ -56,6 +55,7 @@ pub fn html(project: &str, results: &StoredResults) -> Result<String> {
         comparison.as_ref().map(|comparison| verdicts::section("comparison", "Comparison", comparison)),
         bisection.as_ref().map(commits::bisection),
         history.as_ref().map(commits::history),
+        selection.map(suite::section),
         watched.as_ref().filter(|watched| !watched.curve.is_empty()).map(curve::section),
         detailed.map(|(selection, watched)| map::section(watched, selection.partial)),
         selection.map(|selection| picks::section(selection, watched.as_ref())),
@@ -85,14 +85,6 @@ impl Section {
 impl ReportPage<'_> {
     const STYLE: &'static str = include_str!("../../../../templates/report/style.css");
     const SCRIPT: &'static str = include_str!("../../../../templates/report/page.js");
-
-    fn share(&self, selection: &Selection, methods: &f64) -> String {
-        percent(methods / selection.methods.total.max(1) as f64)
-    }
-
-    fn tests(&self, selection: &Selection) -> usize {
-        selection.benchmarks.iter().map(|benchmark| benchmark.tests.len().max(1)).sum()
-    }
 
     fn sources(&self) -> Vec<(&str, String)> {
         let when = |time| format!("{:.16} UTC", humantime::format_rfc3339(time).to_string().replace('T', " "));

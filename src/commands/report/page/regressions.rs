@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 const MOST_WITH_FLAME_GRAPHS: usize = 10;
 
 /// A graph's script stores its state in the address, which a frame without one may not do.
-const FRAME_START: &str = "<!DOCTYPE html><style>body{margin:0}svg{display:block;width:100%}</style>\
+const FRAME_START: &str = "<!DOCTYPE html><style>body{margin:0}svg{display:block;width:100%}#search#search{opacity:1}</style>\
                            <script>history.replaceState=()=>{}</script>";
 
 static HEIGHT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#" height="(\d+)""#).expect("the pattern is valid"));

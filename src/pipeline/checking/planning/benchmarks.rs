@@ -162,7 +162,11 @@ fn append_single_tests_of_bundles(picks: &mut Vec<GroupPick>) {
         let group = picks[index].group;
         for members in single_picks(&picks[index].pick.members) {
             let is_same = |other: &GroupPick| other.group == group && other.pick.is_whole_test(&members);
-            if !picks.iter().any(is_same) {
+            if let Some(same) = picks.iter().position(is_same) {
+                // The bundle's regression must not spare it, or the slower test would stay unnamed.
+                let pick = &mut picks[same].pick;
+                (pick.is_second_choice, pick.purpose) = (false, pick.purpose.min(Purpose::Required));
+            } else {
                 let pick = PickedBenchmark {
                     members,
                     suspicion: 1.0,
