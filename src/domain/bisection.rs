@@ -5,6 +5,7 @@
 
 use anyhow::Result;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 /// Holds the level of each thing at one commit. A thing has none if it can't be measured there.
@@ -37,8 +38,8 @@ impl Bisection {
     /// Finds the next rise, starting where the most is still unexplained. No position is measured twice.
     pub fn next_rise(&mut self, mut measure: impl FnMut(usize) -> Result<Levels>) -> Result<Option<FoundRise>> {
         for end in [0, self.last] {
-            if !self.levels.contains_key(&end) {
-                self.levels.insert(end, measure(end)?);
+            if let Entry::Vacant(entry) = self.levels.entry(end) {
+                entry.insert(measure(end)?);
             }
         }
         let open = std::mem::take(&mut self.open);

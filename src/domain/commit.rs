@@ -16,6 +16,8 @@ pub struct Commit {
     pub subject: String,
     /// Without this, it only changes documents, tests or the files for CI.
     pub may_change_code: bool,
+    /// With this, it can change the code only through the files of the build, such as a pom.
+    pub changes_only_the_build: bool,
 }
 
 impl Commit {

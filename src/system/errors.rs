@@ -59,9 +59,10 @@ pub fn wrap(error: anyhow::Error, what: &str, remedy: &str) -> anyhow::Error {
     if error.is::<ExplainedError>() { failed(format!("{what}: {error:#}"), remedy) } else { error }
 }
 
-/// Tells whether an error has a known cause in the project or its settings, and not in this machine's files or disk.
+/// Tells whether an error has a known cause in the project or its settings, and not in this machine or in Ctrl-C.
 pub fn is_caused_by_the_project(error: &anyhow::Error) -> bool {
-    error.is::<ExplainedError>() && !format!("{error:#}").contains(DISK_FULL)
+    error.downcast_ref::<ExplainedError>().is_some_and(|known| known.status != INTERRUPTED)
+        && !format!("{error:#}").contains(DISK_FULL)
 }
 
 /// Adds a further remedy to an error from [`failed`]. Any other error stays as it is.

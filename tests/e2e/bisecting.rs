@@ -75,3 +75,15 @@ fn what_only_a_grown_input_shows_is_found_and_a_harmless_range_is_cleared() {
     let cleared = fixture.run(&format!("bisect --good main --bad {harmless} --test ListsTest --format json"));
     assert_eq!(cleared.exits(1).printed()["commit"], Value::Null);
 }
+
+#[test]
+#[ignore = "slow: it waits for a test that hangs"]
+fn the_test_of_a_fix_does_not_hold_up_the_search_by_hanging_on_older_code() {
+    let fixture = Fixture::new("small");
+    fixture.edit(CALC, "return -a;", "while (a == 7) {} return -a;");
+    let fixture = fixture.branched().with_fake_measurer();
+    fixture.edit("src/test/java/p/CalcTest.java", "@Test", "@Test void ends() { Calc.negate(7); } @Test");
+    let slower = fixture.commit_edit(CALC, "while (a == 7) {}", SLOW);
+    // With this limit, waiting for the test as usual would take over an hour.
+    assert_eq!(fixture.json("bisect --good main --test-timeout 15m")["commit"], slower);
+}

@@ -94,3 +94,25 @@ fn another_jdk_is_named_and_is_no_step() {
     let printed = fixture.run(&format!("history {}", other_jdk("small", "JDK25_HOME"))).ok().stdout;
     assert!(printed.contains("0 steps up, 0 down") && printed.contains("ran on JDK 25 instead of"), "{printed}");
 }
+
+#[test]
+#[ignore = "slow: it runs Maven several times"]
+fn a_commit_that_changes_only_the_pom_is_a_step_if_it_changes_the_code() {
+    let (fixture, file) = (Fixture::copy("examples/textkit", "textkit"), "src/main/java/textkit/Tokenizer.java");
+    let filtered = "<build><resources><resource><directory>src/main/resources</directory><filtering>true</filtering></resource></resources>";
+    fixture.edit("pom.xml", "<build>", filtered);
+    fixture.edit("pom.xml", "<properties>", "<properties><rounds>1</rounds>");
+    fixture.write("src/main/resources/work.properties", "rounds=${rounds}");
+    let rounds = "static final int ROUNDS = Integer.parseInt(java.util.ResourceBundle.getBundle(\"work\").getString(\"rounds\"));";
+    fixture.edit(file, "class Tokenizer {", &format!("class Tokenizer {{ {rounds}"));
+    fixture.edit(file, "return MARKS", &format!("for (int i = 0; i < ROUNDS; i++) {{ {SLOW} }} return MARKS"));
+    let fixture = fixture.branched();
+    fixture.commit_edit("pom.xml", "<properties>", "<properties><unused>1</unused>");
+    fixture.commit_edit(file, "class Tokenizer {", "class Tokenizer { static void first() {}");
+    let slower = fixture.commit_edit("pom.xml", "<rounds>1", "<rounds>9");
+    fixture.commit_edit(file, "class Tokenizer {", "class Tokenizer { static void second() {}");
+    let report = fixture.json("history --since main --test TokenizerTest");
+    let [step] = list(&report["steps"]) else { panic!("{report}") };
+    assert_eq!((&step["commit"], &step["other_changes"]), (&json!(slower), &json!(["the resource work.properties"])));
+    assert_eq!(outcomes(&report)[0], "no-change");
+}

@@ -8,7 +8,7 @@ use crate::domain::ids::TestId;
 use crate::pipeline::change::{Snapshot, Snapshots};
 use crate::settings::BisectOptions;
 use crate::system::text::one_line;
-use crate::system::{files, progress};
+use crate::system::{errors, files, progress};
 use anyhow::Result;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -118,7 +118,17 @@ impl<'a> Session<'a> {
                 check(&options)?
             } else {
                 options.test_filter.test = tests.iter().map(TestId::to_string).collect();
-                progress::quietly(|| check(&options))?
+                match progress::quietly(|| check(&options)) {
+                    // That is so where none of these few tests passes on the commit, which can then be skipped.
+                    Err(error) if errors::is_caused_by_the_project(&error) => {
+                        return Ok(Some(CheckOutcome {
+                            summary: format!("{error:#}"),
+                            regressions: Vec::new(),
+                            has_failed: true,
+                        }));
+                    }
+                    report => report?,
+                }
             };
             let mut regressions = Vec::from_iter(report.comparison.rows_with(Verdict::Regressed).into_iter().cloned());
             regressions.sort_by(|a, b| b.slowdown.unwrap_or(1.0).total_cmp(&a.slowdown.unwrap_or(1.0)));

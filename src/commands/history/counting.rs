@@ -1,97 +1,51 @@
-//! Counts commits one after the other, while the next ones are built.
+//! Counts one commit against the commit before it.
 
 use super::known_tests::KnownTests;
-use super::plan::{HistoryFindings, HistoryPlan};
-use super::store::Store;
 use crate::domain::cost::{CountedTest, Metric, Region};
 use crate::domain::history::{CommitRecord, RECORD_FORMAT, TestChange};
 use crate::domain::ids::MethodId;
 use crate::domain::side::PerSide;
 use crate::jvm::trace::{TraceInputs, TracedTest};
 use crate::pipeline::both_sides;
-use crate::pipeline::change::{Change, ChangeKind, Snapshot, Snapshots};
+use crate::pipeline::change::{Change, ChangeKind, Snapshot};
 use crate::pipeline::counting::PairCounter;
 use crate::pipeline::test_filter::TestFilter;
 use crate::settings::HistoryOptions;
-use crate::system::progress::{self, Progress};
-use crate::system::text::one_line;
 use anyhow::Result;
 use std::collections::HashSet;
-use std::sync::mpsc;
 use std::time::Instant;
-
-/// This many built commits may wait to be counted. Some take longer to count than to build, and many take no time.
-const BUILT_AHEAD: usize = 4;
 
 const MOST_SUSPECTS: usize = 3;
 
+/// Counts commits that follow each other.
 pub struct CommitCounter<'a> {
-    pub plan: &'a HistoryPlan,
-    pub options: &'a HistoryOptions,
-    pub snapshots: &'a Snapshots<'a>,
-    pub store: Store<'a>,
-    pub progress: &'a Progress,
-    pub findings: HistoryFindings,
+    options: &'a HistoryOptions,
+    tests: KnownTests,
+    pub first_trace_seconds: f64,
 }
 
-impl CommitCounter<'_> {
-    /// Counts and stores the commits with these indexes. No commit between two of them may change code.
-    pub fn count_run(&mut self, run: &[usize]) -> Result<()> {
-        let (plan, snapshots) = (self.plan, self.snapshots);
-        let build = |commit: &str| {
-            let start = Instant::now();
-            snapshots.build(commit).map(|built| (built, start.elapsed().as_secs_f64()))
-        };
-        let (mut base, mut not_built, mut tests) = (None, Vec::new(), KnownTests::default());
-        let earlier = plan.commits[..run[0]].iter().rev().filter(|commit| commit.may_change_code);
-        for commit in earlier.map(|commit| &commit.hash).chain([&plan.since]) {
-            base = self.note_build(commit, build(commit)?);
-            if base.is_some() {
-                break;
-            }
-            not_built.insert(0, commit.clone());
-        }
-        std::thread::scope(|scope| {
-            let (sender, built) = mpsc::sync_channel(BUILT_AHEAD);
-            let commits = run.iter().map(|index| &plan.commits[*index].hash);
-            scope
-                .spawn(move || commits.map(|commit| (commit, build(commit))).try_for_each(|one| sender.send(one).ok()));
-            for (commit, head) in built {
-                match self.note_build(commit, head?) {
-                    None => not_built.push(commit.clone()),
-                    Some(head) => {
-                        let not_built = std::mem::take(&mut not_built);
-                        if let Some(base) = base.take() {
-                            let record = progress::quietly(|| self.count(&base, &head, &mut tests))?;
-                            let record = CommitRecord { not_built, ..record };
-                            self.store.append(&record)?;
-                            self.findings.records.push(record);
-                            snapshots.discard(base)?;
-                        }
-                        base = Some(head);
-                    }
-                }
-                self.progress.step();
-            }
-            Ok(())
-        })
+impl<'a> CommitCounter<'a> {
+    pub fn new(options: &'a HistoryOptions) -> CommitCounter<'a> {
+        CommitCounter { options, tests: KnownTests::default(), first_trace_seconds: 0.0 }
     }
 
-    fn note_build(&mut self, commit: &str, (built, seconds): (Result<Snapshot, String>, f64)) -> Option<Snapshot> {
-        self.findings.seconds.building += seconds;
-        let warning = |cause: &String| format!("warning: {commit:.10} does not build: {:.300}", one_line(cause));
-        built.inspect_err(|cause| self.progress.say(warning(cause))).ok()
+    /// Gives a record without any change, if edited sources explain all that differs between two commits. It then holds
+    /// for each commit between them that edits no source.
+    pub fn record_if_only_sources_changed(&self, base: &Snapshot, head: &Snapshot) -> Result<Option<CommitRecord>> {
+        let (change, record) = (head.change_since(base, &head.project, &head.index)?, empty_record(head));
+        let is_edited = |file: String| change.files.contains(&head.project.root.join(file));
+        let is_explained = |id: &MethodId| {
+            !change.is_changed_itself(id) || change.position(&head.project, id).0.is_some_and(is_edited)
+        };
+        let has_same_surroundings = change.indirect.causes.is_empty() && empty_record(base).jdk == record.jdk;
+        Ok((has_same_surroundings && change.methods.keys().all(is_explained)).then_some(record))
     }
 
     /// Runs the head's tests that its change affects on the production code of both commits.
-    fn count(&mut self, base: &Snapshot, head: &Snapshot, tests: &mut KnownTests) -> Result<CommitRecord> {
-        let HistoryOptions { history, test_filter, trace } = self.options;
+    pub fn count(&mut self, base: &Snapshot, head: &Snapshot) -> Result<CommitRecord> {
+        let (HistoryOptions { history, test_filter, trace }, tests) = (self.options, &mut self.tests);
         let change = head.change_since(base, &head.project, &head.index)?;
         let mut record = CommitRecord {
-            format: RECORD_FORMAT,
-            commit: head.revision.commit.clone(),
-            settings: self.plan.settings.clone(),
-            jdk: head.project.modules.iter().map(|module| module.jdk.version()).max().unwrap_or_default(),
             changed_methods: change.methods.len(),
             other_changes: change
                 .indirect
@@ -99,7 +53,7 @@ impl CommitCounter<'_> {
                 .iter()
                 .map(|cause| format!("the {} {}", cause.kind, cause.name))
                 .collect(),
-            ..Default::default()
+            ..empty_record(head)
         };
         if change.is_empty() {
             return Ok(record);
@@ -111,7 +65,7 @@ impl CommitCounter<'_> {
         // Only the first trace is long enough for the builds to get far ahead, and pause.
         let settings = if is_first { trace } else { &trace.leaving_a_core() };
         tests.update(TraceInputs { settings, ..sides.head }, &filter)?;
-        self.findings.seconds.first_trace += if is_first { start.elapsed().as_secs_f64() } else { 0.0 };
+        self.first_trace_seconds += if is_first { start.elapsed().as_secs_f64() } else { 0.0 };
 
         let chosen = tests.choose(&change, &head.index, history.all_tests);
         let traces = chosen.iter().map(|test| &tests.tests[*test]);
@@ -131,6 +85,11 @@ impl CommitCounter<'_> {
         record.tests.dedup_by(|a, b| a.test == b.test);
         Ok(record)
     }
+}
+
+fn empty_record(snapshot: &Snapshot) -> CommitRecord {
+    let jdk = snapshot.project.modules.iter().map(|module| module.jdk.version()).max().unwrap_or_default();
+    CommitRecord { format: RECORD_FORMAT, commit: snapshot.revision.commit.clone(), jdk, ..Default::default() }
 }
 
 /// Describes how a test's cost has changed, if it has.

@@ -1,13 +1,14 @@
 //! `jmhmin history` counts the cost of each commit of the main line, and lists the steps and the drift.
 //!
-//! The [`plan`] says which commits the [`store`] lacks. [`counting`] compares each of those with the commit before it, by
-//! the tests that [`known_tests`] chooses, and [`output`] prints the result.
+//! The [`plan`] says which commits the [`store`] lacks, and a [`walk`] builds them. [`counting`] compares each with the
+//! commit before it, by the tests that [`known_tests`] chooses, and [`output`] prints the result.
 
 mod counting;
 mod known_tests;
 mod output;
 pub mod plan;
 mod store;
+mod walk;
 
 pub use output::{HistoryFormat, summary};
 

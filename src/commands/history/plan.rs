@@ -2,6 +2,7 @@
 
 use super::counting::CommitCounter;
 use super::store::Store;
+use super::walk::Walk;
 use crate::domain::commit::Commit;
 use crate::domain::history::{CommitRecord, HistoryReport, HistorySeconds, records_for};
 use crate::jvm::codegen::generated::GeneratedSources;
@@ -42,6 +43,15 @@ pub struct HistoryFindings {
     pub seconds: HistorySeconds,
 }
 
+impl HistoryFindings {
+    fn add(&mut self, other: HistoryFindings) {
+        self.records.extend(other.records);
+        self.seconds.building += other.seconds.building;
+        self.seconds.first_trace += other.seconds.first_trace;
+        self.seconds.total += other.seconds.total;
+    }
+}
+
 /// Holds what is needed to count, and belongs to one file system.
 #[derive(Serialize, Deserialize)]
 struct Surroundings<Source> {
@@ -62,13 +72,9 @@ impl HistoryPlan {
 
     /// Joins the findings of shards with what was known, and gives all records and the report.
     pub fn join(&self, parts: Vec<HistoryFindings>) -> (Vec<CommitRecord>, HistoryReport) {
-        let (mut records, mut seconds) = (self.known.clone(), HistorySeconds::default());
-        for part in parts {
-            records.extend(part.records);
-            seconds.building += part.seconds.building;
-            seconds.first_trace += part.seconds.first_trace;
-            seconds.total += part.seconds.total;
-        }
+        let mut all = HistoryFindings { records: self.known.clone(), ..Default::default() };
+        parts.into_iter().for_each(|part| all.add(part));
+        let HistoryFindings { records, seconds } = all;
         let report = HistoryReport::new(&self.since, &self.commits, &records, self.threshold);
         (records, HistoryReport { seconds, ..report })
     }
@@ -102,24 +108,17 @@ impl PlannedWork for HistoryPlan {
         let own: HashSet<_> =
             indexes.iter().filter_map(|index| self.commits.get(*index)).map(|one| &one.hash).collect();
         records.retain(|record| own.contains(&record.commit));
-        let findings = HistoryFindings { records, ..Default::default() };
+        let mut findings = HistoryFindings { records, ..Default::default() };
         if due.is_empty() {
             return Ok(findings);
         }
         let progress = Progress::new(&format!("Building and counting {}", counted(due.len(), "commit")), due.len());
         let snapshots = Snapshots::open(&source, out)?;
-        let mut counter = CommitCounter {
-            plan: self,
-            options: &options,
-            snapshots: &snapshots,
-            store,
-            progress: &progress,
-            findings,
-        };
         let are_neighbours =
             |a: &usize, b: &usize| self.commits[a + 1..*b].iter().all(|commit| !commit.may_change_code);
-        due.chunk_by(are_neighbours).try_for_each(|run| counter.count_run(run))?;
-        let mut findings = counter.findings;
+        for run in due.chunk_by(are_neighbours) {
+            findings.add(Walk::new(self, &snapshots, &store, &progress, CommitCounter::new(&options)).through(run)?);
+        }
         snapshots.discard_all()?;
         findings.seconds.total = start.elapsed().as_secs_f64();
         Ok(findings)

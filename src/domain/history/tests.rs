@@ -8,6 +8,7 @@ fn line(length: usize) -> Vec<Commit> {
         date: String::new(),
         subject: String::new(),
         may_change_code: true,
+        changes_only_the_build: false,
     };
     (0..length).map(commit).collect()
 }

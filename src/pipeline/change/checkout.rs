@@ -75,7 +75,7 @@ pub(super) fn refuse_classes_outside(project: &Project, folder: &Path) -> Result
     let (own, mut classes) = (dunce::canonicalize(folder)?, project.modules.iter().flat_map(|module| &module.classes));
     classes.find(|one| !one.starts_with(&own) && !one.starts_with(folder)).map_or(Ok(()), |shared| {
         Err(errors::wrong_input(
-            format!("the base has its classes in {}, outside its own copy", shared.display()),
+            format!("another revision's copy has its classes in {}, outside its own folder", shared.display()),
             "Make the build's output folders relative to the project.",
         ))
     })

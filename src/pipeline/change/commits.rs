@@ -16,6 +16,9 @@ const HEADER_MARK: char = '\u{1}';
 const NOT_BUILT: [&str; 7] =
     [".github/", ".gitlab", ".gitignore", "CHANGE", "LICENSE", "NOTICE", "jmhmin-history.jsonl"];
 
+const BUILD_FILE_ENDINGS: [&str; 6] =
+    ["pom.xml", ".gradle", ".gradle.kts", "gradle.properties", ".versions.toml", "-wrapper.properties"];
+
 /// Reads the history of the user's repository.
 pub struct Repository<'a> {
     /// This is the top folder of the user's work tree.
@@ -80,9 +83,19 @@ impl<'a> Repository<'a> {
             let (header, paths) = entry.split_once('\n').unwrap_or((entry, ""));
             let [hashes, date, subject] = Vec::from_iter(header.splitn(3, '\t')).try_into().ok()?;
             let mut hashes = hashes.split_whitespace().map(String::from);
-            let may_change_code = paths.lines().any(|path| !path.is_empty() && may_change_code(path));
+            let code = Vec::from_iter(paths.lines().filter(|path| !path.is_empty() && may_change_code(path)));
+            let may_change_code = !code.is_empty();
+            let is_of_the_build = |path: &&str| BUILD_FILE_ENDINGS.iter().any(|ending| path.ends_with(ending));
+            let changes_only_the_build = may_change_code && code.iter().all(is_of_the_build);
             let (date, subject) = (date.into(), subject.into());
-            Some(Commit { hash: hashes.next()?, merged: hashes.nth(1), date, subject, may_change_code })
+            Some(Commit {
+                hash: hashes.next()?,
+                merged: hashes.nth(1),
+                date,
+                subject,
+                may_change_code,
+                changes_only_the_build,
+            })
         };
         Ok(format!("\n{text}").split(&format!("\n{HEADER_MARK}")).filter_map(commit).collect())
     }
