@@ -89,6 +89,17 @@ pub fn is_volatile(resource: &str) -> bool {
     VOLATILE.iter().any(|volatile| resource.starts_with(volatile))
 }
 
+/// Tells whether a change to this resource can't change what code does.
+pub fn is_inert(resource: &str) -> bool {
+    let document = resource.strip_prefix("META-INF/").filter(|name| !name.contains('/'));
+    is_volatile(resource) || document.is_some_and(is_usual_document)
+}
+
+/// Tells whether a path starts like the name of a document that projects keep at their top, and often pack into their jars.
+pub fn is_usual_document(path: &str) -> bool {
+    ["CHANGE", "LICENSE", "NOTICE", "README"].iter().any(|start| path.starts_with(start))
+}
+
 /// Lists the classes in a jar. The list is empty if the bytes are not a jar.
 pub fn class_names(jar: &[u8]) -> Vec<String> {
     let Ok(zip) = zip::ZipArchive::new(Cursor::new(jar)) else { return Vec::new() };
@@ -141,7 +152,7 @@ pub fn checksum_of_content(jar: &[u8]) -> u64 {
     let entry = |index| {
         let entry = zip.by_index_raw(index).ok()?;
         let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
-        (!is_volatile(&name) && !entry.is_dir()).then(|| (name, entry.crc32(), entry.size()))
+        (!is_inert(&name) && !entry.is_dir()).then(|| (name, entry.crc32(), entry.size()))
     };
     files::checksum((0..count).filter_map(entry).collect::<BTreeSet<_>>())
 }

@@ -86,10 +86,13 @@ fn a_dependency_or_a_resource_widens_the_selection_but_test_code_and_dates_do_no
     fixture.edit(CALC, "return -a;", "org.apache.commons.codec.binary.Hex.encodeHex(new byte[1]); return -a;");
     let test = "package p; public class NegateTest { @org.junit.Test public void negates() { Calc.negate(1); } }";
     fixture.write("src/test/java/p/NegateTest.java", test);
+    fixture.write("src/main/resources/META-INF/CHANGES", "1.0");
     let fixture = fixture.branched();
     fixture.write("src/test/resources/data.txt", "new");
     fixture.run("select --since main").ok().says("No code changed");
     fixture.run("check").ok().never_says("Building");
+    fixture.write("src/main/resources/META-INF/CHANGES", "1.1");
+    fixture.run("select --since main").ok().says("No code changed");
 
     fixture.write("src/main/resources/table.txt", "2");
     let wide = fixture.run("select --since main --format json").says("the resource table.txt changed").json();

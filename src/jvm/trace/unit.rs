@@ -158,7 +158,7 @@ fn content_checksum(project: &Project, path: &PathBuf) -> Result<u64> {
     let indexed = own.any(|folders| folders.contains(path));
     let is_relevant = |file: &PathBuf| {
         let name = files::relative(file, path);
-        !(indexed && name.ends_with(".class") && name != "module-info.class" || jar::is_volatile(&name))
+        !(indexed && name.ends_with(".class") && name != "module-info.class" || jar::is_inert(&name))
     };
     let sums = files::under(path).filter(is_relevant).map(|file| Ok(files::checksum((files::read(&file)?, file))));
     Ok(files::checksum(sums.collect::<Result<Vec<_>>>()?))

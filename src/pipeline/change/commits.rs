@@ -4,6 +4,7 @@ use super::DOCUMENT_EXTENSIONS;
 use super::git::{self, DEEPEN, Git};
 use crate::domain::commit::Commit;
 use crate::jvm::build::Workspace;
+use crate::jvm::jar;
 use crate::settings::OutputFolder;
 use crate::system::{errors, files};
 use anyhow::Result;
@@ -12,9 +13,8 @@ use std::path::{Path, PathBuf};
 /// The line of a commit starts with this character in the log, and no path does, since Git quotes it there.
 const HEADER_MARK: char = '\u{1}';
 
-/// Outside the source folders, a path that starts with one of these is for people or for CI.
-const NOT_BUILT: [&str; 7] =
-    [".github/", ".gitlab", ".gitignore", "CHANGE", "LICENSE", "NOTICE", "jmhmin-history.jsonl"];
+/// Outside the source folders, a path that starts with one of these is for Git or for CI.
+const NOT_BUILT: [&str; 4] = [".github/", ".gitlab", ".gitignore", "jmhmin-history.jsonl"];
 
 const BUILD_FILE_ENDINGS: [&str; 6] =
     ["pom.xml", ".gradle", ".gradle.kts", "gradle.properties", ".versions.toml", "-wrapper.properties"];
@@ -126,7 +126,7 @@ fn may_change_code(path: &str) -> bool {
         None => {
             let is_a_document =
                 DOCUMENT_EXTENSIONS.iter().any(|extension| files::has_extension(Path::new(path), extension));
-            !is_a_document && !NOT_BUILT.iter().any(|start| path.starts_with(start))
+            !is_a_document && !jar::is_usual_document(path) && !NOT_BUILT.iter().any(|start| path.starts_with(start))
         }
     }
 }

@@ -60,7 +60,7 @@ impl IndirectChanges {
             // On the module path, the descriptor decides which class provides a service.
             resources.extend(built.get("module-info.class").filter(|_| module.uses_module_path).cloned());
             resources.extend(
-                built.into_iter().filter(|name| !name.ends_with(".class") && !jar::is_volatile(name)).filter(edited),
+                built.into_iter().filter(|name| !name.ends_with(".class") && !jar::is_inert(name)).filter(edited),
             );
         }
         if let Some(first) = resources.first() {
