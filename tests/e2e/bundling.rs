@@ -112,7 +112,10 @@ fn a_check_names_the_test_that_slows_its_bundle() {
     assert_eq!(bundle["tests"], json!(["p.text.WordsTest#doubles", "p.CalcTest#negates"]));
     assert_eq!((text(&bundle["note"]), list(&bundle["suspects"]).len()), ("its first test is slower alone too", 1));
     assert_eq!(report["benchmarks"][1]["tests"], json!(["p.text.WordsTest#doubles"]));
-    assert_eq!(verdicts(&report), [("p.text.WordsTest#doubles", "regressed")].into());
+    assert_eq!(
+        verdicts(&report),
+        [("p.CalcTest#negates", "unchanged"), ("p.text.WordsTest#doubles", "regressed")].into()
+    );
 }
 
 #[test]

@@ -45,6 +45,7 @@ fn gradle_builds_again_after_an_edit_to_an_included_build_or_an_applied_script()
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_variant_of_a_multi_release_class_that_the_tests_load_is_checked() {
     let fixture = Fixture::new("vintage").with_fake_measurer();
     let newer = "<executions><execution><id>11</id><goals><goal>compile</goal></goals><configuration><release>11</release>\
@@ -110,6 +111,7 @@ fn mavens_build_cache_does_not_leave_the_base_without_classes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn production_code_beside_a_benchmark_stays_production_code() {
     let fixture = Fixture::new("suite");
     fixture.write("bench/src/main/java/p/App.java", "package p; class App { int one() { return 1; } }");

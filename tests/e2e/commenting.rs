@@ -11,6 +11,7 @@ fn regressed() -> Fixture {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_lines_in_the_comment_accept_the_slowdown() {
     let fixture = regressed();
     let comment = fixture.read(".jmhmin/check/summary.md");

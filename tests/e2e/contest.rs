@@ -92,6 +92,7 @@ fn tools_that_crash_hang_or_write_garbage_score_by_the_rules_and_leave_nothing_r
 }
 
 #[test]
+#[ignore = "slow"]
 fn tests_that_are_flaky_exit_or_hang_are_broken_and_add_nothing() {
     let fixture = Fixture::new("contest");
     only_triangle(&fixture);

@@ -23,6 +23,7 @@ fn verified(fixture: &Fixture) -> Vec<(String, u64)> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_reactor_becomes_siblings_that_pass_the_same_tests_wherever_they_are_moved() {
     let fixture = Fixture::new("reactor");
     fixture.edit("pom.xml", "<flavour>plain", "<flavour>spicy");

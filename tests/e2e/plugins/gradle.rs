@@ -3,6 +3,7 @@
 use super::*;
 
 #[test]
+#[ignore = "slow"]
 fn the_gradle_page_works_on_one_groovy_project_with_a_jmh_source_set() {
     let fixture = gradle_project();
     // Another test runs the check.

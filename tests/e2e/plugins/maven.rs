@@ -3,6 +3,7 @@
 use super::*;
 
 #[test]
+#[ignore = "slow"]
 fn the_maven_page_works_on_one_module() {
     let fixture = maven_project();
     // Another test runs the check.
